@@ -1,0 +1,42 @@
+/** The normal distribution's 97.5% point, for 95% intervals. */
+export const Z_95 = 1.959963984540054;
+
+/** ln(1 / (1 + e^-z)), without overflow at either end. */
+export function logSigmoid(z: number): number {
+  return Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
+}
+
+/**
+ * Subtracts from each row's scores their log-sum-exp, in place, which makes them log probabilities.
+ * `scores` holds one class after another. The maximum comes off first, so nothing overflows.
+ */
+export function normaliseLogs(scores: Float64Array, rows: number): Float64Array {
+  for (let row = 0; row < rows; row++) {
+    let top = -Infinity, total = 0;
+    for (let at = row; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
+    for (let at = row; at < scores.length; at += rows) total += Math.exp(scores[at] -= top);
+    const logTotal = Math.log(total);
+    for (let at = row; at < scores.length; at += rows) scores[at] -= logTotal;
+  }
+  return scores;
+}
+
+/** P(|Z| > z) for a standard normal Z: a power series near 0, and Laplace's continued fraction in the tail. */
+export function twoSidedTail(z: number): number {
+  const x = Math.abs(z), density = Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI);
+  if (x < 2.5) {
+    let series = 0;
+    for (let n = 1, term = x; n < 100; n += 2, term *= x * x / n) series += term;
+    return 1 - 2 * density * series;
+  }
+  let fraction = x;
+  for (let n = 100; n > 0; n--) fraction = x + n / fraction;
+  return 2 * density / fraction;
+}
+
+/** Wilson's 95% interval for a share seen in `total` trials. */
+export function wilsonInterval(share: number, total: number): [number, number] {
+  const pull = Z_95 ** 2 / total, middle = (share + pull / 2) / (1 + pull);
+  const reach = Z_95 * Math.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull);
+  return [Math.max(0, middle - reach), Math.min(1, middle + reach)];
+}

@@ -1,0 +1,83 @@
+import { Buffer } from "node:buffer";
+import { WASM_BASE64 } from "./wasm_binary.ts";
+
+type Kernel = (...args: (number | boolean)[]) => number;
+
+/** The functions of assembly/, which documents their arguments. Arrays are passed by address. */
+export type Kernels = Record<
+  | "standardise"
+  | "scaleBy"
+  | "multiply"
+  | "addSquares"
+  | "addProducts"
+  | "cholesky"
+  | "addLookups"
+  | "addByCode"
+  | "sigmoidResiduals"
+  | "softmaxResiduals"
+  | "setUpScanner"
+  | "addSpelling"
+  | "findSpelling"
+  | "parseNumber"
+  | "scanRows",
+  Kernel
+>;
+
+const PAGE = 65536;
+/** The kernels' own constants lie below this address. */
+const FIRST_FREE = 16384;
+const MOST_BYTES_KEPT = 32 * 2 ** 20;
+
+let compiled: WebAssembly.Module | undefined;
+
+/** The kernels with a memory of their own. Views are valid until the next `reserve`, which may move that memory. */
+export class Workspace {
+  readonly kernels: Kernels;
+  readonly #memory: WebAssembly.Memory;
+  #top = FIRST_FREE;
+  /** Memory above this has never been handed out, and is still zero. */
+  #used = FIRST_FREE;
+  static #idle: Workspace[] = [];
+
+  constructor() {
+    compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
+    const { exports } = new WebAssembly.Instance(compiled);
+    this.kernels = exports as Kernels;
+    this.#memory = exports.memory as WebAssembly.Memory;
+  }
+
+  /** Lends an empty workspace to synchronous work. */
+  static borrow<T>(work: (space: Workspace) => T): T {
+    const space = Workspace.#idle.pop() ?? new Workspace();
+    const result = work(space);
+    space.#top = FIRST_FREE;
+    if (space.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(space); // WebAssembly memory never shrinks.
+    return result;
+  }
+
+  get buffer(): ArrayBufferLike {
+    return this.#memory.buffer;
+  }
+
+  /** The address of `bytes` new zero bytes. */
+  reserve(bytes: number): number {
+    const address = this.#top;
+    this.#top += Math.ceil(bytes / 64) * 64;
+    const pages = this.buffer.byteLength / PAGE, lacking = Math.ceil(this.#top / PAGE) - pages;
+    if (lacking > 0) this.#memory.grow(Math.max(lacking, Math.min(pages, 1024)));
+    new Uint8Array(this.buffer).fill(0, address, Math.min(this.#top, this.#used));
+    this.#used = Math.max(this.#used, this.#top);
+    return address;
+  }
+
+  /** The address of a copy of `values`. */
+  put(values: Float64Array | Uint32Array): number {
+    const address = this.reserve(values.byteLength);
+    new Uint8Array(this.buffer, address).set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+    return address;
+  }
+
+  doubles(address: number, length: number): Float64Array {
+    return new Float64Array(this.buffer, address, length);
+  }
+}

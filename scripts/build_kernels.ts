@@ -1,0 +1,22 @@
+// Compiles assembly/ into lib/math/wasm_binary.ts. With --check, fails if that file is not what the source gives.
+import asc from "assemblyscript/asc";
+import { Buffer } from "node:buffer";
+
+const TARGET = "lib/math/wasm_binary.ts";
+const FLAGS = "-O3 --enable simd --runtime stub --noAssert --initialMemory 1 --use abort= --outFile kernels.wasm";
+
+let binary: Uint8Array | undefined;
+const { error, stderr } = await asc.main(["assembly/index.ts", ...FLAGS.split(" ")], {
+  // The sources import "./x.ts", as Deno's formatter and linter expect; the compiler adds an extension of its own.
+  readFile: (name: string) => Deno.readTextFile(name.replace(/\.ts\.ts$/, ".ts")).catch(() => null),
+  writeFile: (_name: string, contents: Uint8Array | string) => void (binary = contents as Uint8Array),
+});
+if (error || !binary) throw new Error(stderr.toString());
+
+const text =
+  `// Generated from assembly/ by \`deno task kernels\`. Text loads the same way in every runtime and package.
+export const WASM_BASE64: string = "${Buffer.from(binary).toString("base64")}";
+`;
+if (!Deno.args.includes("--check")) await Deno.writeTextFile(TARGET, text);
+else if (text !== await Deno.readTextFile(TARGET)) throw new Error(`${TARGET} is stale. Run: deno task kernels`);
+console.log(`${TARGET} matches assembly/ (${binary.length} bytes).`);

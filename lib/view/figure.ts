@@ -1,0 +1,86 @@
+import { extname } from "node:path";
+import { ArgumentError } from "../support/errors.ts";
+import { pathArgument, replaceFile } from "../support/files.ts";
+import type { MimeBundle } from "../support/kernel.ts";
+import { printable, quote } from "../support/text.ts";
+import type { Chart } from "./chart.ts";
+import { showAs } from "./displayable.ts";
+import { toPage } from "./html.ts";
+import { type PlotlySpec, toPlotly } from "./plotly.ts";
+import { figureHtml, plotlyScript } from "./plotly_page.ts";
+import { toSvg } from "./svg.ts";
+
+/**
+ * A chart that shows itself in a cell: interactive where scripts run, a picture everywhere else.
+ *
+ * @example
+ * ```ts
+ * import { evaluate, NaiveBayes, plot, readArff } from "classlab";
+ *
+ * const tennis = await readArff("input/tennis_train.arff");
+ * const figure = plot.confusion(evaluate(new NaiveBayes().train(tennis), tennis));
+ * figure.plotly.layout.title.text = "My title";
+ * await figure.save("output/confusion.html");
+ * ```
+ */
+export class Figure {
+  /** The description that both forms are drawn from. */
+  readonly chart: Chart;
+  #plotly: PlotlySpec | undefined;
+
+  /** The functions of `plot` make figures. */
+  constructor(chart: Chart) {
+    this.chart = chart;
+  }
+
+  /** The plotly spec. Changes to it apply to the interactive figure; the picture is drawn from `chart`. */
+  get plotly(): PlotlySpec {
+    return this.#plotly ??= toPlotly(this.chart);
+  }
+
+  /** The static picture. */
+  toSVG(): Promise<string> {
+    return toSvg(this.chart);
+  }
+
+  /** A whole page with the interactive figure, which needs no network. */
+  async toHTML(): Promise<string> {
+    return toPage(this.chart.title, plotlyScript() + await embedded(this));
+  }
+
+  /** Writes a `.html` or `.svg` file. */
+  async save(path: string | URL): Promise<void> {
+    const file = pathArgument("save", path), type = extname(file).toLowerCase();
+    if (![".svg", ".html", ".htm"].includes(type)) {
+      throw new ArgumentError(`save: the name must end in .html or .svg, and ${quote(file)} does not.`);
+    }
+    const text = await (type === ".svg" ? this.toSVG() : this.toHTML());
+    await replaceFile(file, (write) => write(text));
+  }
+
+  /** The title and the alt text. */
+  toString(): string {
+    return `[Figure] ${printable(this.chart.title)}. ${printable(this.chart.alt)}`;
+  }
+}
+
+/** A figure as part of a page that holds plotly.js. */
+export async function embedded(figure: Figure): Promise<string> {
+  return figureHtml(await figure.toSVG(), figure.chart.alt, figure.plotly);
+}
+
+let librarySent = false;
+
+/** A figure as a notebook output, in every form that some front end needs. The kernel's first one carries plotly.js. */
+export async function figureBundle(figure: Figure): Promise<MimeBundle> {
+  const svg = await figure.toSVG(), library = librarySent ? "" : plotlyScript();
+  librarySent = true;
+  return {
+    "application/vnd.plotly.v1+json": figure.plotly,
+    "text/html": library + figureHtml(svg, figure.chart.alt, figure.plotly),
+    "image/svg+xml": svg,
+    "text/plain": String(figure),
+  };
+}
+
+showAs(Figure.prototype, figureBundle);

@@ -1,0 +1,48 @@
+import { printable } from "../support/text.ts";
+import { type Block, type Grid, layOut } from "./blocks.ts";
+
+/** Text as HTML that shows it as typed. */
+export function escapeHtml(text: string): string {
+  return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Keeps Jupyter from typesetting text between dollar signs. */
+export const NO_MATH = 'class="mathjax_ignore tex2jax_ignore"';
+
+function gridHtml(grid: Grid): string {
+  const { lines: [header, ...body], numeric } = layOut(grid);
+  const row = (cells: string[], tag: string): string =>
+    `<tr>${
+      cells.map((cell, j) => `<${tag}${numeric[j] ? "" : ' style="text-align:left"'}>${escapeHtml(cell)}</${tag}>`)
+        .join("")
+    }</tr>`;
+  return `<div style="overflow-x:auto"><table style="margin:4px 0 8px;text-align:right;white-space:pre">` +
+    `<thead>${row(header, "th")}</thead><tbody>${body.map((cells) => row(cells, "td")).join("")}</tbody></table></div>`;
+}
+
+/** Blocks for a notebook or a page. No colour is set, so the reader's light or dark theme applies. */
+export function toHtml(blocks: readonly Block[]): string {
+  const parts = blocks.map((block) => {
+    if ("grid" in block) return gridHtml(block.grid);
+    return "heading" in block
+      ? `<div style="margin:6px 0 2px"><strong>${escapeHtml(block.heading)}</strong></div>`
+      : `<div style="margin:2px 0">${escapeHtml(block.text)}</div>`;
+  });
+  return `<div ${NO_MATH}>${parts.join("")}</div>`;
+}
+
+/** A whole page around `body`, which is already HTML. Its policy forbids every request to the network. */
+export function toPage(title: string, body: string): string {
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:">
+<title>${escapeHtml(title)}</title>
+<style>
+:root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; }
+body { max-width: 1000px; margin: 2em auto; padding: 0 1em; }
+table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
+th, td { padding: 3px 10px; border-bottom: 1px solid #8884; }
+th { text-align: right; }
+</style></head><body>${body}</body></html>
+`;
+}

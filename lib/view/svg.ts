@@ -1,0 +1,148 @@
+import { range } from "../math/vectors.ts";
+import {
+  type Axis,
+  type Chart,
+  colorOf,
+  FONT,
+  inkOn,
+  labelText,
+  legendOf,
+  type Mark,
+  type Panel,
+  panelSize,
+  type Regions,
+  SHADES,
+  styleOf,
+  wrapped,
+} from "./chart.ts";
+import { escapeHtml } from "./html.ts";
+
+type Spec = Record<string, unknown>;
+
+const DASHES = [[1, 0], [8, 4], [2, 3], [8, 3, 2, 3]];
+const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
+
+/** Users' text reaches Vega only as the value of a parameter, never inside an expression or as a field name. */
+class Parameters {
+  readonly list: Spec[] = [];
+
+  /** An expression for `values[datum.value]`. */
+  lookup(values: readonly unknown[]): string {
+    this.list.push({ name: `values${this.list.length}`, value: values });
+    return `values${this.list.length - 1}[datum.value]`;
+  }
+}
+
+function channel(field: string, axis: Axis, parameters: Parameters, labelAngle = 0): Spec {
+  const title = labelText(axis.title);
+  if (axis.labels) {
+    const labelExpr = parameters.lookup(axis.labels.map(labelText));
+    const look = { title, labelExpr, labelAngle, ticks: false, domain: false, labelPadding: 6 };
+    return { field, type: "ordinal", scale: { domain: range(axis.labels.length) }, axis: look };
+  }
+  const span = axis.range ? { domain: axis.range, nice: false } : {};
+  const scale = { ...axis.log ? { type: "log" } : { zero: false }, ...span };
+  return { field, type: "quantitative", scale, axis: { title, tickCount: 6, format: axis.log ? "~g" : "~r" } };
+}
+
+/** One rectangle for each run of a colour in each row of the grid. */
+function regionRuns({ x, y, colors }: Regions): Spec[] {
+  const [dx, dy] = [(x[1] - x[0]) / 2, (y[1] - y[0]) / 2];
+  return colors.flatMap((row, i) => {
+    const starts = range(row.length).filter((j) => row[j] !== row[j - 1]);
+    return starts.map((j, run) => {
+      const end = (starts[run + 1] ?? row.length) - 1;
+      return { x: x[j] - dx, x2: x[end] + dx, y: y[i] - dy, y2: y[i] + dy, fill: colorOf(row[j]) };
+    });
+  });
+}
+
+function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec): Spec[] {
+  const layer = (values: unknown[], look: Spec, encoding: Spec): Spec => ({ data: { values }, mark: look, encoding });
+  const x2 = { field: "x2" };
+  if (mark.kind === "regions") {
+    const encoding = { x2, y2: { field: "y2" }, fill: { field: "fill", scale: null } };
+    return [layer(regionRuns(mark), { type: "rect", opacity: 0.2, clip: true }, encoding)];
+  }
+  if (mark.kind === "cells") {
+    const cells = mark.shades.flatMap((row, y) =>
+      row.map((shade, x) => ({ x, y, shade, text: mark.texts[y][x], ink: inkOn(shade) }))
+    );
+    const scale = { domain: [0, 1], range: SHADES, interpolate: "rgb" };
+    const fill = { field: "shade", type: "quantitative", scale, legend: null };
+    const writing = { text: { field: "text" }, color: { field: "ink", scale: null } };
+    return [
+      layer(cells, { type: "rect", stroke: "white" }, { fill }),
+      layer(cells.filter(({ text }) => text), { type: "text", fontSize: 11 }, writing),
+    ];
+  }
+  const color = mark.name === undefined ? { value: colorOf(mark.color) } : legendColor(mark.name);
+  if (mark.kind === "bars") {
+    const bars = mark.y.map((y, i) => ({ y, x: mark.from?.[i] ?? 0, x2: mark.to[i] }));
+    return [layer(bars, { type: "bar", height: { band: 0.7 } }, { x2, color })];
+  }
+  const drawable = (value: number, axis: Axis): boolean => Number.isFinite(value) && (!axis.log || value > 0);
+  const points = mark.x.map((x, i) => ({ x, y: mark.y[i], i }))
+    .filter(({ x, y }) => drawable(x, panel.x) && drawable(y, panel.y));
+  const style = styleOf(mark.color), guide = mark.kind === "guide";
+  const stroke = { type: "line", strokeWidth: guide ? 1.5 : 2, strokeDash: guide ? [6, 4] : DASHES[style], clip: true };
+  const line = layer(points, stroke, { color, order: { field: "i" } });
+  const dots = layer(points, { type: "point", filled: true, size: 40, shape: SYMBOLS[style], opacity: 0.8 }, { color });
+  return mark.kind === "points" ? [dots] : mark.kind === "dotted line" ? [line, dots] : [line];
+}
+
+function toVegaLite(chart: Chart): Spec {
+  const parameters = new Parameters(), entries = legendOf(chart);
+  const scale = { domain: range(entries.length), range: entries.map((mark) => colorOf(mark.color)) };
+  const legend = {
+    title: null,
+    labelExpr: parameters.lookup(entries.map((mark) => labelText(mark.name!))),
+    symbolLimit: 0,
+    symbolOpacity: 1,
+    symbolDash: {
+      expr: parameters.lookup(entries.map((mark) => DASHES[mark.kind === "guide" ? 1 : styleOf(mark.color)])),
+    },
+    symbolType: {
+      expr: parameters.lookup(
+        entries.map(({ kind, color }) =>
+          kind === "points" ? SYMBOLS[styleOf(color)] : kind === "bars" ? "square" : "stroke"
+        ),
+      ),
+    },
+  };
+  const legendColor = (name: string): Spec => (
+    { datum: entries.findIndex((mark) => mark.name === name), type: "nominal", scale, legend }
+  );
+  const vconcat = chart.panels.map((panel) => {
+    const { width, height, upright } = panelSize(panel);
+    const encoding = { x: channel("x", panel.x, parameters, upright ? -90 : 0), y: channel("y", panel.y, parameters) };
+    return { width, height, encoding, layer: panel.marks.flatMap((mark) => toLayers(mark, panel, legendColor)) };
+  });
+  const labels = { labelFontSize: 12, labelLimit: 0 };
+  return {
+    title: { text: wrapped(chart.title, 66), subtitle: wrapped(chart.subtitle ?? "", 90), anchor: "start", offset: 14 },
+    background: "white",
+    padding: 12,
+    params: parameters.list,
+    vconcat,
+    config: {
+      font: FONT,
+      aria: false,
+      view: { stroke: null },
+      title: { fontSize: 15, fontWeight: "normal", subtitleFontSize: 12, subtitleColor: "#555555" },
+      axis: { ...labels, titleFontSize: 13, titleFontWeight: "normal", maxExtent: 700, gridColor: "#e6e6e6" },
+      legend: labels,
+    },
+  };
+}
+
+/** A chart as a static picture, drawn by Vega-Lite, which is loaded on first use. */
+export async function toSvg(chart: Chart): Promise<string> {
+  const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
+  const { spec } = compile(toVegaLite(chart) as never, { logger: vega.logger(vega.Error) });
+  const view = new vega.View(vega.parse(spec), { renderer: "none", logLevel: vega.Error });
+  const svg = await view.toSVG();
+  view.finalize();
+  const description = `<title>${escapeHtml(chart.title)}</title><desc>${escapeHtml(chart.alt)}</desc>`;
+  return svg.replace(/^<svg([^>]*)>/, (_, attributes) => `<svg${attributes} role="img">${description}`);
+}

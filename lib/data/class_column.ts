@@ -1,0 +1,65 @@
+import { counted, percent } from "../support/text.ts";
+import type { Block } from "../view/blocks.ts";
+import { Displayable } from "../view/displayable.ts";
+import type { Codes } from "./columns.ts";
+import { type LabelField, textCells } from "./labels.ts";
+import { type DataFrame, fieldSeries, loadPolars } from "./polars.ts";
+import { Table } from "./table.ts";
+
+/** The total weight of each code from 0 to `labels`; the last is that of the missing cells. */
+export function weighCodes(codes: Codes, labels: number, weights?: Float64Array): Float64Array {
+  const totals = new Float64Array(labels + 1);
+  if (weights) { for (let i = 0; i < codes.length; i++) totals[codes[i]] += weights[i]; }
+  else for (let i = 0; i < codes.length; i++) totals[codes[i]]++;
+  return totals;
+}
+
+/** How many rows each class has. */
+export function classBalance({ attribute: { name, values }, column }: LabelField): Table {
+  const totals = weighCodes(column, values.length), missing = totals[values.length];
+  const rows = values.map((label, k) => [label, totals[k], percent(totals[k] / (column.length - missing || 1))]);
+  const notes = missing ? [`${counted(missing, "row")} without a class.`] : [];
+  return Table.fromRows([name, "rows", "share"], rows, { notes });
+}
+
+/** A Dataset's `Y`: each row's class, and the classes in declared order. */
+export class ClassColumn extends Displayable {
+  /** @internal */
+  readonly field: LabelField;
+
+  /** @internal */
+  constructor(field: LabelField) {
+    super();
+    this.field = field;
+  }
+
+  /** The classes, in declared order. */
+  get labels(): readonly string[] {
+    return this.field.attribute.values;
+  }
+
+  /** The number of rows. */
+  get length(): number {
+    return this.field.column.length;
+  }
+
+  /** The column as a polars DataFrame. */
+  get df(): DataFrame {
+    return loadPolars().DataFrame([fieldSeries(this.field, this.length)]);
+  }
+
+  /** Each row's class, or null where it has none. */
+  toArray(): (string | null)[] {
+    return textCells(this.field, this.length);
+  }
+
+  /** Each row's class. */
+  [Symbol.iterator](): IterableIterator<string | null> {
+    return this.toArray().values();
+  }
+
+  /** The class balance. */
+  view(): Block[] {
+    return classBalance(this.field).view();
+  }
+}

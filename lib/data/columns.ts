@@ -1,0 +1,162 @@
+// How a column's cells are stored, and the operations that depend on that.
+import type { Cell } from "../view/blocks.ts";
+import type { Attribute } from "./attribute.ts";
+
+/** Nominal cells as places among the declared labels. One past the last label means missing. */
+export type Codes = Uint8Array | Uint32Array;
+
+/** Entries `start` to `end` of arrays that many columns share. Rows ascend. Other cells are 0; NaN is missing. */
+export interface SparseColumn {
+  readonly rows: Uint32Array;
+  readonly values: Float64Array;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Codes, numbers (dates in milliseconds; NaN is missing) or strings. */
+export type DenseColumn = Codes | Float64Array | (string | null)[];
+
+/** @internal */
+export type Column = DenseColumn | SparseColumn;
+
+/** A column with its name and type. */
+export interface Field {
+  readonly attribute: Attribute;
+  readonly column: Column;
+}
+
+export function isSparse(column: Column): column is SparseColumn {
+  return (column as SparseColumn).rows !== undefined;
+}
+
+/** The bytes in a code, for so many labels and the code for missing. */
+export function codeSize(labels: number): 1 | 4 {
+  return labels < 256 ? 1 : 4;
+}
+
+export function newCodes(labels: number, rows: number): Codes {
+  return codeSize(labels) === 1 ? new Uint8Array(rows) : new Uint32Array(rows);
+}
+
+export function newColumn(attribute: Attribute, rows: number): DenseColumn {
+  if (attribute.type === "string") return new Array(rows).fill("");
+  return attribute.values ? newCodes(attribute.values.length, rows) : new Float64Array(rows);
+}
+
+/** A column with every cell stored. Pass the number of labels for a nominal one. */
+export function dense(column: Column, rows: number): Float64Array;
+export function dense(column: Column, rows: number, labels: number): Codes;
+export function dense(column: Column, rows: number, labels?: number): DenseColumn;
+export function dense(column: Column, rows: number, labels?: number): DenseColumn {
+  if (!isSparse(column)) return column;
+  const cells = labels === undefined ? new Float64Array(rows) : newCodes(labels, rows);
+  for (let e = column.start; e < column.end; e++) {
+    cells[column.rows[e]] = Number.isNaN(column.values[e]) ? labels ?? NaN : column.values[e];
+  }
+  return cells;
+}
+
+/** The first entry at or after `row`. */
+export function firstEntry({ rows, start, end }: SparseColumn, row: number): number {
+  while (start < end) {
+    const middle = (start + end) >>> 1;
+    if (rows[middle] < row) start = middle + 1;
+    else end = middle;
+  }
+  return start;
+}
+
+/** One cell as it is stored, dense or not. */
+export function storedAt(column: Column, row: number): number | string | null {
+  if (!isSparse(column)) return column[row];
+  const entry = firstEntry(column, row);
+  return entry < column.end && column.rows[entry] === row ? column.values[entry] : 0;
+}
+
+/** One cell as a user sees it. */
+export function cellAt({ attribute, column }: Field, row: number): Cell {
+  const stored = storedAt(column, row);
+  if (typeof stored !== "number") return stored;
+  if (attribute.values) return attribute.values[stored] ?? null;
+  return Number.isNaN(stored) ? null : attribute.type === "date" ? new Date(stored) : stored;
+}
+
+export function countMissing({ attribute, column }: Field): number {
+  const cells = isSparse(column) ? column.values.subarray(column.start, column.end) : column;
+  const absent = attribute.values?.length ?? null;
+  let missing = 0;
+  for (let i = 0; i < cells.length; i++) if (cells[i] === absent || Number.isNaN(cells[i])) missing++;
+  return missing;
+}
+
+/** The cells at `rows`, of a dense column. */
+export function gather<T extends DenseColumn>(column: T, rows: ArrayLike<number>): T {
+  const cells = new (column.constructor as new (length: number) => T)(rows.length);
+  for (let i = 0; i < rows.length; i++) cells[i] = column[rows[i]];
+  return cells;
+}
+
+/** A function that keeps the cells at `rows`, which must ascend, of any column of `total` rows. */
+export function rowTaker(rows: ArrayLike<number>, total: number): <T extends Column>(column: T) => T {
+  let places: Int32Array | undefined, room = { rows: new Uint32Array(0), values: new Float64Array(0) }, used = 0;
+  const takeSparse = (column: SparseColumn): SparseColumn => {
+    if (!places) {
+      places = new Int32Array(total).fill(-1);
+      for (let i = 0; i < rows.length; i++) places[rows[i]] = i;
+    }
+    const most = Math.min(rows.length, column.end - column.start);
+    if (used + most > room.rows.length) {
+      const size = Math.max(most, 2 * room.rows.length);
+      [room, used] = [{ rows: new Uint32Array(size), values: new Float64Array(size) }, 0];
+    }
+    const start = used;
+    for (let e = column.start; e < column.end; e++) {
+      if (places[column.rows[e]] < 0) continue;
+      room.rows[used] = places[column.rows[e]];
+      room.values[used++] = column.values[e];
+    }
+    return { rows: room.rows, values: room.values, start, end: used };
+  };
+  return (column) => (isSparse(column) ? takeSparse(column) : gather(column, rows)) as typeof column;
+}
+
+/** A longer array that begins with the cells of `cells`. */
+export function grown<T extends Codes | Float64Array>(cells: T, length: number): T {
+  const longer = new (cells.constructor as new (length: number) => T)(length);
+  longer.set(cells);
+  return longer;
+}
+
+/** Collects entries in any order of columns, rows ascending within each, and sorts them into sparse columns. */
+export class SparseBuilder {
+  #rows = new Uint32Array(256);
+  #columns = new Uint32Array(256);
+  #values = new Float64Array(256);
+  size = 0;
+
+  add(row: number, column: number, value: number): void {
+    if (value === 0) return;
+    if (this.size === this.#rows.length) {
+      this.#rows = grown(this.#rows, 2 * this.size);
+      this.#columns = grown(this.#columns, 2 * this.size);
+      this.#values = grown(this.#values, 2 * this.size);
+    }
+    this.#rows[this.size] = row;
+    this.#columns[this.size] = column;
+    this.#values[this.size++] = value;
+  }
+
+  /** A counting sort by column. */
+  finish(columnCount: number): SparseColumn[] {
+    const rows = new Uint32Array(this.size), values = new Float64Array(this.size);
+    const ends = new Uint32Array(columnCount + 1), columns: SparseColumn[] = [];
+    for (let e = 0; e < this.size; e++) ends[this.#columns[e] + 1]++;
+    for (let j = 0; j < columnCount; j++) columns.push({ rows, values, start: ends[j], end: ends[j + 1] += ends[j] });
+    for (let e = 0; e < this.size; e++) {
+      const at = ends[this.#columns[e]]++;
+      rows[at] = this.#rows[e];
+      values[at] = this.#values[e];
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,86 @@
+// Making nominal columns out of cells that come without declared labels.
+import { range } from "../math/vectors.ts";
+import { ClasslabError } from "../support/errors.ts";
+import { checkLimit } from "../support/limits.ts";
+import { counted, quote } from "../support/text.ts";
+import { cellAt, type Codes, dense, type Field, newCodes } from "./columns.ts";
+
+/** A nominal column, with every cell stored. */
+export interface LabelField extends Field {
+  readonly attribute: { readonly name: string; readonly type: "nominal"; readonly values: readonly string[] };
+  readonly column: Codes;
+}
+
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** Whole numbers with more distinct values than this are taken for a quantity, not for classes. */
+const MOST_NUMBERED_CLASSES = 30;
+
+/** The number that the whole of `text` spells, or undefined. `Number` alone would take "", "0x10" and "Infinity". */
+export function parseDecimal(text: string): number | undefined {
+  return DECIMAL.test(text) ? Number(text) : undefined;
+}
+
+/** Numbers first, by value; then text in code unit order, which is the same on every machine. */
+function sortLabels(labels: Iterable<string>): string[] {
+  return Array.from(labels, (text) => ({ text, value: parseDecimal(text) ?? Infinity }))
+    .sort((a, b) => a.value - b.value || (a.text < b.text ? -1 : 1))
+    .map(({ text }) => text);
+}
+
+/** A nominal column whose labels are `declared`, followed by the other distinct values, sorted. */
+export function labelField(
+  name: string,
+  cells: readonly (string | null)[],
+  declared: readonly string[] = [],
+): LabelField {
+  const others = new Set(cells);
+  for (const known of [null, ...declared]) others.delete(known);
+  checkLimit("labels per column", declared.length + others.size, `Column ${quote(name)}`);
+  const values = [...declared, ...sortLabels(others as Set<string>)];
+  const codes = new Map<string | null, number>(values.map((label, code) => [label, code]));
+  const column = newCodes(values.length, cells.length);
+  for (let i = 0; i < cells.length; i++) column[i] = codes.get(cells[i]) ?? values.length;
+  return { attribute: { name, type: "nominal", values }, column };
+}
+
+/** Any column's cells as text. */
+export function textCells(field: Field, rows: number): (string | null)[] {
+  if (field.attribute.type === "string") return field.column as (string | null)[];
+  return range(rows).map((row) => {
+    const cell = cellAt(field, row);
+    return cell instanceof Date ? cell.toISOString() : cell === null ? null : String(cell);
+  });
+}
+
+/** Any column as a nominal one. */
+export function asLabels(field: Field, rows: number): LabelField {
+  const { attribute } = field;
+  if (attribute.type !== "nominal") return labelField(attribute.name, textCells(field, rows));
+  return { attribute, column: dense(field.column, rows, attribute.values.length) };
+}
+
+/** Whether a column holds labels or a few whole numbers, as opposed to a quantity. */
+export function couldBeClass({ attribute, column }: Field, rows: number): boolean {
+  if (attribute.type !== "numeric") return attribute.type !== "date";
+  const distinct = new Set<number>();
+  let present = 0;
+  for (const value of dense(column, rows)) {
+    if (Number.isNaN(value)) continue;
+    present++;
+    if (!Number.isInteger(value) || distinct.add(value).size > MOST_NUMBERED_CLASSES) return false;
+  }
+  return distinct.size <= Math.max(5, present / 2);
+}
+
+/** The class column as labels, or an error that says how to choose another. */
+export function classLabels(field: Field, rows: number): LabelField {
+  const name = quote(field.attribute.name), advice = "Name the class column with { target } or --target";
+  if (!couldBeClass(field, rows)) {
+    throw new ClasslabError(
+      `The class column ${name} holds continuous values, not classes. ${advice}, or make this column nominal.`,
+    );
+  }
+  const labels = asLabels(field, rows), count = labels.attribute.values.length;
+  checkLimit("classes", count, `${advice}: ${name}, with ${counted(count, "label")},`);
+  return labels;
+}

@@ -1,0 +1,84 @@
+// The bridge to nodejs-polars, whose native library is loaded only when a DataFrame is first wanted.
+import { createRequire } from "node:module";
+import type polars from "nodejs-polars";
+import { ClasslabError } from "../support/errors.ts";
+import { packageFile } from "../support/packages.ts";
+import { quote } from "../support/text.ts";
+import type { Cell } from "../view/blocks.ts";
+import { dense, type Field } from "./columns.ts";
+
+/** @internal */
+export type DataFrame = polars.DataFrame;
+/** @internal */
+export type Series = polars.Series;
+
+let library: typeof polars | undefined;
+
+/** `require`, not `import`, because `.df` is a plain property. */
+export function loadPolars(): typeof polars {
+  return library ??= createRequire(import.meta.url)(packageFile("nodejs-polars"));
+}
+
+// These go by shape, so that frames from another copy of polars are taken too.
+export function isDataFrame(value: unknown): value is DataFrame {
+  return typeof (value as DataFrame | undefined)?.getColumns === "function";
+}
+
+export function isSeries(value: unknown): value is Series {
+  return typeof (value as Series | undefined)?.toFrame === "function";
+}
+
+function numberSeries(name: string, numbers: Float64Array): Series {
+  const pl = loadPolars();
+  if (!numbers.includes(NaN)) return pl.Series(name, numbers);
+  return pl.DataFrame([pl.Series("x", numbers)]).select(pl.col("x").fillNan(null)).getColumn("x").alias(name);
+}
+
+function dateSeries(name: string, milliseconds: Float64Array): Series {
+  const pl = loadPolars();
+  return numberSeries(name, milliseconds).cast(pl.Int64).cast(pl.Datetime("ms"));
+}
+
+/** A stored column as a Series: Categorical, Float64, String or Datetime, with nulls for missing cells. */
+export function fieldSeries({ attribute, column }: Field, rows: number): Series {
+  const pl = loadPolars(), { name, type, values } = attribute;
+  if (type === "string") return pl.Series(name, column as (string | null)[], pl.String);
+  if (!values) return (type === "date" ? dateSeries : numberSeries)(name, dense(column, rows));
+  const labels = pl.Series(name, [...values, null], pl.String).cast(pl.Categorical);
+  return labels.gather(Array.from(dense(column, rows, values.length)));
+}
+
+/** A result's column as a Series. Where kinds of cell are mixed, all become text. */
+export function cellSeries(name: string, cells: readonly Cell[] | Float64Array): Series {
+  if (cells instanceof Float64Array) return numberSeries(name, cells);
+  const present = cells.filter((cell) => cell !== null), pl = loadPolars();
+  const numbers = (): Float64Array => Float64Array.from(cells, (cell) => cell === null ? NaN : Number(cell));
+  if (present.every((cell) => typeof cell === "number")) return numberSeries(name, numbers());
+  if (present.every((cell) => cell instanceof Date)) return dateSeries(name, numbers());
+  const text = (cell: Cell): string | null => cell instanceof Date ? cell.toISOString() : cell?.toString() ?? null;
+  return pl.Series(name, cells.map(text), pl.String);
+}
+
+/** A Series' cells as numbers, dates or strings. Booleans and categoricals are labels whatever they look like. */
+export function readSeries(series: Series): { type: "numeric" | "date"; cells: Float64Array } | {
+  type: "nominal" | undefined;
+  cells: (string | null)[];
+} {
+  const pl = loadPolars(), variant: string = series.dtype.variant;
+  const numbers = (of: Series): Float64Array => {
+    const doubles = of.cast(pl.Float64);
+    return doubles.nullCount() === 0 && doubles.length > 0
+      ? (doubles.toTypedArray() as Float64Array).slice()
+      : Float64Array.from(doubles.toArray(), (cell: number | null) => cell ?? NaN);
+  };
+  if (/^(U?Int\d+|Float\d+|Decimal|Null)$/.test(variant)) return { type: "numeric", cells: numbers(series) };
+  if (/^(Time|Duration)$/.test(variant)) return { type: "numeric", cells: numbers(series.cast(pl.Int64)) };
+  if (/^Date(time)?$/.test(variant)) return { type: "date", cells: numbers(series.cast(pl.Datetime("ms"))) };
+  if (/^(Bool|Categorical|Enum|String|Utf8)$/.test(variant)) {
+    const cells = series.cast(pl.String).toArray() as (string | null)[];
+    return { type: /^(String|Utf8)$/.test(variant) ? undefined : "nominal", cells };
+  }
+  throw new ClasslabError(
+    `Column ${quote(series.name)} has the polars type ${variant}. Cast it to numbers or strings, or leave it out.`,
+  );
+}

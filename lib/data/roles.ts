@@ -1,0 +1,53 @@
+import { ArgumentError } from "../support/errors.ts";
+import { is, isRecord, type Rule } from "../support/options.ts";
+import { finder } from "../support/spelling.ts";
+import { listOf, quote } from "../support/text.ts";
+import { ATTRIBUTE_TYPES, type AttributeType } from "./attribute.ts";
+
+/** Which columns play which part. */
+export interface ColumnOptions {
+  /** The class column; the last by default. */
+  target?: string;
+  /** Columns to leave out. */
+  drop?: readonly string[];
+}
+
+/** The same, for sources that declare no types. */
+export interface TypeOptions extends ColumnOptions {
+  /** Types by column name, instead of the ones that would be judged. A column named here is never taken for an id. */
+  types?: Readonly<Record<string, AttributeType>>;
+}
+
+export const COLUMN_RULES: Record<string, Rule> = { target: is.text, drop: is.texts };
+export const TYPE_RULES: Record<string, Rule> = {
+  ...COLUMN_RULES,
+  types: [
+    `an object from column names to ${listOf(ATTRIBUTE_TYPES)}`,
+    (value) => isRecord(value) && Object.values(value).every((type) => ATTRIBUTE_TYPES.includes(type as AttributeType)),
+  ],
+};
+
+/** A function from a name that the user gave as `option` to its column's place, which throws if there is none. */
+export function columnFinder(names: readonly string[]): (name: string, option: string) => number {
+  let find: ((name: string) => number) | undefined;
+  return (name, option) => {
+    const index = (find ??= finder(names))(name);
+    if (index >= 0) return index;
+    throw new ArgumentError(`${option}: no column is named ${quote(name)}. The columns are ${listOf(names, 20)}.`);
+  };
+}
+
+/** The places of the dropped columns and of the class, and the types asked for. */
+export function resolveRoles(
+  names: readonly string[],
+  { target, drop = [], types = {} }: TypeOptions,
+): { dropped: Set<number>; target: number; types: Map<number, AttributeType> } {
+  const find = columnFinder(names), dropped = new Set(drop.map((name) => find(name, "drop")));
+  const at = target === undefined ? names.findLastIndex((_, j) => !dropped.has(j)) : find(target, "target");
+  if (dropped.has(at)) throw new ArgumentError(`Column ${quote(names[at])} is both the target and dropped.`);
+  return {
+    dropped,
+    target: at,
+    types: new Map(Object.entries(types).map(([name, type]) => [find(name, "types"), type])),
+  };
+}

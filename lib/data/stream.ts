@@ -1,0 +1,40 @@
+import { indicesWhere } from "../math/vectors.ts";
+import { counted } from "../support/text.ts";
+import type { Block } from "../view/blocks.ts";
+import { Displayable } from "../view/displayable.ts";
+import { type Dataset, takeRows } from "./dataset.ts";
+
+/** A table too large for memory. Each `for await` over it reads the file again, a Dataset of some rows at a time. */
+export class DatasetStream extends Displayable {
+  /** The columns and the class, without rows. */
+  readonly header: Dataset;
+  readonly #read: () => AsyncIterable<Dataset>;
+
+  /** A stream from a function that gives the same chunks, with the columns of `header`, each time it is called. */
+  constructor(header: Dataset, read: () => AsyncIterable<Dataset>) {
+    super();
+    this.header = header;
+    this.#read = read;
+  }
+
+  /** One pass over the rows. */
+  [Symbol.asyncIterator](): AsyncIterator<Dataset> {
+    return this.#read()[Symbol.asyncIterator]();
+  }
+
+  /** The name and the number of columns. */
+  view(): Block[] {
+    return [{ text: `${this.header.name}: a stream of ${counted(this.header.attributes.length, "column")}` }];
+  }
+}
+
+/** The rows of a stream whose place in it passes a test. */
+export function streamWhere(stream: DatasetStream, test: (row: number) => boolean): DatasetStream {
+  return new DatasetStream(stream.header, async function* (): AsyncGenerator<Dataset> {
+    let first = 0;
+    for await (const chunk of stream) {
+      yield takeRows(chunk, indicesWhere(chunk.length, (row) => test(first + row)));
+      first += chunk.length;
+    }
+  });
+}

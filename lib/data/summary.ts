@@ -1,0 +1,53 @@
+import { extent, range } from "../math/vectors.ts";
+import { counted, formatNumber, quote, shorten } from "../support/text.ts";
+import type { Block } from "../view/blocks.ts";
+import { classBalance } from "./class_column.ts";
+import { cellAt, countMissing, dense, type Field, isSparse } from "./columns.ts";
+import type { DatasetParts } from "./dataset.ts";
+import { asLabels, couldBeClass } from "./labels.ts";
+import { omissions } from "./table.ts";
+
+const SHOWN = { attributes: 24, columns: 12, rows: 5 };
+
+function describeValues({ attribute: { type, values }, column }: Field, rows: number): string {
+  if (values) return `${values.length}: ${shorten(values.slice(0, 30).join(", "), 56)}`;
+  if (type === "string") return "free text";
+  const ends = extent(dense(column, rows));
+  const show = (end: number): string => type === "date" ? new Date(end).toISOString().slice(0, 10) : formatNumber(end);
+  return ends[0] <= ends[1] ? ends.map(show).join(" to ") : "";
+}
+
+/** The first items and the last, which is usually the class. */
+function withLast<T>(items: readonly T[], most: number): readonly T[] {
+  return items.length <= most ? items : [...items.slice(0, most - 1), items.at(-1)!];
+}
+
+/** What a user is told about a column that only identifies its row. */
+export function identifierNote(name: string, reason: string): string {
+  return `Column ${quote(name)} is ${reason}, so it is left out of the model. To use it, give it a type.`;
+}
+
+/** A Dataset as it shows itself. */
+export function summarise({ name, fields, rows, weights, target, identifiers, notes = [] }: DatasetParts): Block[] {
+  const listed = withLast(fields, SHOWN.attributes), previewed = withLast(fields, SHOWN.columns);
+  const role = (column: string): string => column === target ? " (class)" : identifiers?.has(column) ? " (id)" : "";
+  const types = listed.map((field) => {
+    const { name, type } = field.attribute;
+    return [name, type + role(name), countMissing(field), describeValues(field, rows)];
+  });
+  const preview = range(Math.min(rows, SHOWN.rows)).map((row) => previewed.map((field) => cellAt(field, row)));
+  const traits = [weights && "weighted", fields.some((field) => isSparse(field.column)) && "sparse"].filter(Boolean);
+  const classField = fields.findLast((field) => field.attribute.name === target);
+  const ids = [...identifiers ?? []].filter(([id]) =>
+    id !== target && fields.some((field) => field.attribute.name === id)
+  );
+  return [
+    { heading: [`${name}: ${counted(rows, "row")} × ${counted(fields.length, "column")}`, ...traits].join(", ") },
+    ...[...notes, ...ids.map(([id, reason]) => identifierNote(id, reason))].map((text) => ({ text })),
+    { grid: { header: ["column", "type", "missing", "values"], rows: types } },
+    ...omissions(0, fields.length - listed.length),
+    ...classField && couldBeClass(classField, rows) ? classBalance(asLabels(classField, rows)).view() : [],
+    { grid: { header: previewed.map((field) => field.attribute.name), rows: preview, digits: 7 } },
+    ...omissions(rows - preview.length, fields.length - previewed.length),
+  ];
+}

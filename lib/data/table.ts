@@ -1,0 +1,120 @@
+import { range } from "../math/vectors.ts";
+import { ArgumentError } from "../support/errors.ts";
+import { checkArgument, is } from "../support/options.ts";
+import { counted, distinctNames, grouped, listOf, quote } from "../support/text.ts";
+import type { Block, Cell } from "../view/blocks.ts";
+import { Displayable } from "../view/displayable.ts";
+import { cellSeries, type DataFrame, loadPolars } from "./polars.ts";
+
+/** How a table is shown. */
+export interface TableStyle {
+  /** The heading. */
+  title?: string;
+  /** Lines under the table. */
+  notes?: readonly string[];
+  /** What stands for an empty cell. */
+  blank?: string;
+  /** The most rows to show; 30 by default. */
+  rows?: number;
+}
+
+const SHOWN_COLUMNS = 30;
+
+/** The line under a cut table. */
+export function omissions(rows: number, columns: number): Block[] {
+  const parts = [rows > 0 && counted(rows, "more row"), columns > 0 && counted(columns, "more column")].filter(Boolean);
+  return parts.length ? [{ text: `… ${parts.join(" and ")} not shown; .df has everything.` }] : [];
+}
+
+/**
+ * A result with rows and columns. It shows itself, iterates as records, and converts to a polars DataFrame.
+ *
+ * @example
+ * ```ts
+ * import { NaiveBayes, readArff } from "classlab";
+ *
+ * const counts = new NaiveBayes().train(await readArff("input/tennis_train.arff")).counts();
+ * console.log(counts.column("Yes"), counts.row(1), counts.df.shape);
+ * ```
+ */
+export class Table extends Displayable {
+  /** The column names. */
+  readonly columns: readonly string[];
+  readonly #cells: readonly (readonly Cell[] | Float64Array)[];
+  readonly #style: TableStyle;
+  #df: DataFrame | undefined;
+
+  /** A table from its columns. A name that repeats an earlier one gets a number. */
+  constructor(columns: readonly (readonly [string, readonly Cell[] | Float64Array])[], style: TableStyle = {}) {
+    super();
+    this.columns = distinctNames(columns.map(([name]) => name));
+    this.#cells = columns.map(([, cells]) => cells);
+    this.#style = style;
+  }
+
+  /** A table from its rows. */
+  static fromRows(header: readonly string[], rows: readonly (readonly Cell[])[], style: TableStyle = {}): Table {
+    return new Table(header.map((name, j) => [name, rows.map((row) => row[j])]), style);
+  }
+
+  /** The number of rows. */
+  get length(): number {
+    return this.#cells[0]?.length ?? 0;
+  }
+
+  /** The whole table as a polars DataFrame. */
+  get df(): DataFrame {
+    return this.#df ??= loadPolars().DataFrame(this.columns.map((name, j) => cellSeries(name, this.#cells[j])));
+  }
+
+  /** One column's cells. */
+  column(name: string): Cell[] {
+    const cells = this.#cells[this.columns.indexOf(name)];
+    if (!cells) {
+      throw new ArgumentError(`No column is named ${quote(String(name))}. There are ${listOf(this.columns)}.`);
+    }
+    return Array.from<Cell>(cells);
+  }
+
+  /** One row, from 0, as a record. */
+  row(index: number): Record<string, Cell> {
+    checkRowIndex(index, this.length);
+    return Object.fromEntries(this.columns.map((name, j) => [name, this.#cells[j][index]]));
+  }
+
+  /** The first rows, all of which are shown. */
+  head(rows = 5): Table {
+    checkArgument("head", "the number of rows", rows, is.count);
+    return new Table(this.columns.map((name, j) => [name, this.#cells[j].slice(0, rows)]), { ...this.#style, rows });
+  }
+
+  /** The rows as records. */
+  *[Symbol.iterator](): IterableIterator<Record<string, Cell>> {
+    for (let i = 0; i < this.length; i++) yield this.row(i);
+  }
+
+  /** The rows as records, for `JSON.stringify`. */
+  toJSON(): Record<string, Cell>[] {
+    return [...this];
+  }
+
+  /** The first rows and columns, and how many are left out. */
+  view(): Block[] {
+    const { title, notes = [], blank, rows: most = 30 } = this.#style, cells = this.#cells.slice(0, SHOWN_COLUMNS);
+    const rows = range(Math.min(most, this.length)).map((i) => cells.map((column) => column[i]));
+    return [
+      ...title ? [{ heading: title }] : [],
+      rows.length ? { grid: { header: this.columns.slice(0, SHOWN_COLUMNS), rows, blank } } : { text: "No rows." },
+      ...omissions(this.length - rows.length, this.columns.length - cells.length),
+      ...notes.map((text) => ({ text })),
+    ];
+  }
+}
+
+/** Throws unless `index` is one of `length` rows. */
+export function checkRowIndex(index: number, length: number): void {
+  const inRange = (): boolean => Number.isInteger(index) && index >= 0 && index < length;
+  if (!inRange()) {
+    checkArgument("row", "the index", index, [`a whole number from 0 to under ${grouped(length)}`, inRange]);
+  }
+}

@@ -1,0 +1,64 @@
+import { parseDecimal } from "../../data/labels.ts";
+import { ContentError } from "../../support/errors.ts";
+import { fold } from "../../support/spelling.ts";
+import { listOf, quote } from "../../support/text.ts";
+import type { Header } from "./header.ts";
+import type { Scanner } from "./scanner.ts";
+import type { Tokenizer } from "./tokenizer.ts";
+
+/** A number as Java reads it: also NaN, Infinity, and a last d or f. */
+export function parseJavaNumber(text: string): number | undefined {
+  return /^[+-]?(NaN|Infinity)$/.test(text) ? Number(text) : parseDecimal(text.replace(/^ +|[dDfF]? *$/g, ""));
+}
+
+/** Turns the current token into a cell of a numeric, nominal or date column. */
+export class CellReader {
+  readonly #header: Header;
+  readonly #tokens: Tokenizer;
+  readonly #scanner: Scanner;
+  readonly #codes: Map<string, number>[] = [];
+
+  constructor(header: Header, tokens: Tokenizer, scanner: Scanner) {
+    this.#header = header;
+    this.#tokens = tokens;
+    this.#scanner = scanner;
+  }
+
+  /** The number, code or time; NaN if missing. */
+  read(column: number): number {
+    const tokens = this.#tokens, { type, values } = this.#header.attributes[column];
+    if (tokens.isMissing) return NaN;
+    if (values) {
+      const code = this.#scanner.code(column, tokens.start, tokens.end);
+      return code >= 0 ? code : this.#label(column, values);
+    }
+    if (type === "date") {
+      const { read, pattern } = this.#header.dates.get(column)!;
+      return read(tokens.text()) ?? this.#refuse(column, `is not a real date of the form ${quote(pattern)}.`);
+    }
+    const number = this.#scanner.number(tokens.start, tokens.end);
+    if (!Number.isNaN(number)) return number;
+    return parseJavaNumber(tokens.text()) ??
+      this.#refuse(column, "is not a number. Write a bare ? for a missing value.");
+  }
+
+  #label(column: number, labels: readonly string[]): number {
+    const text = this.#tokens.text();
+    const code = (this.#codes[column] ??= new Map(labels.map((label, code) => [label, code]))).get(text);
+    if (code !== undefined) return code;
+    const close = labels.find((label) => fold(label) === fold(text));
+    if (close === undefined) {
+      this.#refuse(
+        column,
+        `is not one of its labels (${listOf(labels)}). Declare it, and quote labels that have blanks.`,
+      );
+    }
+    const difference = close.normalize() === text.normalize() ? "how its accents are encoded" : "case or padding";
+    this.#refuse(column, `is not one of its labels. It differs from ${quote(close)} only in ${difference}.`);
+  }
+
+  #refuse(column: number, problem: string): never {
+    const { name } = this.#header.attributes[column];
+    throw new ContentError(`the value ${this.#tokens.describe()} of attribute ${quote(name)} ${problem}`);
+  }
+}

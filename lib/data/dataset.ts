@@ -71,11 +71,20 @@ export class Dataset extends Displayable {
     const typed = fields.map((field, j) => {
       const type = roles.types.get(j);
       if (type) return convertField(field, rows, type);
-      const undecided = field.attribute.type === "string" && !(table instanceof Dataset) && j !== roles.target;
-      return undecided ? labelsOrText(names[j], field.column as (string | null)[]) : field;
+      return table instanceof Dataset || j === roles.target ? field : judged(field);
     });
     const parts = table instanceof Dataset ? table.parts : { name: "table", rows };
     return inferred({ ...parts, fields: typed }, roles, false);
+  }
+
+  /**
+   * Any table as inputs alone, with no column taken for the class.
+   * @internal
+   */
+  static features(table: Data): Dataset {
+    if (table instanceof Dataset) return table;
+    const { fields, rows } = tableFields(table), roles = { dropped: new Set<number>(), target: -1, types: new Map() };
+    return inferred({ name: "table", rows, fields: fields.map(judged) }, roles, false);
   }
 
   /** The relation's or the file's name. */
@@ -198,6 +207,12 @@ export class Dataset extends Displayable {
   }
 }
 
+/** Plain strings as labels or as free text, whichever they look like. */
+function judged(field: Field): Field {
+  const { name, type } = field.attribute;
+  return type === "string" ? labelsOrText(name, field.column as (string | null)[]) : field;
+}
+
 /** The rows at `rows`, which must ascend. */
 export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   if (rows.length === data.length) return data;
@@ -211,10 +226,10 @@ export function inferred(parts: DatasetParts, roles: ReturnType<typeof resolveRo
   const identifiers = new Map<string, string>(), fields: Field[] = [];
   parts.fields.forEach((field, j) => {
     if (roles.dropped.has(j)) return;
-    const judged = !roles.types.has(j),
-      reason = judged && j !== roles.target && identifierReason(field, parts.rows, trustOrder);
+    const untyped = !roles.types.has(j);
+    const reason = untyped && j !== roles.target && identifierReason(field, parts.rows, trustOrder);
     if (reason) identifiers.set(field.attribute.name, reason);
-    const isClass = judged && j === roles.target && couldBeClass(field, parts.rows);
+    const isClass = untyped && j === roles.target && couldBeClass(field, parts.rows);
     fields.push(isClass ? asLabels(field, parts.rows) : field);
     if (isClass && field.attribute.type === "numeric") NUMBERED_CLASSES.add(fields.at(-1)!.attribute);
   });

@@ -1,4 +1,5 @@
 import { indicesWhere } from "../math/vectors.ts";
+import type { Rule } from "../support/options.ts";
 import { counted } from "../support/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
@@ -27,6 +28,9 @@ export class DatasetStream extends Displayable {
     return [{ text: `${this.header.name}: a stream of ${counted(this.header.attributes.length, "column")}` }];
   }
 }
+
+/** The rule that an argument is a stream. */
+export const A_STREAM: Rule = ["a stream from streamArff", (value) => value instanceof DatasetStream];
 
 /** The rows of a stream whose place in it passes a test. */
 export function streamWhere(stream: DatasetStream, test: (row: number) => boolean): DatasetStream {

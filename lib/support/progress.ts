@@ -46,10 +46,14 @@ export function withProgress<T>(label: string, work: () => T): T {
   if (job) return work();
   const started = performance.now();
   job = { label, detail: "", started, nextShow: started + QUIET_MS };
-  const finish = (): void => {
+  return andFinally(work, () => {
     clearProgress();
     job = undefined;
-  };
+  });
+}
+
+/** Runs `work` and then `finish`: at once, or when the promise that `work` returns has settled. */
+export function andFinally<T>(work: () => T, finish: () => void): T {
   let result: T | undefined;
   try {
     result = work();

@@ -1,21 +1,20 @@
-import { clearProgress } from "./progress.ts";
+import { andFinally, clearProgress } from "./progress.ts";
 
-let collector: Set<string> | undefined;
+/** What has been said during the outermost `warnOnce`. */
+let said: Set<string> | undefined;
 
 /** Tells the user something about their data: on standard error, or under the cell. */
 export function warn(message: string): void {
-  if (collector) return void collector.add(message);
+  const gist = message.replace(/(?<=eta )[\d.e-]+(?=,)/, ""); // Folds differ a little in the eta that they suggest.
+  if (said?.has(gist)) return;
+  said?.add(gist);
   clearProgress();
   console.warn(`Warning: ${message}`);
 }
 
-/** Runs `work` and returns its distinct warnings unprinted, for jobs such as cross-validation that would repeat them. */
-export function collectWarnings<T>(work: () => T): [result: T, warnings: string[]] {
-  const outer = collector;
-  const warnings = collector = new Set<string>();
-  try {
-    return [work(), [...warnings]];
-  } finally {
-    collector = outer;
-  }
+/** Runs `work`, synchronous or not, without repeating a warning: for jobs such as cross-validation that train again and again. */
+export function warnOnce<T>(work: () => T): T {
+  if (said) return work();
+  said = new Set();
+  return andFinally(work, () => said = undefined);
 }

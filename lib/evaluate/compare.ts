@@ -1,0 +1,88 @@
+import { type Data, Dataset } from "../data/dataset.ts";
+import { Table } from "../data/table.ts";
+import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { checkArgument, checkOptions, type Rule } from "../support/options.ts";
+import { withProgress } from "../support/progress.ts";
+import { distinctNames } from "../support/text.ts";
+import { warnOnce } from "../support/warnings.ts";
+import { acrossFolds, classWeights, learnerOf, majority, majorityVerdicts } from "./cross_validation.ts";
+import { evaluate } from "./evaluate.ts";
+import { Evaluation } from "./evaluation.ts";
+import { dealFolds, FOLD_RULES, type FoldOptions } from "./folds.ts";
+import { tallyOf } from "./outcomes.ts";
+import { headlineFigures, intervalText } from "./views.ts";
+
+export const BASELINE = "Majority class";
+
+/** The rule that an argument is a list of models. */
+export const MODELS: Rule = [
+  "an array of models",
+  (value) => Array.isArray(value) && value.length > 0 && value.every(A_MODEL[1]),
+];
+
+/** A table of models from the most accurate down, with the baseline that always gives the commonest class. */
+export class Comparison extends Table {
+  /** The models' evaluations, the best first. Equal accuracies go by log-loss. */
+  readonly results: readonly Evaluation[];
+  /** The evaluation of always giving the commonest class. */
+  readonly baseline: Evaluation;
+
+  /** @internal */
+  constructor(results: readonly Evaluation[], baseline: Evaluation) {
+    const ranked = [baseline, ...results].sort((a, b) => b.accuracy - a.accuracy || a.logLoss - b.logLoss);
+    const figures = ranked.map(headlineFigures), [best, ...others] = ranked;
+    const close = others.filter((other) => other.accuracy >= best.interval[0]).map((other) => other.model);
+    super([
+      ["model", distinctNames(ranked.map((result) => result.model))],
+      ["accuracy", ranked.map((result) => result.accuracy)],
+      ["95% interval", ranked.map(intervalText)],
+      ...figures[0].map(([name], j) => [name, figures.map((row) => row[j][1])] as const),
+    ], {
+      title: `Models ranked, ${baseline.method}`,
+      blank: "undefined",
+      notes: close.length ? [`Within the leader's interval, so perhaps as good: ${close.join("; ")}.`] : [],
+    });
+    this.results = ranked.filter((result) => result !== baseline);
+    this.baseline = baseline;
+  }
+}
+
+/** Options of {@linkcode compare}. */
+export interface CompareOptions extends FoldOptions {
+  /** Rows to test on, instead of cross-validating. */
+  test?: Data;
+}
+
+function onTestRows(models: readonly Classifier[], train: Dataset, test: Data): Comparison {
+  const results = models.map((model) => evaluate(model.untrained().train(train), test)),
+    [{ outcomes, method }] = results;
+  const guesses = { ...outcomes, ...majorityVerdicts(classWeights(train), outcomes.data.length) };
+  return new Comparison(results, new Evaluation(BASELINE, method, tallyOf(guesses), guesses));
+}
+
+/**
+ * Cross-validates several models on the same folds, and ranks them beside the majority-class baseline.
+ *
+ * @example
+ * ```ts
+ * import { compare, LDA, LogisticRegression, NaiveBayes, readArff } from "classlab";
+ *
+ * const ranking = compare([new NaiveBayes(), new LogisticRegression(), new LDA()], await readArff("input/iris_train.arff"));
+ * console.log(ranking, ranking.results[0].confusion);
+ * ```
+ */
+export function compare(models: readonly Classifier[], data: Data, options: CompareOptions = {}): Comparison {
+  checkArgument("compare", "the first argument", models, MODELS);
+  const { test, ...rest } = checkOptions("compare", options, {
+    ...FOLD_RULES,
+    test: ["a table", (value) => typeof value === "object"],
+  });
+  const { target, drop, types } = rest;
+  return withProgress("Comparing", () =>
+    warnOnce(() => {
+      if (test) return onTestRows(models, Dataset.from(data, { target, drop, types }), test);
+      const { table, folds } = dealFolds(data, rest);
+      const results = models.map((model) => acrossFolds(model.name, learnerOf(model, table), table, folds));
+      return new Comparison(results, acrossFolds(BASELINE, majority, table, folds));
+    }));
+}

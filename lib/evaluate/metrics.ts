@@ -1,0 +1,37 @@
+// Figures from a confusion matrix, whose rows are the actual classes. One that would be 0 / 0 is undefined.
+import { sum } from "../math/vectors.ts";
+
+export type Confusion = readonly (readonly number[])[];
+
+export function ratio(part: number, whole: number): number | undefined {
+  return whole > 0 ? part / whole : undefined;
+}
+
+/** The mean of the figures that are defined. */
+export function meanOfDefined(figures: readonly (number | undefined)[]): number | undefined {
+  const defined = figures.filter((figure) => figure !== undefined);
+  return ratio(sum(defined), defined.length);
+}
+
+export function classFigures(
+  confusion: Confusion,
+  k: number,
+): { actual: number; predicted: number; precision?: number; recall?: number; f1?: number } {
+  const hits = confusion[k][k], actual = sum(confusion[k]), predicted = sum(confusion.map((row) => row[k]));
+  return {
+    actual,
+    predicted,
+    precision: ratio(hits, predicted),
+    recall: ratio(hits, actual),
+    f1: ratio(2 * hits, actual + predicted),
+  };
+}
+
+/** Cohen's kappa: (accuracy - chance) / (1 - chance), where chance is the agreement that the two margins alone give. */
+export function kappa(confusion: Confusion): number | undefined {
+  const total = sum(confusion.map(sum)), correct = sum(confusion.map((row, k) => row[k]));
+  const chance = sum(
+    confusion.map((_, k) => classFigures(confusion, k)).map(({ actual, predicted }) => actual * predicted),
+  );
+  return ratio(total * correct - chance, total * total - chance);
+}

@@ -1,0 +1,87 @@
+import type { DataFrame } from "../../data/polars.ts";
+import { omissions, Table } from "../../data/table.ts";
+import { extent, greatest } from "../../math/vectors.ts";
+import { percent } from "../../support/text.ts";
+import type { Block, Cell } from "../../view/blocks.ts";
+import { Displayable } from "../../view/displayable.ts";
+import type { Predictions, Share } from "./predictions.ts";
+
+const SHOWN = { shares: 25, classes: 12 };
+
+/** A {@linkcode Share} with the row's value of its feature. */
+export interface Reason extends Share {
+  /** The cell, or the word. */
+  value: Cell;
+}
+
+/**
+ * Why a model gave one row its class: each feature's share of each class's score. The shares add up to the scores.
+ *
+ * @example
+ * ```ts
+ * import { NaiveBayes, readArff } from "classlab";
+ *
+ * const tennis = await readArff("input/tennis_train.arff");
+ * const why = new NaiveBayes().train(tennis).explain(tennis.row(0));
+ * console.log(why.prediction, why.scores, why.table.column("No"));
+ * ```
+ */
+export class Explanation extends Displayable {
+  /** The classes, in the order of every array here. */
+  readonly classes: readonly string[];
+  /** The predicted class. */
+  readonly prediction: string;
+  /** The prior or bias, then each feature or word. */
+  readonly reasons: readonly Reason[];
+  /** Each class's score. */
+  readonly scores: readonly number[];
+  /** Each class's probability. */
+  readonly probabilities: readonly number[];
+
+  /** @internal */
+  constructor(classes: readonly string[], predictions: Predictions, valueOf: (feature: string) => Cell) {
+    super();
+    this.classes = classes;
+    this.prediction = classes[predictions.codes()[0]];
+    this.reasons = predictions.shares().map((share, i) => ({
+      ...share,
+      value: i === 0 ? "" : share.word ?? valueOf(share.feature),
+    }));
+    this.scores = Array.from(predictions.scores());
+    this.probabilities = Array.from(predictions.logProbabilities(), Math.exp);
+  }
+
+  /** The shares: a row for each reason and a column for each class. */
+  get table(): Table {
+    const rows = this.reasons.map(({ feature, value, amounts }) => [feature, value, ...amounts]);
+    return Table.fromRows(["feature", "value", ...this.classes], rows);
+  }
+
+  /** The shares as a polars DataFrame. */
+  get df(): DataFrame {
+    return this.table.df;
+  }
+
+  /** The shares that tell the likeliest classes apart most, with the scores and probabilities under them. */
+  view(): Block[] {
+    const inOrder = (indices: number[]): number[] => indices.sort((a, b) => a - b);
+    const classes = inOrder(greatest(this.probabilities, SHOWN.classes));
+    const pick = (values: ArrayLike<number>): number[] => classes.map((k) => values[k]);
+    const spreads = this.reasons.map(({ amounts }, i) => {
+      const [low, high] = extent(pick(amounts));
+      return i === 0 || amounts.includes(-Infinity) ? Number.MAX_VALUE : high - low;
+    });
+    const shown = inOrder(greatest(spreads, SHOWN.shares)).map((i) => this.reasons[i]);
+    const rows = [
+      ...shown.map(({ feature, value, amounts }) => [feature, value, ...pick(amounts)]),
+      ["score", "", ...pick(this.scores)],
+      ["probability", "", ...pick(this.probabilities)],
+    ];
+    const confidence = percent(this.probabilities[this.classes.indexOf(this.prediction)]);
+    return [
+      { heading: `Predicted: ${this.prediction} (${confidence})` },
+      { grid: { header: ["feature", "value", ...classes.map((k) => this.classes[k])], rows } },
+      ...omissions(this.reasons.length - shown.length, this.classes.length - classes.length),
+    ];
+  }
+}

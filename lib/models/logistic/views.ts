@@ -1,0 +1,41 @@
+import { Table } from "../../data/table.ts";
+import { counted } from "../../support/text.ts";
+import type { Block } from "../../view/blocks.ts";
+import type { Weights } from "../encoded/tables.ts";
+import type { Run, Step, Stop } from "./step.ts";
+
+const ENDINGS: Record<Stop, string> = {
+  "converged": "Converged after",
+  "iteration limit": "Stopped with the weights still changing, at the limit of",
+  "separable": "The classes are separable, so the weights would grow for ever. Stopped after",
+  "interrupted": "Training was interrupted after",
+};
+
+/** One sentence if every class ended alike, and otherwise a table. */
+export function describeRuns(runs: readonly Run[]): Block[] {
+  const [{ stop, iterations }] = runs;
+  if (runs.every((run) => run.stop === stop && run.iterations === iterations)) {
+    return [{ text: `${ENDINGS[stop]} ${counted(iterations, "iteration")}.` }];
+  }
+  return Table.fromRows(["class", "iterations", "stop"], runs.map((run) => [run.class, run.iterations, run.stop]))
+    .view();
+}
+
+/** The lab's debugging quantities for one classifier. */
+export function debugBlocks(run: Run, steps: readonly Step[], final: Weights): Block[] {
+  const early = steps.slice(0, 2),
+    figures = steps.map((step) => [step.iteration, step.delta, step.l1Norm, step.logLikelihood]);
+  const weights = [...final].map(([name, weight], j) => [name, ...early.map((step) => step.values![j]), weight]);
+  return [
+    { heading: `Classifier for class ${run.class}` },
+    { grid: { header: ["iteration", "delta", "L1 norm", "log-likelihood"], rows: figures, digits: 6 } },
+    ...describeRuns([run]),
+    {
+      grid: {
+        header: ["weight", ...early.map((step) => `after ${step.iteration}`), "final"],
+        rows: weights,
+        digits: 6,
+      },
+    },
+  ];
+}

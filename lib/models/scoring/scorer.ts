@@ -1,0 +1,131 @@
+import { type Column, dense, isSparse } from "../../data/columns.ts";
+import { type Batch, isBag, type Schema } from "../../data/schema.ts";
+import { Workspace } from "../../math/workspace.ts";
+import type { Scoring } from "../contract/predictions.ts";
+import { type Panel, Panels } from "./panels.ts";
+import { addSparseTerm, suitsSparse } from "./sparse_terms.ts";
+import { type Additive, sharesOf, type Term } from "./terms.ts";
+
+/** Tables for the kernels that work on codes: one per feature, with lines of `lanes` cells. */
+export class CodeTables {
+  /** The address of the list of the tables' addresses. */
+  readonly address: number;
+  readonly lanes: number;
+  readonly #space: Workspace;
+  readonly #outputs: number;
+  readonly #tables: { address: number; lines: number }[];
+
+  constructor(space: Workspace, lineCounts: readonly number[], outputs: number) {
+    [this.#space, this.#outputs, this.lanes] = [space, outputs, outputs + outputs % 2];
+    this.#tables = lineCounts.map((lines) => ({ address: space.reserve(lines * this.lanes * 8), lines }));
+    this.address = space.put(Uint32Array.from(this.#tables, ({ address }) => address));
+  }
+
+  #cells(index: number): Float64Array {
+    return this.#space.doubles(this.#tables[index].address, this.#tables[index].lines * this.lanes);
+  }
+
+  write(index: number, table: Float64Array): void {
+    const cells = this.#cells(index), outputs = this.#outputs;
+    table.forEach((value, at) => cells[Math.floor(at / outputs) * this.lanes + at % outputs] = value);
+  }
+
+  /** Reads a table and leaves it zero. */
+  take(index: number): Float64Array {
+    const cells = this.#cells(index), outputs = this.#outputs;
+    const table = new Float64Array(this.#tables[index].lines * outputs)
+      .map((_, at) => cells[Math.floor(at / outputs) * this.lanes + at % outputs]);
+    cells.fill(0);
+    return table;
+  }
+}
+
+/** A batch laid out for scoring, with any terms of the same kinds and scalings as those it was made for. */
+export class Scorer {
+  readonly panels: Panels;
+  /** The address of a panel's scores, a column per output. */
+  readonly scores: number;
+  /** The features that go through each path. */
+  readonly paths: Record<"numbers" | "codes" | "sparse", number[]> = { numbers: [], codes: [], sparse: [] };
+  readonly #space: Workspace;
+  readonly #schema: Schema;
+  readonly #batch: Batch;
+  readonly #tables: CodeTables;
+  readonly #coefficients: number;
+
+  /** `extras` follow the numeric columns in each panel. Giving them says that the panels will be used many times. */
+  constructor(space: Workspace, schema: Schema, batch: Batch, { start, terms }: Additive, extras?: Column[]) {
+    [this.#space, this.#schema, this.#batch] = [space, schema, batch];
+    const outputs = start.length, { numbers, codes, sparse } = this.paths;
+    batch.inputs.forEach((input, j) => {
+      const isThin = isBag(input) || (isSparse(input) && suitsSparse(terms[j], outputs));
+      (isThin ? sparse : terms[j].kind === "labels" ? codes : numbers).push(j);
+    });
+    const numberInputs = numbers.map((j) => {
+      const { kind, center, scale } = terms[j] as Extract<Term, { scale: number }>, { name } = schema.features[j];
+      return { column: batch.inputs[j] as Column, scaling: { name, center, scale, gap: kind === "line" ? 0 : NaN } };
+    });
+    const lines = codes.map((j) => terms[j].table.length / outputs);
+    const cells = codes.map((j, i) => dense(batch.inputs[j] as Column, batch.rows, lines[i] - 1));
+    const columns = [...numberInputs, ...(extras ?? []).map((column) => ({ column }))];
+    this.panels = new Panels(space, columns, cells, batch.rows, extras !== undefined);
+    this.#tables = new CodeTables(space, lines, outputs);
+    this.#coefficients = space.reserve(numbers.length * outputs * 3 * 8);
+    this.scores = this.panels.reserve(this.#tables.lanes);
+  }
+
+  /** Works out each panel's scores, and calls `visit` while they are at `this.scores`. */
+  run({ start, terms }: Additive, visit: (panel: Panel, scores: Float64Array) => void): void {
+    const space = this.#space, { kernels } = space, { numbers, codes, sparse } = this.paths, tables = this.#tables;
+    const outputs = start.length, { stride, codeSize } = this.panels, pitch = stride / 8;
+    const common = start.slice(), ofRows = new Float64Array(sparse.length && this.#batch.rows * outputs);
+    for (const j of sparse) {
+      addSparseTerm(common, ofRows, this.#schema.features[j].name, this.#batch.inputs[j], terms[j]);
+    }
+    codes.forEach((j, i) => tables.write(i, terms[j].table));
+    const coefficients = space.doubles(this.#coefficients, numbers.length * outputs * 3);
+    numbers.forEach((j, i) => coefficients.set(terms[j].table, i * terms[j].table.length));
+    const isLinear = terms[numbers[0]]?.kind !== "bell", scores = space.doubles(this.scores, tables.lanes * pitch);
+    this.panels.forEach((panel) => {
+      const { first, rows, padded } = panel;
+      for (let k = 0; k < outputs; k++) {
+        scores.fill(common[k], k * pitch, k * pitch + padded);
+        if (sparse.length) {
+          for (let i = 0; i < rows; i++) scores[k * pitch + i] += ofRows[(first + i) * outputs + k];
+        }
+      }
+      if (isLinear) {
+        kernels.multiply(this.scores, outputs, panel.numbers, numbers.length, this.#coefficients, padded, stride);
+      }
+      for (let i = 0; !isLinear && i < numbers.length; i++) {
+        const bells = this.#coefficients + i * outputs * 3 * 8;
+        kernels.addSquares(this.scores, outputs, panel.numbers + i * stride, bells, padded, stride);
+      }
+      if (codes.length) {
+        kernels.addLookups(
+          this.scores,
+          tables.lanes,
+          panel.codes,
+          tables.address,
+          codes.length,
+          rows,
+          stride,
+          codeSize,
+        );
+      }
+      visit(panel, scores);
+    });
+  }
+}
+
+/** The scoring of a model whose score is a sum of terms. `startName` is what explanations call the constant. */
+export function additiveScoring(schema: Schema, additive: Additive, startName: string): Scoring {
+  return {
+    score: (batch, emit) =>
+      Workspace.borrow((space) => {
+        const scorer = new Scorer(space, schema, batch, additive), stride = scorer.panels.stride / 8;
+        scorer.run(additive, ({ first, rows }, scores) => emit({ first, rows, stride, scores }));
+      }),
+    explain: (batch) => sharesOf(additive, startName, schema, batch),
+  };
+}

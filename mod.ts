@@ -1,0 +1,46 @@
+/**
+ * Classifiers that show their work: Naive Bayes, logistic regression, LDA and QDA, with readers, evaluation and figures.
+ *
+ * @example
+ * ```ts
+ * import { evaluate, NaiveBayes, readArff } from "classlab";
+ *
+ * const nb = new NaiveBayes().train(await readArff("input/tennis_train.arff"));
+ * console.log(evaluate(nb, await readArff("input/tennis_test.arff")));
+ * ```
+ *
+ * @module
+ */
+export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
+export type { ClassColumn } from "./lib/data/class_column.ts";
+export { type Data, Dataset } from "./lib/data/dataset.ts";
+export type { Row } from "./lib/data/from_cells.ts";
+export type { ColumnOptions, TypeOptions } from "./lib/data/roles.ts";
+export { split, type SplitOptions } from "./lib/data/splits.ts";
+export { DatasetStream } from "./lib/data/stream.ts";
+export { Table } from "./lib/data/table.ts";
+export { tokenise } from "./lib/data/words.ts";
+export { type Random, seededRandom } from "./lib/math/random.ts";
+
+export { type ArffOptions, readArff, streamArff } from "./lib/formats/arff/read.ts";
+export { writeArff } from "./lib/formats/arff/write.ts";
+export { type CsvOptions, readCsv } from "./lib/formats/csv/read.ts";
+export { readParquet } from "./lib/formats/parquet.ts";
+
+export * from "./lib/models/registry.ts";
+export type { Classifier, ModelOptions } from "./lib/models/contract/classifier.ts";
+export type { Explanation } from "./lib/models/contract/explanation.ts";
+export type { Weights } from "./lib/models/encoded/tables.ts";
+export type { Run, Step, Stop } from "./lib/models/logistic/step.ts";
+export { loadModel, saveModel } from "./lib/models/model_file.ts";
+
+export { compare, type CompareOptions, type Comparison } from "./lib/evaluate/compare.ts";
+export { crossValidate } from "./lib/evaluate/cross_validation.ts";
+export { evaluate } from "./lib/evaluate/evaluate.ts";
+export type { Evaluation } from "./lib/evaluate/evaluation.ts";
+export type { FoldOptions } from "./lib/evaluate/folds.ts";
+export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
+export { evaluateStream } from "./lib/evaluate/streams.ts";
+
+export type { Figure } from "./lib/view/figure.ts";
+export { ClasslabError, FileError } from "./lib/support/errors.ts";

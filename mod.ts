@@ -42,5 +42,6 @@ export type { FoldOptions } from "./lib/evaluate/folds.ts";
 export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
 export { evaluateStream } from "./lib/evaluate/streams.ts";
 
+export * as plot from "./lib/plot/mod.ts";
 export type { Figure } from "./lib/view/figure.ts";
 export { ClasslabError, FileError } from "./lib/support/errors.ts";

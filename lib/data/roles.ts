@@ -2,7 +2,7 @@ import { ArgumentError } from "../support/errors.ts";
 import { is, isRecord, type Rule } from "../support/options.ts";
 import { finder } from "../support/spelling.ts";
 import { listOf, quote } from "../support/text.ts";
-import { ATTRIBUTE_TYPES, type AttributeType } from "./attribute.ts";
+import { type Attribute, ATTRIBUTE_TYPES, type AttributeType } from "./attribute.ts";
 
 /** Which columns play which part. */
 export interface ColumnOptions {
@@ -18,6 +18,18 @@ export interface TypeOptions extends ColumnOptions {
   types?: Readonly<Record<string, AttributeType>>;
 }
 
+/** The training Dataset, or a trained model: anything that knows its columns. */
+export interface Template {
+  /** The columns and their types. */
+  readonly attributes: readonly Attribute[];
+  /** The class column's name. */
+  readonly target: string | undefined;
+}
+
+export const A_TEMPLATE: Rule = [
+  "a Dataset or a trained model",
+  (value) => Array.isArray((value as Template | null)?.attributes),
+];
 export const COLUMN_RULES: Record<string, Rule> = { target: is.text, drop: is.texts };
 export const TYPE_RULES: Record<string, Rule> = {
   ...COLUMN_RULES,

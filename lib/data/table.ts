@@ -99,8 +99,8 @@ export class Table extends Displayable {
   }
 
   /** The first rows and columns, and how many are left out. */
-  view(): Block[] {
-    const { title, notes = [], blank, rows: most = 30 } = this.#style, cells = this.#cells.slice(0, SHOWN_COLUMNS);
+  view(most: number = this.#style.rows ?? 30): Block[] {
+    const { title, notes = [], blank } = this.#style, cells = this.#cells.slice(0, SHOWN_COLUMNS);
     const rows = range(Math.min(most, this.length)).map((i) => cells.map((column) => column[i]));
     return [
       ...title ? [{ heading: title }] : [],

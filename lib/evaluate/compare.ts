@@ -1,10 +1,11 @@
 import { type Data, Dataset } from "../data/dataset.ts";
 import { Table } from "../data/table.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { TooWideError } from "../support/errors.ts";
 import { checkArgument, checkOptions, type Rule } from "../support/options.ts";
 import { withProgress } from "../support/progress.ts";
 import { distinctNames } from "../support/text.ts";
-import { warnOnce } from "../support/warnings.ts";
+import { warn, warnOnce } from "../support/warnings.ts";
 import { acrossFolds, classWeights, learnerOf, majority, majorityVerdicts } from "./cross_validation.ts";
 import { evaluate } from "./evaluate.ts";
 import { Evaluation } from "./evaluation.ts";
@@ -53,8 +54,27 @@ export interface CompareOptions extends FoldOptions {
   test?: Data;
 }
 
+/** No result, and a warning, for a model that the table is too wide for. Any other error is thrown on. */
+export function skipIfTooWide(error: unknown): never[] {
+  if (!(error instanceof TooWideError)) throw error;
+  warn(`One model is left out. ${error.message}`);
+  return [];
+}
+
+function resultsOf(models: readonly Classifier[], test: (model: Classifier) => Evaluation): Evaluation[] {
+  let left = models.length;
+  return models.flatMap((model) => {
+    try {
+      return test(model);
+    } catch (error) {
+      if (--left === 0) throw error;
+      return skipIfTooWide(error);
+    }
+  });
+}
+
 function onTestRows(models: readonly Classifier[], train: Dataset, test: Data): Comparison {
-  const results = models.map((model) => evaluate(model.untrained().train(train), test)),
+  const results = resultsOf(models, (model) => evaluate(model.untrained().train(train), test)),
     [{ outcomes, method }] = results;
   const guesses = { ...outcomes, ...majorityVerdicts(classWeights(train), outcomes.data.length) };
   return new Comparison(results, new Evaluation(BASELINE, method, tallyOf(guesses), guesses));
@@ -82,7 +102,7 @@ export function compare(models: readonly Classifier[], data: Data, options: Comp
     warnOnce(() => {
       if (test) return onTestRows(models, Dataset.from(data, { target, drop, types }), test);
       const { table, folds } = dealFolds(data, rest);
-      const results = models.map((model) => acrossFolds(model.name, learnerOf(model, table), table, folds));
+      const results = resultsOf(models, (model) => acrossFolds(model.name, learnerOf(model, table), table, folds));
       return new Comparison(results, acrossFolds(BASELINE, majority, table, folds));
     }));
 }

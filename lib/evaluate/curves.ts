@@ -76,5 +76,7 @@ export function calibrationTable(
   const rows = sums.filter(({ weight }) => weight > 0).map((
     { weight, predicted, observed },
   ) => [predicted / weight, observed / weight, weight]);
-  return Table.fromRows(["predicted", "observed", "rows"], rows, { title: `Calibration of P(${positive})` });
+  return Table.fromRows(["predicted probability", "observed share", "rows"], rows, {
+    title: `Calibration of P(${positive})`,
+  });
 }

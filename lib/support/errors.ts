@@ -25,6 +25,9 @@ export class ArgumentError extends ClasslabError {
   override name = "ArgumentError";
 }
 
+/** The table is too wide for this model, though others may take it. */
+export class TooWideError extends ClasslabError {}
+
 /** A file cannot be read or written. */
 export class FileError extends ClasslabError {
   /** The kind of error. */

@@ -20,7 +20,8 @@ export type Block = { heading: string } | { text: string } | { grid: Grid };
 
 const LONGEST_CELL = 64;
 
-function cellText(cell: Cell, { blank = "?", digits }: Grid): string {
+/** A cell as it is shown. */
+export function cellText(cell: Cell, { blank = "?", digits }: Partial<Grid> = {}): string {
   if (cell === null || Number.isNaN(cell)) return blank;
   if (cell instanceof Date) return cell.toISOString().replace(/(T00:00:00)?\.000Z$/, "");
   return typeof cell === "number" ? formatNumber(cell, digits) : printable(shorten(cell, LONGEST_CELL));

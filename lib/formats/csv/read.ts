@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Attribute } from "../../data/attribute.ts";
 import { type Dataset, inferred } from "../../data/dataset.ts";
 import { dateReader } from "../../data/dates.ts";
-import { resolveRoles, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
+import { A_TEMPLATE, resolveRoles, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import { aboutFile, pathArgument } from "../../support/files.ts";
 import { checkLimit } from "../../support/limits.ts";
 import { checkOptions, is, oneOf, type Rule } from "../../support/options.ts";
@@ -13,14 +13,6 @@ import { ENCODING_RULE, expectedSize, textChunks } from "../bytes.ts";
 import { type DecimalMark, provenMark } from "./numbers.ts";
 import type { Sheet } from "./records.ts";
 import { type Conventions, TextColumn } from "./typing.ts";
-
-/** The training Dataset, or a trained model: anything that knows its columns. */
-export interface Template {
-  /** The columns and their types. */
-  readonly attributes: readonly Attribute[];
-  /** The class column's name. */
-  readonly target: string | undefined;
-}
 
 /** Options of {@linkcode readCsv}. Each settles something that the file itself may leave open. */
 export interface CsvOptions extends TypeOptions {
@@ -40,7 +32,7 @@ export interface CsvOptions extends TypeOptions {
 
 const RULES: Record<string, Rule> = {
   ...TYPE_RULES,
-  like: ["a Dataset or a trained model", (value) => Array.isArray((value as Template | null)?.attributes)],
+  like: A_TEMPLATE,
   encoding: ENCODING_RULE,
   delimiter: ["one character", (value) => typeof value === "string" && /^[^"\r\n]$/.test(value)],
   decimal: oneOf(".", ","),

@@ -2,7 +2,7 @@
 import type { TrainingBatch } from "../../data/schema.ts";
 import { addToDiagonal, Cholesky, rowProducts, submatrix, unitVector } from "../../math/matrices.ts";
 import { addScaled, columnOf, dot, greatest, range, rowOf, sum, transposed } from "../../math/vectors.ts";
-import { ClasslabError } from "../../support/errors.ts";
+import { TooWideError } from "../../support/errors.ts";
 import { grouped, quote } from "../../support/text.ts";
 import type { Encoding } from "./encoding.ts";
 import type { Products } from "./products.ts";
@@ -141,7 +141,7 @@ export function checkWidth(title: string, { width, spans, schema }: Encoding, mo
   if (width <= most) return;
   const widest = greatest(spans.map((span) => span.width), 5).filter((j) => spans[j].width > Math.max(2, width / 100));
   const causes = widest.map((j) => `${quote(schema.features[j].name)} gives ${grouped(spans[j].width)}`).join(", ");
-  throw new ClasslabError(
+  throw new TooWideError(
     `${title} needs a covariance matrix, and ${grouped(width)} encoded columns are over its limit of ${
       grouped(most)
     } for this ` +

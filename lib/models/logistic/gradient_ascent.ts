@@ -7,11 +7,12 @@ import type { Encoding } from "../encoded/encoding.ts";
 import { type Likelihood, likelihoodFunction } from "./likelihood.ts";
 import { type Solution, Step } from "./step.ts";
 
+export const DEFAULT_ITERATIONS = 100;
 export const DEFAULT_TOLERANCE = 1e-4;
 
 export function* gradientAscent(
   encoding: Encoding,
-  { eta, maxIterations = 100, tolerance = DEFAULT_TOLERANCE }: {
+  { eta, maxIterations = DEFAULT_ITERATIONS, tolerance = DEFAULT_TOLERANCE }: {
     eta: number;
     maxIterations?: number;
     tolerance?: number;

@@ -98,6 +98,6 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions> {
 
   /** Every count and Gaussian. */
   override debugView(): Block[] {
-    return [this.counts(), this.gaussians()].flatMap((table) => table.length ? table.head(table.length).view() : []);
+    return [this.counts(), this.gaussians()].flatMap((table) => table.length ? table.view(Infinity) : []);
   }
 }

@@ -1,0 +1,90 @@
+// Finding, or else fetching, the two programs that notebooks need.
+import { spawnSync, type SpawnSyncOptions } from "node:child_process";
+import fs from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { ClasslabError } from "../../support/errors.ts";
+import { tell } from "../output.ts";
+
+/** Later kernels drop some cell outputs, so notebooks run on this one, whichever Deno runs the rest. */
+export const KERNEL_DENO = "2.8.1";
+
+const IS_WINDOWS = process.platform === "win32";
+
+/** Where classlab keeps what it fetches. */
+export function toolsFolder(): string {
+  return process.env.CLASSLAB_TOOLS || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "classlab");
+}
+
+/** A program's standard output, or undefined if it is missing or fails. */
+function outputOf(program: string, args: string[], options: SpawnSyncOptions = {}): string | undefined {
+  const { status, stdout } = spawnSync(program, args, { stdio: ["ignore", "pipe", "ignore"], ...options });
+  return status === 0 ? String(stdout ?? "").trim() : undefined;
+}
+
+/** The path of the kernel's Deno, which comes from its makers' npm package. */
+export function kernelDeno(): string {
+  const folder = toolsFolder(), path = join(folder, `deno-${KERNEL_DENO}${IS_WINDOWS ? ".exe" : ""}`);
+  if (fs.existsSync(path)) return path;
+  tell(`Fetching Deno ${KERNEL_DENO} for the kernel, into ${folder}.`);
+  fs.mkdirSync(folder, { recursive: true });
+  const [runner, ...fetch] = process.versions.deno
+    ? [process.execPath, "run", "--allow-all", "--no-config", "--no-lock", `npm:deno@${KERNEL_DENO}`]
+    : ["npx", "-y", `deno@${KERNEL_DENO}`];
+  const options: SpawnSyncOptions = {
+    cwd: folder,
+    stdio: ["pipe", "pipe", "inherit"],
+    input: "console.log(Deno.execPath())",
+  };
+  const found = outputOf(runner, [...fetch, "run", "--allow-read", "--no-config", "-"], {
+    ...options,
+    shell: IS_WINDOWS && runner === "npx",
+  });
+  if (!found) {
+    throw new ClasslabError(`could not fetch deno@${KERNEL_DENO} from npm. Check the connection, and try again.`);
+  }
+  fs.copyFileSync(found, `${path}.${process.pid}`);
+  fs.renameSync(`${path}.${process.pid}`, path);
+  return path;
+}
+
+function hasLab(jupyter: string): boolean {
+  return outputOf(jupyter, ["lab", "--version"]) !== undefined;
+}
+
+/** The user's `jupyter` if it has JupyterLab, and otherwise a private one, which is set up on first use. */
+export function jupyterProgram(): string {
+  const prefix = join(toolsFolder(), "jupyter"),
+    programs = join(prefix, IS_WINDOWS ? "Scripts" : "bin"),
+    own = join(programs, "jupyter");
+  const found = ["jupyter", own].find(hasLab);
+  if (found) return found;
+  const conda = [
+    "create",
+    "--yes",
+    "--prefix",
+    prefix,
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+    "jupyterlab",
+  ];
+  const pip = [join(programs, "python"), "-m", "pip", "install", "jupyterlab"];
+  const recipes = [
+    ...["micromamba", "mamba", "conda"].map((manager) => [[manager, ...conda]]),
+    ...["python3", "python"].map((python) => [[python, "-m", "venv", prefix], pip]),
+  ];
+  for (const steps of recipes.filter(([[program]]) => outputOf(program, ["--version"]) !== undefined)) {
+    tell(`JupyterLab was not found. Setting up a private one with ${steps[0][0]}, in ${prefix}.`);
+    fs.rmSync(prefix, { recursive: true, force: true });
+    if (
+      steps.every(([program, ...args]) => outputOf(program, args, { stdio: ["ignore", 2, 2] }) !== undefined) &&
+      hasLab(own)
+    ) return own;
+  }
+  throw new ClasslabError(
+    "JupyterLab is needed, and could not be set up. Install it with `pip install jupyterlab`, or install micromamba or " +
+      "Python 3 with its venv module, and run this again.",
+  );
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { CATALOGUE } from "../models/catalogue.ts";
+import { ArgumentError, ClasslabError } from "../support/errors.ts";
+import { quote } from "../support/text.ts";
+import { Call, type Command } from "./arguments.ts";
+import { modelCommand } from "./model_command.ts";
+import { print, tell } from "./output.ts";
+import { IN_CHECKOUT, PACKAGE_ROOT } from "./places.ts";
+
+/** Each is loaded when it is wanted, to keep the lab's runs quick to start. */
+const COMMANDS = new Map<string, () => Command | Promise<Command>>([
+  ...[...CATALOGUE].map(([name, entry]) => [name, () => modelCommand(entry)] as const),
+  ["compare", async () => (await import("./compare_command.ts")).COMPARE],
+  ["predict", async () => (await import("./predict_command.ts")).PREDICT],
+  ["jupyter", async () => (await import("./jupyter/commands.ts")).JUPYTER],
+  ["kernel", async () => (await import("./jupyter/commands.ts")).KERNEL],
+]);
+
+const PROGRAM = IN_CHECKOUT ? "deno task" : "classlab";
+
+function columns(pairs: readonly (readonly [string, string])[]): string[] {
+  const width = Math.max(...pairs.map(([left]) => left.length));
+  return pairs.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
+}
+
+function usage(name: string, { operands, notes = [], flags }: Command, whole: boolean): string {
+  const options = columns(Object.entries(flags).map(([flag, [value, help]]) => [`--${flag} ${value ?? ""}`, help]));
+  const line = [`Usage: ${PROGRAM} ${name}`, ...operands, ...options.length ? ["[options]"] : []].join(" ");
+  return [
+    line,
+    ...notes.map((note) => `  ${note}`),
+    ...!options.length ? [] : whole ? ["", ...options] : ["  --help lists the options."],
+  ].join("\n");
+}
+
+async function overview(): Promise<string> {
+  const commands = await Promise.all([...COMMANDS].map(async ([name, load]) => [name, await load()] as const));
+  const lines = columns(commands.map(([name, { operands, summary }]) => [[name, ...operands].join(" "), summary]));
+  return [
+    `Usage: ${PROGRAM} COMMAND [options]`,
+    "",
+    ...lines,
+    "",
+    "COMMAND --help lists its options. --version prints the version.",
+  ].join("\n");
+}
+
+async function dispatch(name: string | undefined, command: Command | undefined, args: string[]): Promise<void> {
+  const wantsHelp = [name, ...args].some((arg) => arg === "--help" || arg === "-h") || name === "help";
+  if (wantsHelp) {
+    return print(`${command ? `${command.summary}.\n\n${usage(name!, command, true)}` : await overview()}\n`);
+  }
+  if (name === "--version") {
+    return print(`classlab ${JSON.parse(readFileSync(join(PACKAGE_ROOT, "deno.json"), "utf8")).version}\n`);
+  }
+  if (!command) {
+    throw new ArgumentError(name === undefined ? "no command is given." : `unknown command ${quote(name)}.`);
+  }
+  await command.run(new Call(command, args));
+}
+
+/** Runs one call of the command line. The exit status is 2 for a wrong call and 1 for bad data. */
+export async function main([name, ...args]: string[]): Promise<void> {
+  process.stdout.on("error", (error: Error & { code?: string }) => {
+    if (error.code !== "EPIPE") tell(`Error: cannot write to standard output: ${error.message}`);
+    process.exit(error.code === "EPIPE" ? 0 : 1);
+  });
+  const command = await COMMANDS.get(name)?.();
+  try {
+    await dispatch(name, command, args);
+  } catch (error) {
+    if (!(error instanceof ClasslabError)) throw error;
+    tell(`Error: ${error.message}`);
+    if (error instanceof ArgumentError) console.error(command ? usage(name, command, false) : await overview());
+    process.exitCode = error instanceof ArgumentError ? 2 : 1;
+  }
+}

@@ -1,0 +1,23 @@
+import { checkArgument } from "../support/options.ts";
+import { counted } from "../support/text.ts";
+
+/** The most series that a legend can tell apart. */
+export const MOST_SERIES = 14;
+/** The most points in a line: more would not show, and would swell the notebook. */
+export const MOST_POINTS = 300;
+
+/** Throws unless the argument is an instance of `kind`. */
+export function expect(caller: string, value: unknown, kind: { prototype: object }, description: string): void {
+  const accepts = (): boolean => Object.prototype.isPrototypeOf.call(kind.prototype, value as object);
+  checkArgument(`plot.${caller}`, "the first argument", value, [description, accepts]);
+}
+
+/** For a subtitle: what a figure leaves out, if anything. */
+export function leftOut(count: number, noun: string, plural?: string): string {
+  return count > 0 ? `${counted(count, `more ${noun}`, plural && `more ${plural}`)} not shown.` : "";
+}
+
+/** Sentences, some of which may be empty, as one text. */
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
+}

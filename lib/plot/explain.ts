@@ -1,0 +1,83 @@
+import type { Row } from "../data/from_cells.ts";
+import { greatest, range, sum } from "../math/vectors.ts";
+import { Classifier } from "../models/contract/classifier.ts";
+import { Explanation } from "../models/contract/explanation.ts";
+import { checkOptions, oneOf } from "../support/options.ts";
+import { formatNumber, percent, shorten } from "../support/text.ts";
+import { cellText } from "../view/blocks.ts";
+import type { Bars } from "../view/chart.ts";
+import { Figure } from "../view/figure.ts";
+import { expect, sentences } from "./common.ts";
+
+/** Options of {@linkcode explain}. */
+export interface ExplainOptions {
+  /** The class to weigh the prediction against; the runner-up by default. */
+  against?: string;
+}
+
+const MOST_REASONS = 18;
+
+/** A waterfall from the prior or bias to the decision: each feature's push towards the predicted class or its rival. */
+export function explain(explanation: Explanation, options?: ExplainOptions): Figure;
+/** The same, straight from a model and a row. */
+export function explain(model: Classifier, row: Row, options?: ExplainOptions): Figure;
+export function explain(
+  first: Explanation | Classifier,
+  second: Row | ExplainOptions = {},
+  third: ExplainOptions = {},
+): Figure {
+  if (first instanceof Classifier) return explain(first.explain(second as Row), third);
+  expect("explain", first, Explanation, "an explanation, or a model and a row");
+  const { classes, prediction, reasons, scores, probabilities } = first, k = classes.indexOf(prediction);
+  const { against } = checkOptions("plot.explain", second as ExplainOptions, {
+    against: oneOf(...classes.toSpliced(k, 1)),
+  });
+  const rival = against === undefined ? greatest(scores, 2).find((other) => other !== k)! : classes.indexOf(against);
+  const pushes = reasons.map(({ amounts }) => amounts[k] - amounts[rival] || 0), sizes = pushes.map(Math.abs);
+  const kept = [0, ...greatest(sizes.slice(1), MOST_REASONS).map((i) => i + 1)];
+  const steps = kept.map((i) => {
+    const { feature, value, word } = reasons[i];
+    return { label: i === 0 ? feature : word ? `"${word}"` : `${feature} = ${cellText(value)}`, push: pushes[i] };
+  });
+  const rest = pushes.filter((_, i) => !kept.includes(i));
+  if (rest.length) steps.push({ label: `${rest.length} others`, push: sum(rest) || 0 });
+  // With alpha 0, one feature can rule a class out. Its bar is drawn longer than all the others together.
+  const reach = 1 + 1.5 * sum(sizes.filter(Number.isFinite)), ends = [0];
+  for (const { push } of steps) ends.push(ends.at(-1)! + Math.max(-reach, Math.min(reach, push)));
+  const towards = (label: string, color: number, sign: number): Bars => {
+    const y = range(steps.length).filter((i) => (steps[i].push >= 0) === (sign > 0));
+    const notes = y.map((i) => `${steps[i].label}: ${formatNumber(steps[i].push)}`);
+    return {
+      kind: "bars",
+      name: `towards ${shorten(label, 48)}`,
+      color,
+      y,
+      from: y.map((i) => ends[i]),
+      to: y.map((i) => ends[i + 1]),
+      notes,
+    };
+  };
+  const total: Bars = {
+    kind: "bars",
+    y: [steps.length],
+    to: [ends.at(-1)!],
+    notes: [`total: ${formatNumber(scores[k] - scores[rival])}`],
+  };
+  return new Figure({
+    title: `Why ${prediction} (${percent(probabilities[k])}) and not ${classes[rival]} (${
+      percent(probabilities[rival])
+    })`,
+    subtitle: sentences(
+      "Each bar starts where the one above it ends.",
+      sizes.includes(Infinity) && "An infinite bar, which rules a class out, is cut short.",
+    ),
+    alt: `A waterfall of ${
+      steps.map(({ label, push }) => `${label}: ${formatNumber(push, 2)}`).slice(0, 6).join("; ")
+    }.`,
+    panels: [{
+      x: { title: "difference between the two classes' scores" },
+      y: { title: "evidence", labels: [...steps.map(({ label }) => label), "total"] },
+      marks: [towards(prediction, 0, 1), towards(classes[rival], 1, -1), total].filter(({ y }) => y.length > 0),
+    }],
+  });
+}

@@ -1,0 +1,32 @@
+import { Table } from "../data/table.ts";
+import { checkArgument } from "../support/options.ts";
+import { percent } from "../support/text.ts";
+import type { Trace } from "../view/chart.ts";
+import { Figure } from "../view/figure.ts";
+
+/** Test and training accuracy against the number of training rows, from the table that `learningCurve` gives. */
+export function learningCurve(curve: Table): Figure {
+  const isCurve = (): boolean => curve instanceof Table && curve.columns.includes("test accuracy");
+  checkArgument("plot.learningCurve", "the first argument", curve, ["the result of learningCurve", isCurve]);
+  const points = [...curve], models = [...new Set(curve.column("model") as string[])];
+  const marks = models.flatMap((name, color) => {
+    const own = points.filter(({ model }) => model === name) as Record<string, number>[];
+    return (["test accuracy", "training accuracy"] as const).map((column, i): Trace => ({
+      kind: i ? "guide" : "dotted line",
+      name,
+      color,
+      x: own.map(({ rows }) => rows),
+      y: own.map((point) => point[column]),
+      notes: own.map((point) => `${name}, ${point.rows} rows: ${column} ${percent(point[column])}`),
+    }));
+  });
+  const ends = marks.filter(({ kind }) => kind !== "guide").map(({ name, y }) =>
+    `${name} goes from ${percent(y[0])} to ${percent(y.at(-1)!)}`
+  );
+  return new Figure({
+    title: "Learning curve",
+    subtitle: "Solid lines are the accuracy on held-out rows; dashed lines, on the training rows.",
+    alt: `As the training rows grow, ${ends.join("; ")}.`,
+    panels: [{ x: { title: "training rows", log: true }, y: { title: "accuracy" }, marks }],
+  });
+}

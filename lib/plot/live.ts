@@ -1,0 +1,75 @@
+import process from "node:process";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Data } from "../data/dataset.ts";
+import { TYPE_RULES, type TypeOptions } from "../data/roles.ts";
+import { labelled } from "../models/contract/training.ts";
+import { DEFAULT_ITERATIONS } from "../models/logistic/gradient_ascent.ts";
+import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
+import type { Step } from "../models/logistic/step.ts";
+import { currentKernel, liveOutput, type MimeBundle } from "../support/kernel.ts";
+import { checkOptions } from "../support/options.ts";
+import { Figure, figureBundle } from "../view/figure.ts";
+import { pictureHtml } from "../view/plotly_page.ts";
+import { expect } from "./common.ts";
+import { convergence, convergenceChart } from "./training.ts";
+
+/** Options of {@linkcode live}. */
+export interface LiveOptions extends TypeOptions {
+  /** Ends training early, as Jupyter's Stop button does. */
+  signal?: AbortSignal;
+}
+
+/** In a notebook the first iterations are slowed to this many milliseconds each, or there would be nothing to watch. */
+const PACE = { iterations: 100, milliseconds: 20 };
+const FRAME_GAP_MS = 250;
+const LISTEN_GAP_MS = 50;
+
+async function frame(model: LogisticRegression, steps: readonly Step[]): Promise<MimeBundle> {
+  const { iteration } = steps.at(-1)!,
+    { options } = model,
+    most = options.eta && (options.maxIterations ?? DEFAULT_ITERATIONS);
+  const status = `Iteration ${iteration}${most ? ` of at most ${most}` : ""}.`;
+  const figure = new Figure(convergenceChart([{ model, steps }], status));
+  const bar = `<progress ${most ? `value="${iteration}" max="${most}"` : ""} style="width:320px"></progress>`;
+  return {
+    "text/html": `<div>${bar} ${status}</div>${pictureHtml(await figure.toSVG(), figure.chart.alt)}`,
+    "text/plain": status,
+  };
+}
+
+/**
+ * Trains the model while its convergence is drawn in the cell. Stop ends training, and leaves a usable model whose
+ * `stop` is "interrupted". Outside a notebook it only trains.
+ */
+export async function live(
+  model: LogisticRegression,
+  data: Data,
+  options: LiveOptions = {},
+): Promise<LogisticRegression> {
+  expect("live", model, LogisticRegression, "a logistic regression model");
+  const { signal, ...columns } = checkOptions("plot.live", options, {
+    ...TYPE_RULES,
+    signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
+  });
+  const training = model.training(labelled("plot.live", data, columns)), inKernel = currentKernel() !== undefined;
+  const show = liveOutput(), steps: Step[] = [];
+  let stopped = false, nextFrame = 0, nextListen = 0;
+  const stop = (): void => void (stopped = true);
+  if (inKernel) process.on("SIGINT", stop);
+  try {
+    for (let next = training.next(); !next.done; next = training.next(stopped || signal?.aborted)) {
+      const isPaced = inKernel && steps[steps.push(...next.value as Step[]) - 1].iteration <= PACE.iterations;
+      if (inKernel && performance.now() >= nextFrame) {
+        await show(await frame(model, steps));
+        nextFrame = performance.now() + FRAME_GAP_MS;
+      }
+      if (!isPaced && performance.now() < nextListen) continue;
+      await sleep(isPaced ? PACE.milliseconds : 0); // Signals arrive only while the event loop turns.
+      nextListen = performance.now() + LISTEN_GAP_MS;
+    }
+    if (steps.length) await show(await figureBundle(convergence(model)));
+  } finally {
+    if (inKernel) process.off("SIGINT", stop);
+  }
+  return model;
+}

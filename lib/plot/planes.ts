@@ -1,0 +1,157 @@
+// Rows as points in a plane.
+import { type Column, dense } from "../data/columns.ts";
+import { type Data, Dataset } from "../data/dataset.ts";
+import { recode } from "../data/matching.ts";
+import { columnFinder } from "../data/roles.ts";
+import { eigen } from "../math/matrices.ts";
+import { scrambled } from "../math/random.ts";
+import { evenlySpaced, extent, indicesWhere, range, sum, thinned } from "../math/vectors.ts";
+import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { findClasses } from "../models/contract/training.ts";
+import { LDA } from "../models/lda/lda.ts";
+import { ClasslabError } from "../support/errors.ts";
+import { checkArgument, checkOptions, is } from "../support/options.ts";
+import { percent, quote } from "../support/text.ts";
+import type { Trace } from "../view/chart.ts";
+import { Figure } from "../view/figure.ts";
+import { expect, leftOut, sentences } from "./common.ts";
+
+/** Options of {@linkcode regions}. */
+export interface RegionOptions {
+  /** The numeric feature across; by default the first. */
+  x?: string;
+  /** The numeric feature up; by default the next. */
+  y?: string;
+}
+
+const MOST_DOTS = 1200;
+const GRID = 90;
+
+/** The points of each class that has any, and a sample of them to draw. */
+function classPoints(
+  model: Classifier,
+  data: Dataset,
+  x: ArrayLike<number>,
+  y: ArrayLike<number>,
+): { all: Trace[]; drawn: Trace[]; note: string } {
+  const { schema } = model, { codes } = recode(findClasses(schema, data), data.length, schema.classes);
+  const groups = schema.classes.map((): number[] => []);
+  for (let i = 0; i < data.length; i++) if (Number.isFinite(x[i] + y[i])) groups[codes[i]]?.push(i);
+  const traces = (pick: (rows: number[]) => readonly number[]): Trace[] =>
+    groups.map(pick).flatMap((rows, color) =>
+      rows.length
+        ? { kind: "points", name: schema.classes[color], color, x: rows.map((i) => x[i]), y: rows.map((i) => y[i]) }
+        : []
+    );
+  const drawn = traces((rows) => thinned(rows, Math.max(5, Math.ceil(rows.length * MOST_DOTS / data.length))));
+  return {
+    all: traces((rows) => rows),
+    drawn,
+    note: leftOut(data.length - sum(drawn.map((trace) => trace.x.length)), "row"),
+  };
+}
+
+/** The class that a model gives each point of the plane of two numeric features, with the rows of `data` on top. */
+export function regions(model: Classifier, data: Data, options: RegionOptions = {}): Figure {
+  checkArgument("plot.regions", "the first argument", model, A_MODEL);
+  const asked = checkOptions("plot.regions", options, { x: is.text, y: is.text }),
+    { features, attributes } = model.schema;
+  const isNumber = (j: number): boolean =>
+    attributes.some(({ name, type }) => name === features[j].name && type === "numeric");
+  const find = columnFinder(features.map(({ name }) => name)),
+    numeric = indicesWhere(features.length, (j) => !features[j].values && isNumber(j));
+  const named = (["x", "y"] as const).map((axis) => asked[axis] === undefined ? undefined : find(asked[axis], axis));
+  const spare = numeric.filter((j) => !named.includes(j)), pair = named.map((j) => j ?? spare.shift()!);
+  if (pair[0] === pair[1] || !pair.every((j) => numeric.includes(j))) {
+    throw new ClasslabError("plot.regions needs two different numeric features.");
+  }
+  const table = model.withClasses("plot.regions", data),
+    batch = model.matcher().batch(table),
+    [across, up] = pair.map((j) => features[j].name);
+  const cells = pair.map((j) => dense(batch.inputs[j] as Column, batch.rows));
+  const [x, y] = cells.map((column, i) => {
+    const [low, high] = extent(column), margin = (high - low || 1) / 20;
+    if (low > high) {
+      throw new ClasslabError(`plot.regions: column ${quote(features[pair[i]].name)} has no values in this data.`);
+    }
+    return evenlySpaced(low - margin, high + margin, GRID);
+  });
+  const grid = new Map([[across, y.flatMap(() => x)], [up, y.flatMap((value) => x.map(() => value))]]),
+    gaps = new Float64Array(GRID ** 2).fill(NaN);
+  const fields = attributes.map(({ name }) => ({
+    attribute: { name, type: "numeric" as const },
+    column: grid.has(name) ? Float64Array.from(grid.get(name)!) : gaps,
+  }));
+  const codes = model.predictions(new Dataset({ name: "grid", fields, rows: GRID ** 2 })).codes(),
+    { drawn, note } = classPoints(model, table, cells[0], cells[1]);
+  return new Figure({
+    title: `Decision regions of ${model.name}`,
+    subtitle: sentences(
+      "The background is the predicted class.",
+      features.length > 2 && "The other features are treated as missing.",
+      note,
+    ),
+    alt: `The plane of ${across} and ${up}, coloured by predicted class, with the rows as points.`,
+    panels: [{
+      x: { title: across, range: [x[0], x.at(-1)!] },
+      y: { title: up, range: [y[0], y.at(-1)!] },
+      height: 380,
+      marks: [{
+        kind: "regions",
+        x,
+        y,
+        colors: range(GRID).map((i) => Array.from(codes.subarray(i * GRID, (i + 1) * GRID))),
+      }, ...drawn],
+    }],
+  });
+}
+
+/** The ellipse that holds 95% of a Gaussian with the points' mean and covariance. */
+function ellipse({ x, y, name, color }: Trace): Trace {
+  const means = [x, y].map((values) => sum(values) / values.length),
+    offsets = [x, y].map((values, axis) => values.map((value) => value - means[axis]));
+  const axes = eigen(
+    Float64Array.from(offsets.flatMap((a) => offsets.map((b) => sum(a.map((value, i) => value * b[i])) / x.length))),
+  );
+  const [long, short] = axes.map(({ value, vector }) =>
+    vector.map((cell) => cell * Math.sqrt(-2 * Math.log(0.05) * Math.max(0, value)))
+  );
+  const along = (axis: number): number[] =>
+    evenlySpaced(0, 2 * Math.PI, 61).map((angle) =>
+      means[axis] + Math.cos(angle) * long[axis] + Math.sin(angle) * short[axis]
+    );
+  return { kind: "line", name, color, x: along(0), y: along(1) };
+}
+
+/** The rows along LDA's first two discriminants, with each class's 95% covariance ellipse. */
+export function projection(model: LDA, data: Data): Figure {
+  expect("projection", model, LDA, "an LDA model");
+  const table = model.withClasses("plot.projection", data), places = model.project(table), shares = model.explained;
+  if (shares.length === 0) {
+    throw new ClasslabError("plot.projection: the classes have the same means, so there is no discriminant.");
+  }
+  const isFlat = shares.length === 1, x = places.column("LD1") as number[];
+  const { all, drawn, note } = classPoints(
+    model,
+    table,
+    x,
+    isFlat ? x.map((_, i) => scrambled(i + 1)) : places.column("LD2") as number[],
+  );
+  const title = (i: number): string => `LD${i + 1} (${percent(shares[i])} of the separation)`;
+  return new Figure({
+    title: "Projection onto the discriminants",
+    subtitle: sentences(
+      isFlat
+        ? "There is one discriminant, so the height only spreads the points out."
+        : "Each ellipse holds 95% of a Gaussian with its class's covariance.",
+      note,
+    ),
+    alt: `The rows of ${drawn.length} classes along ${title(0)}${isFlat ? "" : ` and ${title(1)}`}.`,
+    panels: [{
+      x: { title: title(0) },
+      y: { title: isFlat ? "random height" : title(1) },
+      height: isFlat ? 200 : 380,
+      marks: [...drawn, ...isFlat ? [] : all.map(ellipse)],
+    }],
+  });
+}

@@ -1,0 +1,41 @@
+// Ten times the rows: time, peak memory, and whether streaming gives the model that memory gives.
+import { join } from "node:path";
+import { loadModel, readArff, Table } from "../../mod.ts";
+import { addScaled, largestSize } from "../../lib/math/vectors.ts";
+import { ourCommand } from "./jobs.ts";
+import { measure } from "./peer.ts";
+import { workload } from "./workloads.ts";
+
+export async function scaleTable(folder: string): Promise<Table> {
+  const rows = [], saved = join(folder, "model.json");
+  for (const name of ["A", "B10"] as const) {
+    const files = [await workload(folder, name), await workload(folder, name, 10)];
+    const [sample, all] = [(await readArff(files[0])).head(10_000), await readArff(files[1])];
+    for (const command of ["nb", "lr", "lda"]) {
+      const [once, tenfold] = files.map((file) =>
+        measure(ourCommand(folder, command, file, "--test", file, "--save", saved))
+      );
+      const model = await loadModel(saved), inMemory = model.untrained().train(all);
+      const [ours, expected] = [model, inMemory].map((each) =>
+        each.predictions(sample).logProbabilities().map(Math.exp)
+      );
+      const times = [once.ms, once.megabytes, tenfold.ms, tenfold.megabytes].map(Math.round);
+      rows.push([
+        `${command} on ${name}`,
+        ...times,
+        Number((tenfold.ms / once.ms).toFixed(1)),
+        largestSize(addScaled(ours, -1, expected)),
+      ]);
+    }
+  }
+  const header = [
+    "file to labels",
+    "ms",
+    "peak MB",
+    "10x: ms",
+    "10x: peak MB",
+    "time ratio",
+    "gap to in-memory probabilities",
+  ];
+  return Table.fromRows(header, rows);
+}

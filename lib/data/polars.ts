@@ -16,7 +16,19 @@ let library: typeof polars | undefined;
 
 /** `require`, not `import`, because `.df` is a plain property. */
 export function loadPolars(): typeof polars {
-  return library ??= createRequire(import.meta.url)(packageFile("nodejs-polars"));
+  try {
+    return library ??= createRequire(import.meta.url)(packageFile("nodejs-polars"));
+  } catch (error) {
+    const { name, message } = error as Error;
+    throw new ClasslabError(
+      name === "NotCapable"
+        ? "polars needs --allow-ffi, --allow-sys and --allow-env. Run with those, or put `deno task classlab` before a command."
+        : `polars could not be loaded: ${
+          quote(message, 200)
+        }. Install classlab again, with its optional dependencies and scripts.`,
+      { cause: error },
+    );
+  }
 }
 
 // These go by shape, so that frames from another copy of polars are taken too.

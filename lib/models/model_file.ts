@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { makeSchema, vocabulariesOf } from "../data/schema.ts";
-import { ContentError } from "../support/errors.ts";
+import { ArgumentError, ContentError } from "../support/errors.ts";
 import { aboutFile, pathArgument, replaceFile } from "../support/files.ts";
 import { checkLimit } from "../support/limits.ts";
 import { checkArgument } from "../support/options.ts";
@@ -82,31 +82,38 @@ function openEnvelope(text: string): Record<string, unknown> {
   return envelope;
 }
 
-function restore(
+function rebuild(
   { kind, options, vocabularies, rows, totals, tallies, parameters, ...columns }: StoredModel,
-): Classifier {
-  const model = CATALOGUE.get(kind)?.create(options);
-  if (!model) throw new ContentError(`this classlab has no model ${quote(kind)}. Use a newer classlab.`);
-  const schema = makeSchema({ ...columns, counts: model.options.numeric === "counts" }, vocabularies),
-    count = schema.classes.length;
+): Classifier | undefined {
+  const model = CATALOGUE.get(kind)!.create(options), count = columns.classes.length;
+  const schema = makeSchema({ ...columns, counts: model.options.numeric === "counts" }, vocabularies);
+  const counted = {
+    rows,
+    totals: Float64Array.from(totals),
+    tallies: tallies.map((tally) => Float64Array.from(tally)),
+  };
+  model.trained = {
+    statistics: new Statistics(schema, counted),
+    parameters: mapValues(parameters, (values) => Float64Array.from(values)),
+  };
   const fits = totals.length === count &&
-    schema.features.every((feature, j) => tallies[j]?.length === tallyLines(feature) * count);
-  try {
-    const counted = {
-      rows,
-      totals: Float64Array.from(totals),
-      tallies: tallies.map((tally) => Float64Array.from(tally)),
-    };
-    model.trained = {
-      statistics: new Statistics(schema, counted),
-      parameters: mapValues(parameters, (values) => Float64Array.from(values)),
-    };
-    const blank = Object.fromEntries(schema.attributes.map(({ name }) => [name, null]));
-    if (fits && !model.predictions([blank]).scores().some(Number.isNaN)) return model;
-  } catch (error) {
-    if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
+    schema.features.every((feature, j) => tallies[j].length === tallyLines(feature) * count);
+  const blankRow = Object.fromEntries(schema.attributes.map(({ name }) => [name, null]));
+  return fits && !model.predictions([blankRow]).scores().some(Number.isNaN) ? model : undefined;
+}
+
+/** Each model knows the shapes of its own parameters, so the check that serves all is to score a row. */
+function restore(stored: StoredModel): Classifier {
+  if (!CATALOGUE.has(stored.kind)) {
+    throw new ContentError(`this classlab has no model ${quote(stored.kind)}. Use a newer classlab.`);
   }
-  throw new ContentError("the model's numbers do not fit its columns. Save the model again.");
+  try {
+    const model = rebuild(stored);
+    if (model) return model;
+  } catch (error) {
+    if (![RangeError, TypeError, ArgumentError].some((kind) => error instanceof kind)) throw error;
+  }
+  throw new ContentError("the model's options or numbers do not fit its columns. Save the model again.");
 }
 
 /**

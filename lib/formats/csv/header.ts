@@ -31,19 +31,29 @@ export function hasRowNames(header: Line, body: readonly Line[]): boolean {
   return body.length > 1 && body.every(numbered);
 }
 
-/** Numbers can be names, such as years or wavelengths, but then they are whole or many, and run in order. */
-function looksLikeData(names: readonly string[]): boolean {
+/**
+ * Names that recur in their own columns are values. Numbers can be names, such as years or wavelengths, but then they
+ * are whole or many, and run in order.
+ */
+function looksLikeData(names: readonly string[], columns: readonly (readonly string[])[]): boolean {
+  const recurring = names.filter((name, j) => columns[j].indexOf(name) !== columns[j].lastIndexOf(name)).length;
   const numbers = names.filter((name) => /^-?\d+([.,]\d+)?$/.test(name)).map((name) => Number(name.replace(",", ".")));
   const runs = (sign: number): boolean => numbers.every((number, i) => !i || sign * (number - numbers[i - 1]) > 0);
   const plausible = (runs(1) || runs(-1)) && (numbers.length >= 8 || numbers.every(Number.isInteger));
-  return numbers.length >= names.length / 3 && !plausible;
+  return (recurring >= 2 && recurring + numbers.length >= names.length / 2) ||
+    (numbers.length >= names.length / 3 && !plausible);
 }
 
 /** The names of the columns at `kept`. One without a name gets pandas' "unnamed: 0". */
-export function columnNames(file: string, { cells, number }: Line, kept: readonly number[]): string[] {
+export function columnNames(
+  file: string,
+  { cells, number }: Line,
+  kept: readonly number[],
+  columns: readonly (readonly string[])[],
+): string[] {
   const names = kept.map((j) => cells[j].normalize("NFC") || `unnamed: ${j}`), seen = new Set<string>();
   const repeated = names.find((name) => seen.size === seen.add(name).size);
-  const fault = looksLikeData(names)
+  const fault = looksLikeData(names, kept.map((j) => columns[j]))
     ? `the header, ${quote(names.join(", "))}, looks like data`
     : repeated !== undefined && `two columns are named ${quote(repeated)}`;
   if (fault) throw new FileError(file, `${fault}. The first row must name each column once.`, number);

@@ -123,6 +123,6 @@ export function readSheet(file: string, raw: string, chosen: string | undefined)
   });
   if (!header) throw new ContentError("the file is empty.");
   const kept = columns.map((_, j) => j).filter((j) => header!.cells[j] || columns[j].some(Boolean));
-  const names = columnNames(file, header, kept);
+  const names = columnNames(file, header, kept, columns);
   return { names, columns: kept.map((j) => columns[j]), lines, delimiter, notes };
 }

@@ -71,7 +71,8 @@ export function invert(
 
   let shrinks = groups.map(() => true);
   if (groups[0].scatter.matrix) {
-    const correlations = totalScatter(groups, offsets, statistics).of(columns, units).matrix!, size = columns.length;
+    const correlations = totalScatter(groups, offsets, statistics).of(columns, variances.map((v) => v ** -0.5)).matrix!;
+    const size = columns.length;
     const basis = new Cholesky(correlations, NOTHING).independent.map((i) => columns[i]);
     shrinks = groups.map(({ scatter, weight }) => unsure(weight, basis.length) || !isRegular(scatter.of(basis, units)));
     // With few rows, columns explain each other by accident, so only outright copies go.

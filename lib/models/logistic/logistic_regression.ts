@@ -110,6 +110,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     const encoding = new Encoding(statistics),
       size = encoding.width + 1,
       all = new Float64Array(statistics.totals.length * size);
+    if (weights.length !== classes.length * size) throw new RangeError("The weights do not fit the columns.");
     classes.forEach((k, i) => all.set(rowOf(weights, i, size), k * size));
     const isOneVsAll = this.options.eta !== undefined && classes.length > 1;
     return {

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { loadModel, readCsv } from "classlab";
+import { replaceFile } from "../../lib/support/files.ts";
+import { folderWith, probabilities, readText, ROOT, run, sample, task } from "../support/helpers.ts";
+import { mixedRows } from "../support/tables.ts";
+
+const rows = mixedRows(60, ["=1+1", "<img src=x>", "red\x1b[2J"]);
+const line = ({ colour, size, kind }, i) => [i + 1, colour, size?.toFixed(2).replace(".", ","), kind].join(";");
+const FILES = {
+  "old.csv": ["id;colour;size;kind", ...rows.map(line)].join("\r\n"),
+  "new.TSV": "Size\tColour\n-2,5\tred\n\tblue\n",
+};
+
+Deno.test("a semicolon CSV is compared, saved, used in a new process and reported", async () => {
+  const folder = folderWith(FILES), ranked = await task(folder, "compare", "old.csv", "--folds", "3");
+  assert.match(ranked.stdout, /3-fold[^]*Naive Bayes[^]*Majority class/);
+  assert.equal(ranked.stderr.match(/"id" is a running number/g).length, 1);
+
+  const trained = await task(folder, "lr", "old.csv", "--save", "m.json", "--report", "r.html", "--debug");
+  assert.equal(trained.code, 0, trained.stderr);
+  assert.ok(!trained.stdout.includes("\x1b"));
+  const report = readText(join(folder, "r.html")).replace(/<script.*?<\/script>/gs, "");
+  assert.deepEqual(report.match(/(?<=<h2>)[^<]+/g), ["Results", "Model", "Training data", "Mistakes"]);
+  assert.ok(!report.includes("<img src=x>") && report.includes("&#60;img src=x&#62;"));
+
+  const model = await loadModel(join(folder, "m.json")),
+    fresh = await readCsv(join(folder, "new.TSV"), { like: model });
+  const [header, ...lines] = (await task(folder, "predict", "m.json", "new.TSV")).stdout.trimEnd().split("\n").map((
+    text,
+  ) => text.split(","));
+  assert.deepEqual(header, ["prediction", "P(<img src=x>)", "P(=1+1)", "P(red\\u001b[2J)"]);
+  assert.equal(lines[0][0], "'=1+1");
+  assert.deepEqual(lines.map((fields) => fields.slice(1).map(Number)), probabilities(model, fresh));
+  assert.equal((await task(folder, "predict", "m.json", "old.csv")).stdout.split("\n").length, 62);
+  assert.match((await task(folder, "predict", "old.csv", "new.TSV")).stderr, /^Error: .*not a whole model file/);
+});
+
+Deno.test("Parquet works on the command line", async () => {
+  const folder = folderWith(), [train, test] = await sample("titanic");
+  train.df.writeParquet(join(folder, "a.parquet"));
+  test.df.writeParquet(join(folder, "b.parquet"));
+  assert.match((await task(folder, "classlab", "nb", "a.parquet", "--test", "b.parquet")).stdout, /335 out of 436/);
+  assert.match((await task(folder, "nb", "a.parquet")).stderr, /^Error: .*deno task classlab/);
+});
+
+Deno.test("no output replaces an input, even through a link", async () => {
+  const folder = folderWith(FILES);
+  symlinkSync("old.csv", join(folder, "link.html"));
+  assert.equal((await task(folder, "nb", "old.csv", "--report", "link.html")).code, 2);
+  assert.equal(readText(join(folder, "old.csv")), FILES["old.csv"]);
+});
+
+Deno.test("a write that fails or is killed leaves the earlier file whole", async () => {
+  const folder = folderWith({ "m.json": "earlier" }), path = join(folder, "m.json");
+  await assert.rejects(
+    replaceFile(path, (write) => {
+      write("half");
+      throw new Error("full");
+    }),
+    /full/,
+  );
+  assert.deepEqual(readdirSync(folder), ["m.json"]);
+  const script = `import { replaceFile } from "./lib/support/files.ts";
+    await replaceFile(Deno.args[0], (write) => { write("half"); Deno.kill(Deno.pid, "SIGKILL"); });`;
+  assert.equal((await run(Deno.execPath(), ["eval", script, path], { cwd: ROOT })).code, 137);
+  assert.equal(readText(path), "earlier");
+});

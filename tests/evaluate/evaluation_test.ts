@@ -1,0 +1,150 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import {
+  compare,
+  crossValidate,
+  evaluate,
+  evaluateStream,
+  LDA,
+  learningCurve,
+  LogisticRegression,
+  NaiveBayes,
+  split,
+} from "classlab";
+import { stratifiedFolds } from "../../lib/data/splits.ts";
+import { areaUnderRoc, averagePrecision, sweep } from "../../lib/evaluate/curves.ts";
+import { crossValidateChunks, tallyChunks } from "../../lib/evaluate/streams.ts";
+import { extent, range, sum } from "../../lib/math/vectors.ts";
+import { assertClose, cells, probabilities, reference, sample, SEEDED, withWarnings } from "../support/helpers.ts";
+import { inChunks, mixed } from "../support/tables.ts";
+
+const [[train, test], zoo, [iris]] = await Promise.all(["titanic", "zoo", "iris"].map(sample));
+const model = new NaiveBayes().train(train), result = evaluate(model, test);
+
+Deno.test("the figures on titanic are scikit-learn's", () => {
+  const expected = reference("peers").naiveBayesOnTitanic;
+  for (const name of ["kappa", "balancedAccuracy", "logLoss"]) assertClose(result[name], expected[name], 1e-8, name);
+  for (const name of ["precision", "recall", "F1"]) assertClose(result.perClass.column(name), expected[name]);
+  assertClose(averagePrecision(result.sweep()), expected.averagePrecision, 1e-4);
+  assertClose(result.interval, [0.726500, 0.805507], 1e-5); // statsmodels' Wilson interval for 335 of 436
+  assert.equal(result.mistakes.length, 436 - 335);
+  assert.deepEqual(evaluate(model, test.X, test.Y.toArray()).confusion, result.confusion);
+});
+
+Deno.test("AUC is the chance that a positive outranks a negative, with ties as halves", () => {
+  const rows = fc.array(fc.tuple(fc.nat(4), fc.nat(1), fc.integer({ min: 1, max: 3 })), { minLength: 1 });
+  fc.assert(
+    fc.property(rows, (all) => {
+      const pairs = all.filter(([, y]) => y).flatMap((p) =>
+        all.filter(([, y]) => !y).map((n) => [p[2] * n[2], (Math.sign(p[0] - n[0]) + 1) / 2])
+      );
+      const [probabilities, isPositive, weights] = range(3).map((j) => all.map((row) => row[j])),
+        steps = sweep({ probabilities, isPositive, weights });
+      assert.equal(steps.thresholds.length, new Set(probabilities).size + 1);
+      if (pairs.length === 0) return assert.equal(areaUnderRoc(steps), undefined);
+      assertClose(
+        areaUnderRoc(steps),
+        sum(pairs.map(([weight, win]) => weight * win)) / sum(pairs.map(([weight]) => weight)),
+      );
+    }),
+    SEEDED,
+  );
+});
+
+Deno.test("curves name their positive class, and calibration adds up", () => {
+  assert.match(String(result.roc()), /Yes as positive/);
+  assert.deepEqual(cells(result.roc("No")).at(-1).slice(1), [1, 1]);
+  assertClose(cells(result.precisionRecall()).at(-1).slice(1), [1, 181 / 436]);
+  assertClose(sum(cells(result.calibration()).map(([, observed, rows]) => observed * rows)), 181);
+  assert.throws(() => result.roc("Maybe"), /one of "No", "Yes"/);
+});
+
+Deno.test("an undefined figure is undefined, and shown so", () => {
+  const onZoo = evaluate(new NaiveBayes().train(zoo[0]), zoo[1]),
+    oneClass = evaluate(model, test.filter((row) => row.survived === "No" && model.predict(row) === "No"));
+  assert.deepEqual([onZoo.perClass.row(2).precision, onZoo.perClass.row(2).recall], [null, 0]);
+  assert.match(String(onZoo), /undefined[^]*never predicted/);
+  assert.deepEqual([oneClass.auc, oneClass.kappa, JSON.parse(JSON.stringify(oneClass)).auc], [
+    undefined,
+    undefined,
+    null,
+  ]);
+});
+
+Deno.test("a test class that the model lacks counts as wrong", async () => {
+  const [odd, warnings] = await withWarnings(() =>
+    evaluate(model, [...test.head(2)].map((row, i) => ({ ...row, survived: i ? "Lost" : "yes" })))
+  );
+  assert.deepEqual([odd.classes, odd.correct, odd.total], [["No", "Yes", "Lost"], 1, 2]);
+  assert.match(warnings[0], /no class "Lost"/);
+  assert.throws(() => evaluate(model, test.X), /lacks the class column "survived"/);
+});
+
+Deno.test("cross-validation learns everything anew from each fold's training rows", () => {
+  const data = mixed(), folds = range(90).map((i) => i % 4), blank = new LogisticRegression();
+  const found = cells(crossValidate(blank, data, { folds }).probabilities);
+  for (const fold of range(4)) {
+    const byHand = new LogisticRegression().train(data.filter((_, i) => folds[i] !== fold));
+    assert.deepEqual(
+      found.filter((_, i) => folds[i] === fold),
+      probabilities(byHand, data.filter((_, i) => folds[i] === fold)),
+    );
+  }
+  assert.equal(blank.isTrained, false);
+});
+
+Deno.test("folds and splits are stratified and seeded", () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.nat(3), { minLength: 10 }),
+      fc.integer({ min: 2, max: 6 }),
+      fc.nat(),
+      (classes, count, seed) => {
+        const folds = stratifiedFolds(classes, count, seed);
+        for (const k of range(4)) {
+          const [low, high] = extent(
+            range(count).map((f) => classes.filter((own, i) => own === k && folds[i] === f).length),
+          );
+          assert.ok(high - low <= 1);
+        }
+      },
+    ),
+    SEEDED,
+  );
+  const tested = (seed) => cells(split(iris, { test: 0.3, seed }).test);
+  assert.deepEqual(tested(4), tested(4));
+  assert.notDeepEqual(tested(4), tested(5));
+  assert.deepEqual(iris.Y.labels.map((label) => tested(4).filter((row) => row[4] === label).length), [10, 10, 10]);
+  assert.throws(() => crossValidate(model, iris, { folds: 101 }), /101 folds cannot be used for 100 rows/);
+});
+
+Deno.test("a fold that takes a class's only row is still judged", () => {
+  const rows = range(6).map((i) => ({ x: i * i, kind: i ? "usual" : "rare" }));
+  assert.equal(crossValidate(new LDA(), rows).confusion[0][1], 1);
+});
+
+Deno.test("compare ranks models on the same folds, beside the majority class", () => {
+  const ranking = compare([new NaiveBayes(), new LDA()], train, { folds: 5, seed: 2 });
+  assert.deepEqual(ranking.column("model"), ["LDA", "Naive Bayes", "Majority class"]);
+  assertClose(ranking.baseline.accuracy, 554 / 873);
+  assert.deepEqual(ranking.results[0].predictions, crossValidate(new LDA(), train, { folds: 5, seed: 2 }).predictions);
+  assertClose(compare([new LDA()], train, { test }).column("accuracy"), [344 / 436, 255 / 436]);
+});
+
+Deno.test("a learning curve ends at the cross-validated accuracy", () => {
+  const curve = learningCurve(new LDA(), iris, { folds: 5 });
+  assert.deepEqual([curve.row(0).rows, curve.column("rows").at(-1)], [6, 80]);
+  assertClose(curve.column("test accuracy").at(-1), crossValidate(new LDA(), iris, { folds: 5 }).accuracy);
+});
+
+Deno.test("a stream is judged as the whole table is", async () => {
+  const streamed = await evaluateStream(model, inChunks(test, 100));
+  assert.deepEqual(streamed.confusion, result.confusion);
+  assertClose(streamed.logLoss, result.logLoss);
+  assert.match(String(streamed), /a stream does not keep/);
+  const [a, b] = [
+    await tallyChunks(crossValidateChunks(model, inChunks(train, 200), 3, 1), true),
+    await tallyChunks(crossValidateChunks(model, inChunks(train, 900), 3, 1), true),
+  ];
+  assert.deepEqual([a.confusion, a.confusion.map(sum)], [b.confusion, [554, 319]]);
+});

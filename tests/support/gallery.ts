@@ -1,0 +1,41 @@
+import { compare, evaluate, LDA, learningCurve, LogisticRegression, NaiveBayes, plot } from "classlab";
+
+/** Everything that shows itself, for a table with labels and at least two numeric features. */
+export function gallery(data) {
+  const models = [new NaiveBayes(), new LogisticRegression(), new LDA()].map((model) => model.train(data)),
+    [nb, lr, lda] = models;
+  const result = evaluate(nb, data),
+    explanation = nb.explain(data.row(0)),
+    curve = learningCurve(models, data, { folds: 2 });
+  return {
+    tables: {
+      dataset: data,
+      classes: data.Y,
+      ...Object.fromEntries(models.map((model) => [`${model.kind.command} model`, model])),
+      counts: nb.counts(),
+      probabilities: nb.predictProba(data),
+      weights: lr.weightsOf(),
+      step: lr.history[0],
+      explanation,
+      evaluation: result,
+      confusion: result.confusion,
+      mistakes: result.mistakes,
+      comparison: compare(models, data, { folds: 2 }),
+    },
+    figures: {
+      confusion: plot.confusion(result),
+      "confusion, normalised": plot.confusion(result, { normalise: true }),
+      likelihoods: plot.likelihoods(nb),
+      densities: plot.densities(nb, data),
+      explain: plot.explain(explanation),
+      convergence: plot.convergence(lr),
+      weights: plot.weights(lr),
+      roc: plot.roc(result),
+      precisionRecall: plot.precisionRecall(result),
+      calibration: plot.calibration(result),
+      learningCurve: plot.learningCurve(curve),
+      regions: plot.regions(lda, data),
+      projection: plot.projection(lda, data),
+    },
+  };
+}

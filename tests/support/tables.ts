@@ -1,0 +1,46 @@
+import { Dataset, DatasetStream, LogisticRegression, seededRandom } from "classlab";
+import { CATALOGUE } from "../../lib/models/catalogue.ts";
+
+/** Every registered model, and the lab's solver. */
+export const MODELS = [
+  ...[...CATALOGUE.values()].map(({ create }) => create()),
+  new LogisticRegression({ eta: 0.005 }),
+];
+
+/** Records with labels, numbers, a date, text and gaps, whose class shows in each of them. */
+export function mixedRows(count = 90, classes = ["a", "b", "c"]) {
+  const random = seededRandom(3), pick = (items) => items[Math.floor(random.uniform() * items.length)];
+  const gappy = (value) => random.uniform() < 0.1 ? null : value;
+  return Array.from({ length: count }, (_, i) => {
+    const k = i % classes.length;
+    return {
+      colour: gappy(pick(["red", "green", "blue", ["red", "green", "blue"][k % 3]])),
+      flag: gappy(pick(["no", "yes", k ? "yes" : "no"])),
+      size: gappy(k + random.normal()),
+      day: new Date(Date.UTC(2024, 0, 1) + Math.round(20 * k + 30 * random.normal()) * 864e5),
+      note: gappy(Array.from({ length: 4 }, () => pick(["oak", "elm", "ash", "fir", `tree${k}`])).join(" ")),
+      kind: classes[k],
+    };
+  });
+}
+
+export const MIXED_TYPES = { types: { note: "string" } };
+export const mixed = (...args) => Dataset.from(mixedRows(...args), MIXED_TYPES);
+
+export function inChunks(data, size) {
+  return new DatasetStream(data.filter(() => false), async function* () {
+    for (let first = 0; first < data.length; first += size) yield data.filter((_, i) => i >= first && i < first + size);
+  });
+}
+
+export const HOSTILE_LABELS = ["<img src=x>", "</script>", "<=50K", "$5 and $6"];
+
+/** Markup in the classes, the labels and the column names. */
+export function hostile() {
+  const names = Object.fromEntries(["red", "green", "blue"].map((colour, i) => [colour, HOSTILE_LABELS[i]]));
+  return Dataset.from(
+    mixedRows(80, HOSTILE_LABELS).map(({ colour, size, day, kind }) => (
+      { "<b>tag</b>": names[colour] ?? null, "$x$ & <i>": size, "<u>day": day / 864e5, kind }
+    )),
+  );
+}

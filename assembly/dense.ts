@@ -68,6 +68,18 @@ function multiplyBlock(out: usize, x: usize, count: usize, w: usize, step: usize
   if (pair) v128.store(next, b0), v128.store(next, b1, 16), v128.store(next, b2, 32), v128.store(next, b3, 48);
 }
 
+/** For one output, memory is the limit, and it is fastest read straight down a few columns. */
+function addFourColumns(out: usize, x: usize, w: usize, rows: usize, stride: usize): void {
+  const w0 = v128.load64_splat(w),
+    w1 = v128.load64_splat(w, 8),
+    w2 = v128.load64_splat(w, 16),
+    w3 = v128.load64_splat(w, 24);
+  for (const end = x + rows * 8; x < end; x += 16, out += 16) {
+    const half = addProduct(addProduct(v128.load(out), v128.load(x), w0), v128.load(x + stride), w1);
+    v128.store(out, addProduct(addProduct(half, v128.load(x + 2 * stride), w2), v128.load(x + 3 * stride), w3));
+  }
+}
+
 /** out[k] += sum over j of x[j] * w[j][k]. */
 export function multiply(
   out: usize,
@@ -78,6 +90,7 @@ export function multiply(
   rows: usize,
   stride: usize,
 ): void {
+  for (; outputs == 1 && count >= 4; count -= 4, x += 4 * stride, w += 32) addFourColumns(out, x, w, rows, stride);
   for (let r: usize = 0; r < rows * 8; r += 64) {
     for (let k: usize = 0; k < outputs; k += 2) {
       const at = out + k * stride + r;

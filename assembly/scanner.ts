@@ -1,31 +1,11 @@
 // The fast lane of the ARFF reader: rows of plain comma-separated numbers and known spellings of labels. It knows no
 // quoting rule and reports no error. It stops at the first line that it is unsure of, which the tokenizer then takes.
-// The text must end in a line end, with 32 readable bytes behind it.
+// The text must end in a line end, with 64 readable bytes behind it.
 
+// deno-fmt-ignore
 const POWERS = memory.data<f64>([
-  1e0,
-  1e1,
-  1e2,
-  1e3,
-  1e4,
-  1e5,
-  1e6,
-  1e7,
-  1e8,
-  1e9,
-  1e10,
-  1e11,
-  1e12,
-  1e13,
-  1e14,
-  1e15,
-  1e16,
-  1e17,
-  1e18,
-  1e19,
-  1e20,
-  1e21,
-  1e22,
+  1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 ]);
 const COMMA: u32 = 44, SPACE: u32 = 32, LF: u32 = 10, CR: u32 = 13, QUESTION: u32 = 63;
 
@@ -45,15 +25,17 @@ function firstBytes(text: v128, length: u32): v128 {
   return v128.and(text, i8x16.gt_s(i8x16.splat(<i8> min(length, 16)), places));
 }
 
+function slotIndex(hash: u64, column: u32): u32 {
+  return <u32> ((hash ^ <u64> column << 43) * 0x9e3779b97f4a7c15 >> (64 - slotBits));
+}
+
 /** The slot of a spelling, or the empty one where it belongs. */
 function slotOf(column: u32, start: usize, length: u32): usize {
   const head = inline.always(firstBytes(v128.load(start), length));
-  let hash = (<u64> i64x2.extract_lane(head, 0) + <u64> i64x2.extract_lane(head, 1) * 0x5851f42d4c957f2d) ^
-    (<u64> column << 43);
+  let hash = <u64> i64x2.extract_lane(head, 0) + <u64> i64x2.extract_lane(head, 1) * 0x5851f42d4c957f2d;
   for (let at: u32 = 16; at < length; at++) hash = hash * 1000003 + load<u8>(start + at);
-  hash *= 0x9e3779b97f4a7c15;
   const tag = <u64> column | <u64> length << 32;
-  let index = <u32> (hash >> (64 - slotBits));
+  let index = slotIndex(hash, column);
   while (true) {
     const slot = slots + (index << 5), found = load<u64>(slot, 16);
     if (found == tag && !v128.any_true(v128.xor(head, v128.load(slot)))) {
@@ -134,20 +116,28 @@ export function parseNumber(start: usize, end: usize): f64 {
   return numberEnd == end ? value : NaN;
 }
 
-/** The number of bytes before the next comma or control character. */
-function fieldLength(start: usize): u32 {
-  let at = start;
-  while (true) {
-    const text = v128.load(at);
-    const stops = i8x16.bitmask(v128.or(i8x16.eq(text, i8x16.splat(44)), i8x16.lt_u(text, i8x16.splat(32))));
-    if (stops) return <u32> (at - start) + ctz(stops);
-    at += 16;
-  }
+function stopsIn16(at: usize): u64 {
+  const text = v128.load(at);
+  return <u32> i8x16.bitmask(v128.or(i8x16.eq(text, i8x16.splat(44)), i8x16.lt_u(text, i8x16.splat(32))));
+}
+
+/** A bit for each comma or control character in 64 bytes. */
+function stopsIn64(at: usize): u64 {
+  return inline.always(stopsIn16(at)) | inline.always(stopsIn16(at + 16)) << 16 |
+    inline.always(stopsIn16(at + 32)) << 32 | inline.always(stopsIn16(at + 48)) << 48;
+}
+
+/** A spelling's code plus 1, or 0. Most are under 8 bytes and in their first slot, which takes no vector work. */
+function codeOf(column: u32, start: usize, length: u32): u32 {
+  const key = load<u64>(start) & ((<u64> 1 << (length << 3)) - 1), slot = slots + (slotIndex(key, column) << 5);
+  const isFound = length < 8 && load<u64>(slot) == key && load<u64>(slot, 16) == (<u64> column | <u64> length << 32);
+  return load<u32>(isFound ? slot : slotOf(column, start, length), 28);
 }
 
 /** Stages the line at `at` as row `row`. Returns the start of the next line, or 0 if unsure. */
 function scanRow(at: usize, row: u32): usize {
   const last = columnCount - 1;
+  let window = at, stops: u64 = 0; // The ends of the labels ahead, as bits counted from `window`.
   for (let column: u32 = 0; column <= last; column++) {
     const cells = load<u32>(columns + column * 8), size = load<u32>(columns + column * 8, 4);
     while (load<u8>(at) == SPACE) at++;
@@ -156,9 +146,11 @@ function scanRow(at: usize, row: u32): usize {
       if (!isNaN(value)) at = numberEnd;
       else if (load<u8>(at++) != QUESTION) return 0;
       store<f64>(cells + row * 8, value);
+      stops = 0;
     } else {
-      const length = inline.always(fieldLength(at));
-      const code = load<u32>(inline.always(slotOf(column, at, length)), 28);
+      for (let from = at; stops == 0; from += 64) stops = inline.always(stopsIn64(window = from));
+      const length = <u32> (window + <usize> ctz(stops) - at), code = inline.always(codeOf(column, at, length));
+      stops &= stops - 1;
       if (code == 0) return 0;
       if (size == 1) store<u8>(cells + row, code - 1);
       else store<u32>(cells + row * 4, code - 1);

@@ -46,7 +46,8 @@ const rows = [];
 let allAgree = true;
 for (const { name, target, prepare } of jobs.filter((job) => wanted.test(job.name))) {
   const sides = await prepare(), ours: Sample[] = [], peer: Sample[] = [];
-  for (let round = 0; round < Number(values.rounds); round++) {
+  // Jobs of a few milliseconds are noisy, and get five times the rounds.
+  while (ours.length < Number(values.rounds) * (ours.length && median(peer, "ms") < 100 ? 5 : 1)) {
     peer.push(await sides.peer());
     await sleep(200); // The peer's threads spin for a while after their work.
     ours.push(await sides.ours());
@@ -70,7 +71,9 @@ for (const { name, target, prepare } of jobs.filter((job) => wanted.test(job.nam
 }
 closePeer();
 const header = ["job", "peer", "peer ms", "our ms", "ratio", "target", "", "peer MB", "our MB", "agree"];
-const title = `Medians of ${values.rounds}, on ${cpus().length} cores of ${cpus()[0].model}, Deno ${Deno.version.deno}`;
+const title = `Medians of at least ${values.rounds} runs, on ${cpus().length} cores of ${
+  cpus()[0].model
+}, Deno ${Deno.version.deno}`;
 console.log(Table.fromRows(header, rows, { title, blank: "", rows: Infinity }));
 if (wanted.test("scale")) console.log(await scaleTable(folder));
 Deno.exitCode = allAgree ? 0 : 1;

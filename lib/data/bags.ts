@@ -3,7 +3,7 @@ import { range } from "../math/vectors.ts";
 import { ClasslabError } from "../support/errors.ts";
 import { tick } from "../support/progress.ts";
 import { quote } from "../support/text.ts";
-import { type Field, isSparse, SparseBuilder, type SparseColumn } from "./columns.ts";
+import { type Field, isSparse, MOST_COUNT, SparseBuilder, type SparseColumn } from "./columns.ts";
 import type { Bag } from "./schema.ts";
 import { tokenise } from "./words.ts";
 
@@ -31,19 +31,14 @@ export function bagOfTexts(texts: readonly (string | null)[], vocabulary: string
   return { words: [...columnOf.keys()], columns: builder.finish(columnOf.size) };
 }
 
-function allAreCounts({ values, start, end }: SparseColumn): boolean {
-  for (let e = start; e < end; e++) if (!(values[e] >= 0 && values[e] <= 1e100)) return false;
-  return true;
-}
-
 /** Numeric columns as one bag, without a copy where they are sparse and clean. A missing count is no count. */
 export function bagOfCounts(fields: readonly Field[]): Bag {
   const words = range(fields.length), columns = fields.map((field) => field.column as SparseColumn);
-  if (columns.every((column) => isSparse(column) && allAreCounts(column))) return { words, columns };
+  if (columns.every((column) => column.areCounts)) return { words, columns };
   const builder = new SparseBuilder();
   fields.forEach(({ attribute, column }, j) => {
     const add = (count: number, row: number): void => {
-      if (count < 0 || count > 1e100) {
+      if (count < 0 || count > MOST_COUNT) {
         throw new ClasslabError(`Column ${quote(attribute.name)} should hold counts, but it has the value ${count}.`);
       }
       builder.add(row, j, count || 0);
@@ -61,7 +56,7 @@ export function dampened({ words, columns }: Bag): Bag {
     words,
     columns: columns.map(({ rows, values, start, end }) => {
       if (!logs.has(values)) logs.set(values, values.map(Math.log1p));
-      return { rows, values: logs.get(values)!, start, end };
+      return { rows, values: logs.get(values)!, start, end, areCounts: true };
     }),
   };
 }

@@ -11,6 +11,8 @@ export interface SparseColumn {
   readonly values: Float64Array;
   readonly start: number;
   readonly end: number;
+  /** Whether the shared values are all known to be counts: none negative, missing or vast. */
+  readonly areCounts: boolean;
 }
 
 /** Codes, numbers (dates in milliseconds; NaN is missing) or strings. */
@@ -115,7 +117,7 @@ export function rowTaker(rows: ArrayLike<number>, total: number): <T extends Col
       room.rows[used] = places[column.rows[e]];
       room.values[used++] = column.values[e];
     }
-    return { rows: room.rows, values: room.values, start, end: used };
+    return { rows: room.rows, values: room.values, start, end: used, areCounts: column.areCounts };
   };
   return (column) => (isSparse(column) ? takeSparse(column) : gather(column, rows)) as typeof column;
 }
@@ -127,15 +129,19 @@ export function grown<T extends Codes | Float64Array>(cells: T, length: number):
   return longer;
 }
 
+export const MOST_COUNT = 1e100;
+
 /** Collects entries in any order of columns, rows ascending within each, and sorts them into sparse columns. */
 export class SparseBuilder {
   #rows = new Uint32Array(256);
   #columns = new Uint32Array(256);
   #values = new Float64Array(256);
+  #areCounts = true;
   size = 0;
 
   add(row: number, column: number, value: number): void {
     if (value === 0) return;
+    if (!(value > 0 && value <= MOST_COUNT)) this.#areCounts = false;
     if (this.size === this.#rows.length) {
       this.#rows = grown(this.#rows, 2 * this.size);
       this.#columns = grown(this.#columns, 2 * this.size);
@@ -151,7 +157,9 @@ export class SparseBuilder {
     const rows = new Uint32Array(this.size), values = new Float64Array(this.size);
     const ends = new Uint32Array(columnCount + 1), columns: SparseColumn[] = [];
     for (let e = 0; e < this.size; e++) ends[this.#columns[e] + 1]++;
-    for (let j = 0; j < columnCount; j++) columns.push({ rows, values, start: ends[j], end: ends[j + 1] += ends[j] });
+    for (let j = 0; j < columnCount; j++) {
+      columns.push({ rows, values, start: ends[j], end: ends[j + 1] += ends[j], areCounts: this.#areCounts });
+    }
     for (let e = 0; e < this.size; e++) {
       const at = ends[this.#columns[e]]++;
       rows[at] = this.#rows[e];

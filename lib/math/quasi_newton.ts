@@ -49,6 +49,12 @@ export class QuasiNewton<Request> {
     return direction;
   }
 
+  /** Takes a last step, too small to need checking. The value is the quadratic model's, and the gradient is stale. */
+  finish(direction: Float64Array): void {
+    const { x, value, gradient } = this.point;
+    this.point = { x: addScaled(x.slice(), 1, direction), value: value + dot(gradient, direction) / 2, gradient };
+  }
+
   /** Moves along `direction`, backing off until the value falls (Armijo). Returns false if no step lowers it. */
   *advance(direction: Float64Array): Generator<Request, boolean> {
     const from = this.point, slope = dot(from.gradient, direction), rounding = 1e-14 * Math.abs(from.value);

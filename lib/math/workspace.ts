@@ -13,6 +13,7 @@ export type Kernels = Record<
   | "cholesky"
   | "addLookups"
   | "addByCode"
+  | "addEntries"
   | "sigmoidResiduals"
   | "softmaxResiduals"
   | "setUpScanner"
@@ -50,9 +51,14 @@ export class Workspace {
   static borrow<T>(work: (space: Workspace) => T): T {
     const space = Workspace.#idle.pop() ?? new Workspace();
     const result = work(space);
-    space.#top = FIRST_FREE;
-    if (space.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(space); // WebAssembly memory never shrinks.
+    if (space.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(space.clear()); // WebAssembly memory never shrinks.
     return result;
+  }
+
+  /** Forgets everything that was reserved. */
+  clear(): this {
+    this.#top = FIRST_FREE;
+    return this;
   }
 
   get buffer(): ArrayBufferLike {

@@ -30,23 +30,48 @@ export function pooled(a: Moments, b: Moments): Moments {
   };
 }
 
+/** A batch's rows in runs of one class, so that a run's sums stay in registers. */
+export interface ClassRuns {
+  order: Uint32Array;
+  /** Run r ends at `ends[r]`, and its class is r modulo the number of classes. */
+  ends: Uint32Array;
+}
+
+/** Rows are sorted by class within blocks of this size, which stay in the processor's cache. */
+const BLOCK_BITS = 12;
+
+export function classRuns({ classes, rows }: TrainingBatch, count: number): ClassRuns {
+  const order = new Uint32Array(rows), ends = new Uint32Array(((rows >> BLOCK_BITS) + 1) * count + 1);
+  for (let i = 0; i < rows; i++) ends[(i >> BLOCK_BITS) * count + classes[i] + 1]++;
+  for (let r = 1; r < ends.length; r++) ends[r] += ends[r - 1];
+  for (let i = 0; i < rows; i++) order[ends[(i >> BLOCK_BITS) * count + classes[i]]++] = i;
+  return { order, ends };
+}
+
 // Four cells per class: a shift, then the sums of d and d^2 for d = unit * x - shift, then the weight of the gaps.
 // The shift is one of the class's own values, so values near 1e9 keep their spread.
 function denseSums(
   cells: Float64Array,
-  { classes, weights }: TrainingBatch,
+  { order, ends }: ClassRuns,
+  weights: Float64Array | undefined,
   count: number,
   unit: number,
 ): Float64Array {
-  const sums = new Float64Array(4 * count).fill(NaN);
-  for (let k = 0; k < count; k++) sums.fill(0, 4 * k + 1, 4 * k + 4);
-  for (let i = 0; i < cells.length; i++) {
-    const at = 4 * classes[i], x = cells[i] * unit, weight = weights ? weights[i] : 1, d = x - sums[at];
-    if (d === d) {
-      sums[at + 1] += weight * d;
-      sums[at + 2] += weight * d * d;
-    } else if (x !== x) sums[at + 3] += weight;
-    else sums[at] = x;
+  const sums = new Float64Array(4 * count).map((_, at) => at % 4 ? 0 : NaN);
+  for (let run = 0, i = 0; run < ends.length; run++) {
+    const at = 4 * (run % count), end = ends[run];
+    let shift = sums[at], first = 0, second = 0, gaps = 0;
+    for (let next = i; next < end && shift !== shift; next++) shift = sums[at] = cells[order[next]] * unit;
+    for (; i < end; i++) {
+      const row = order[i], d = cells[row] * unit - shift, weight = weights ? weights[row] : 1;
+      if (d === d) {
+        first += weight * d;
+        second += weight * d * d;
+      } else gaps += weight;
+    }
+    sums[at + 1] += first;
+    sums[at + 2] += second;
+    sums[at + 3] += gaps;
   }
   return sums;
 }
@@ -67,11 +92,17 @@ function sparseSums(
 }
 
 /** Each class's moments over the cells present. `totals` is each class's weight in the batch. */
-export function classMoments(name: string, column: Column, batch: TrainingBatch, totals: Float64Array): Moments[] {
+export function classMoments(
+  name: string,
+  column: Column,
+  batch: TrainingBatch,
+  totals: Float64Array,
+  runs: () => ClassRuns,
+): Moments[] {
   const sumUp = (unit: number): Float64Array =>
     isSparse(column)
       ? sparseSums(column, batch, totals.length, unit)
-      : denseSums(column as Float64Array, batch, totals.length, unit);
+      : denseSums(column as Float64Array, runs(), batch.weights, totals.length, unit);
   let unit = 1, sums = sumUp(unit);
   const squares = totals.reduce((total, _, k) => total + sums[4 * k + 2], 0);
   if (!(squares > 1e-200 && squares < 1e200) || sums.includes(Infinity) || sums.includes(-Infinity)) {

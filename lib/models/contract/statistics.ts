@@ -4,7 +4,7 @@ import type { Bag, Feature, Schema, TrainingBatch } from "../../data/schema.ts";
 import { indicesWhere, range, sum } from "../../math/vectors.ts";
 import { ClasslabError } from "../../support/errors.ts";
 import { quote } from "../../support/text.ts";
-import { classMoments, type Moments, NO_MOMENTS, pooled } from "./moments.ts";
+import { classMoments, type ClassRuns, classRuns, type Moments, NO_MOMENTS, pooled } from "./moments.ts";
 
 /**
  * What a fit function yields to be shown every training row, a batch at a time.
@@ -37,9 +37,8 @@ function countLabels(tally: Float64Array, column: Column, batch: TrainingBatch, 
 function countWords(tally: Float64Array, bag: Bag, { classes, weights }: TrainingBatch, count: number): void {
   for (let j = 0; j < bag.columns.length; j++) {
     const { rows, values, start, end } = bag.columns[j], line = bag.words[j] * count;
-    for (let e = start; e < end; e++) {
-      tally[line + classes[rows[e]]] += weights ? weights[rows[e]] * values[e] : values[e];
-    }
+    if (weights) { for (let e = start; e < end; e++) tally[line + classes[rows[e]]] += weights[rows[e]] * values[e]; }
+    else for (let e = start; e < end; e++) tally[line + classes[rows[e]]] += values[e];
   }
 }
 
@@ -112,6 +111,7 @@ export class Statistics {
 
   #add(batch: TrainingBatch): void {
     const count = this.totals.length, totals = weighCodes(batch.classes, count, batch.weights).subarray(0, count);
+    let runs: ClassRuns | undefined;
     this.rows += batch.rows;
     totals.forEach((total, k) => this.totals[k] += total);
     this.schema.features.forEach((feature, j) => {
@@ -119,7 +119,7 @@ export class Statistics {
       const tally = this.tallies[j] = this.tallies[j].length < size ? grown(this.tallies[j], size) : this.tallies[j];
       if (feature.kind === "nominal") return countLabels(tally, input as Column, batch, totals);
       if (feature.kind === "words") return countWords(tally, input as Bag, batch, count);
-      const added = classMoments(feature.name, input as Column, batch, totals);
+      const added = classMoments(feature.name, input as Column, batch, totals, () => runs ??= classRuns(batch, count));
       this.classMoments(j).forEach((earlier, k) => {
         ({ weight: tally[k], mean: tally[count + k], deviation: tally[2 * count + k] } = pooled(earlier, added[k]));
       });

@@ -1,52 +1,52 @@
 import type { Codes } from "../../data/columns.ts";
-import { sum } from "../../math/vectors.ts";
+import { rowOf, sum } from "../../math/vectors.ts";
 import { Workspace } from "../../math/workspace.ts";
 import { tick } from "../../support/progress.ts";
+import { type CodeInput, CodeTables, joinCodes, type Joint } from "../scoring/joint_codes.ts";
 import { type NumberInput, Panels } from "../scoring/panels.ts";
-import { CodeTables } from "../scoring/scorer.ts";
 
-/** Codes below `count`, which stand for as many 0/1 columns. */
-export interface CodeInput {
-  column: Codes;
-  count: number;
-}
-
-/** The products of the numbers with each other, and their sums for each code. */
+/** The products of the numbers with each other. Their sums for each code are added to `byCode`. */
 function numberProducts(
   numbers: readonly NumberInput[],
-  codes: readonly CodeInput[],
+  joints: readonly Joint[],
   rows: number,
   weights: Float64Array | undefined,
-): { square: Float64Array; byCode: Float64Array[] } {
+  byCode: Float64Array,
+): Float64Array {
   return Workspace.borrow((space) => {
     const { kernels } = space, count = numbers.length;
     // Without weights the last column is still needed, because the kernel for codes reads columns in pairs.
     const columns = [...numbers, { column: weights ?? numbers[0].column }];
-    const panels = new Panels(space, columns, codes.map(({ column }) => column), rows), { stride, codeSize } = panels;
-    const tables = new CodeTables(space, codes.map((input) => input.count), count);
+    const panels = new Panels(space, columns, joints.map(({ column }) => column), rows), { stride, codeSize } = panels;
+    const tables = new CodeTables(space, joints, count);
     const square = space.reserve(count * count * 8), scaled = weights && panels.reserve(tables.lanes);
-    panels.forEach(({ numbers: x, codes: cells, rows, padded }) => {
+    panels.forEach(({ numbers: x, codes, rows, padded }) => {
       if (scaled) kernels.scaleBy(scaled, x, count, x + count * stride, padded, stride);
       kernels.addProducts(square, scaled ?? x, count, x, count, padded, stride, true);
-      if (codes.length) {
-        kernels.addByCode(scaled ?? x, tables.lanes, cells, tables.address, codes.length, rows, stride, codeSize);
+      if (joints.length) {
+        kernels.addByCode(scaled ?? x, tables.lanes, codes, tables.address, joints.length, rows, stride, codeSize);
       }
     });
-    return { square: space.doubles(square, count * count).slice(), byCode: codes.map((_, i) => tables.take(i)) };
+    tables.drainInto(byCode);
+    return space.doubles(square, count * count).slice();
   });
 }
 
-function countPairs(
-  matrix: Float64Array,
-  corner: number,
-  size: number,
-  a: Codes,
-  b: Codes,
-  weights?: Float64Array,
-): void {
-  if (weights) { for (let i = 0; i < a.length; i++) matrix[corner + a[i] * size + b[i]] += weights[i]; }
-  else for (let i = 0; i < a.length; i++) matrix[corner + a[i] * size + b[i]]++;
-  tick();
+function countPairs(pairs: Float64Array, width: number, a: Codes, b: Codes, weights?: Float64Array): void {
+  if (weights) { for (let i = 0; i < a.length; i++) pairs[a[i] * width + b[i]] += weights[i]; }
+  else for (let i = 0; i < a.length; i++) pairs[a[i] * width + b[i]]++;
+}
+
+/** Adds the weight of each pair of combinations to each pair of their members, and leaves `pairs` zero. */
+function spreadPairs(matrix: Float64Array, size: number, pairs: Float64Array, a: Joint, b: Joint): void {
+  for (let i = 0, at = 0; i < a.count; i++) {
+    for (let j = 0; j < b.count; j++, pairs[at++] = 0) {
+      for (let m = 0; m < a.members && pairs[at] !== 0; m++) {
+        const line = a.places[i * a.members + m] * size;
+        for (let n = 0; n < b.members; n++) matrix[line + b.places[j * b.members + n]] += pairs[at];
+      }
+    }
+  }
 }
 
 /** Z' W Z, where Z is the numbers, of which there is at least one, and then the codes' columns, which are counted. */
@@ -56,15 +56,21 @@ export function crossProducts(
   rows: number,
   weights?: Float64Array,
 ): Float64Array {
-  const count = numbers.length, size = count + sum(codes.map((input) => input.count));
-  const { square, byCode } = numberProducts(numbers, codes, rows, weights), matrix = new Float64Array(size * size);
-  for (let i = 0; i < count; i++) matrix.set(square.subarray(i * count, i * count + i + 1), i * size);
-  for (let a = 0, top = count; a < codes.length; top += codes[a++].count) {
-    byCode[a].forEach((total, at) => matrix[(top + Math.floor(at / count)) * size + at % count] = total);
-    for (let b = 0, left = count; b <= a; left += codes[b++].count) {
-      countPairs(matrix, top * size + left, size, codes[a].column, codes[b].column, weights);
-    }
+  const count = numbers.length, labels = sum(codes.map((input) => input.count)), size = count + labels;
+  const joints = joinCodes(codes, Math.sqrt(rows / 3)), byCode = new Float64Array(labels * count);
+  const square = numberProducts(numbers, joints, rows, weights, byCode), matrix = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    matrix.set(i < count ? rowOf(square, i, count) : rowOf(byCode, i - count, count), i * size);
   }
+  const ofCodes = matrix.subarray(count * size + count),
+    pairs = new Float64Array(Math.max(0, ...joints.map((joint) => joint.count)) ** 2);
+  joints.forEach((a, index) => {
+    for (const b of joints.slice(0, index + 1)) {
+      countPairs(pairs, b.count, a.column, b.column, weights);
+      spreadPairs(ofCodes, size, pairs, a, b);
+    }
+    tick();
+  });
   for (let i = 0; i < size; i++) for (let j = 0; j < i; j++) matrix[j * size + i] = matrix[i * size + j];
   return matrix;
 }

@@ -1,14 +1,21 @@
 import { type Column, dense, type SparseColumn } from "../../data/columns.ts";
 import { type Batch, isBag } from "../../data/schema.ts";
 import { addScaled, range, rowOf, transposed } from "../../math/vectors.ts";
+import type { CodeInput } from "../scoring/joint_codes.ts";
 import type { NumberInput } from "../scoring/panels.ts";
-import { type CodeInput, crossProducts } from "./cross_products.ts";
+import { crossProducts } from "./cross_products.ts";
 import type { Encoding } from "./encoding.ts";
 
 /** A feature's column: a label's, a word's, or for a number 0 for its value and 1 for its 0/1 flag of being missing. */
 const keyOf = (feature: number, item: number): number => feature * 2 ** 32 + item;
 const ONES = -1;
-const ZEROS: SparseColumn = { rows: new Uint32Array(0), values: new Float64Array(0), start: 0, end: 0 };
+const ZEROS: SparseColumn = {
+  rows: new Uint32Array(0),
+  values: new Float64Array(0),
+  start: 0,
+  end: 0,
+  areCounts: true,
+};
 
 type Combination = (readonly [key: number, factor: number])[];
 

@@ -1,40 +1,18 @@
 // The objective's second derivatives, exact or rough, which tell the solver how far to move each weight.
-import { takeBatch, type TrainingBatch } from "../../data/schema.ts";
 import { Cholesky, submatrix } from "../../math/matrices.ts";
 import { normaliseLogs } from "../../math/probability.ts";
 import type { Curvature } from "../../math/quasi_newton.ts";
-import { scrambled } from "../../math/random.ts";
-import { addScaled, indicesWhere, range, rowOf, sum } from "../../math/vectors.ts";
+import { addScaled, range, rowOf, sum } from "../../math/vectors.ts";
 import type { Fit } from "../contract/classifier.ts";
 import { Products } from "../encoded/products.ts";
 import { additiveScoring } from "../scoring/scorer.ts";
 import type { Objective } from "./objective.ts";
-
-/** A sample of this many rows for each column is as good as all of them, for choosing a direction. */
-export function sampleSize({ statistics, size, l2 }: Objective): number {
-  return l2 === 0 ? statistics.rows : Math.min(statistics.rows, Math.max(4000, 150 * size));
-}
-
-/** A pass over a sample of the rows, weighted to stand for all. Rare classes are kept whole. Chunks do not matter. */
-function* overSample(objective: Objective, visit: (batch: TrainingBatch) => void): Fit<void> {
-  const { totals, total, rows, present } = objective.statistics, wanted = sampleSize(objective);
-  if (wanted === rows) return void (yield visit);
-  const chances = totals.map((weight) => Math.min(1, wanted / present.length / (rows * weight / total)));
-  let first = 0;
-  yield (batch) => {
-    const part = takeBatch(
-      batch,
-      indicesWhere(batch.rows, (i) => scrambled(first + i + 1) < chances[batch.classes[i]]),
-    );
-    first += batch.rows;
-    visit({ ...part, weights: Float64Array.from(part.classes, (k, i) => (part.weights?.[i] ?? 1) / chances[k]) });
-  };
-}
+import { sampleSize } from "./sample.ts";
 
 /** X' W X, with the bias last. */
 export function* gramMatrix(objective: Objective): Fit<Float64Array> {
   let products = new Products();
-  yield* overSample(objective, (batch) => products = products.plus(Products.of(objective.encoding, batch)));
+  yield (batch) => products = products.plus(Products.of(objective.encoding, batch));
   return products.encoded(objective.encoding);
 }
 
@@ -43,7 +21,7 @@ export function* hessian(objective: Objective, x: Float64Array): Fit<Float64Arra
   const { encoding, size, blocks } = objective, all = size * blocks, matrix = new Float64Array(all * all);
   const scoring = additiveScoring(encoding.schema, encoding.toTerms(objective.withBaseline(x)), "");
   const pairs = range(blocks).flatMap((a) => range(a + 1).map((b) => ({ a, b, products: new Products() })));
-  yield* overSample(objective, (batch) => {
+  yield (batch) => {
     const { rows } = batch, p = new Float64Array((blocks + 1) * rows), weights = new Float64Array(rows);
     scoring.score(batch, (block) => {
       for (let k = 0; k <= blocks; k++) {
@@ -57,7 +35,7 @@ export function* hessian(objective: Objective, x: Float64Array): Fit<Float64Arra
       for (let i = 0; i < rows; i++) weights[i] = pa[i] * (same - pb[i]) * (batch.weights ? batch.weights[i] : 1);
       pair.products = pair.products.plus(Products.of(encoding, { ...batch, weights }));
     }
-  });
+  };
   for (const { a, b, products } of pairs) {
     const block = products.encoded(encoding);
     for (let j = 0; j < size; j++) {

@@ -19,7 +19,7 @@ export function* gradientAscent(
   },
 ): Fit<Solution, Step[]> {
   const count = encoding.schema.classes.length, classes = count === 2 ? [1] : range(count), size = encoding.width + 1;
-  const likelihoodOf = likelihoodFunction(encoding, { kind: "sigmoid", classes });
+  const likelihoodOf = likelihoodFunction(encoding, { kind: "sigmoid", classes }, true);
   const weights = new Float64Array(classes.length * size), history: Likelihood["logLikelihoods"][] = [];
   const ends: Solution["ends"] = classes.map(() => ({ iterations: 0, stop: "iteration limit" }));
 

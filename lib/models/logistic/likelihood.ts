@@ -4,8 +4,9 @@ import { rowOf } from "../../math/vectors.ts";
 import { Workspace } from "../../math/workspace.ts";
 import type { Fit } from "../contract/classifier.ts";
 import type { Encoding } from "../encoded/encoding.ts";
+import { CodeTables } from "../scoring/joint_codes.ts";
 import type { Panel } from "../scoring/panels.ts";
-import { CodeTables, Scorer } from "../scoring/scorer.ts";
+import { Scorer } from "../scoring/scorer.ts";
 import { sparseGradient } from "../scoring/sparse_terms.ts";
 import type { Additive } from "../scoring/terms.ts";
 
@@ -22,25 +23,28 @@ export interface Likelihood {
   gradient: Float64Array;
 }
 
+/** Keeping a large batch in the kernels' layout costs as much as about this many passes gain from it. */
+const KEEP_AFTER_PASSES = 6;
+
 /** One batch in the kernels' memory, for as many passes as it is wanted. */
 class BatchLikelihood {
   readonly batch: TrainingBatch;
-  readonly #space = new Workspace();
+  readonly #space: Workspace;
   readonly #encoding: Encoding;
   readonly #link: Link;
   readonly #scorer: Scorer;
   readonly #tables: CodeTables;
   readonly #at: Record<"slopes" | "biases" | "ones" | "spare", number>;
 
-  constructor(encoding: Encoding, link: Link, batch: TrainingBatch, shape: Additive) {
-    [this.batch, this.#encoding, this.#link] = [batch, encoding, link];
-    const space = this.#space, outputs = link.classes.length;
+  constructor(space: Workspace, encoding: Encoding, link: Link, batch: TrainingBatch, shape: Additive, keep: boolean) {
+    [this.#space, this.batch, this.#encoding, this.#link] = [space.clear(), batch, encoding, link];
+    const outputs = link.classes.length;
     const outputOf = Uint16Array.from(encoding.schema.classes, (_, k) => Math.max(0, link.classes.indexOf(k)));
     const isRenumbered = link.kind === "softmax" && outputs < outputOf.length;
     const classes = isRenumbered ? batch.classes.map((k) => outputOf[k]) : batch.classes;
     const extras: Column[] = batch.weights ? [classes, batch.weights] : [classes];
-    const { panels, paths } = this.#scorer = new Scorer(space, encoding.schema, batch, shape, extras);
-    this.#tables = new CodeTables(space, paths.codes.map((j) => shape.terms[j].table.length / outputs), outputs);
+    const { panels, paths, joints } = this.#scorer = new Scorer(space, encoding.schema, batch, shape, extras, keep);
+    this.#tables = new CodeTables(space, joints, outputs);
     this.#at = {
       slopes: space.reserve(paths.numbers.length * outputs * 8),
       biases: space.reserve(outputs * 8),
@@ -69,7 +73,7 @@ class BatchLikelihood {
   /** gradient[j] += the sum over rows of (y - p) x[j] */
   addTo({ logLikelihoods, gradient }: Likelihood, additive: Additive): void {
     const space = this.#space, { kernels } = space, encoding = this.#encoding, tables = this.#tables, at = this.#at;
-    const { scores, panels: { stride, codeSize }, paths: { numbers, codes, sparse } } = this.#scorer;
+    const { scores, panels: { stride, codeSize }, paths: { numbers, codes, sparse }, joints, codeCells } = this.#scorer;
     const outputs = additive.start.length, pitch = stride / 8;
     const slopes = space.doubles(at.slopes, numbers.length * outputs).fill(0),
       sums = space.doubles(at.biases, outputs).fill(0);
@@ -85,12 +89,16 @@ class BatchLikelihood {
       }
       kernels.addProducts(at.slopes, panel.numbers, numbers.length, scores, outputs, padded, stride, false);
       kernels.addProducts(at.biases, scores, outputs, at.ones, 1, padded, stride, false);
-      if (codes.length) {
-        kernels.addByCode(scores, tables.lanes, panel.codes, tables.address, codes.length, rows, stride, codeSize);
+      if (joints.length) {
+        kernels.addByCode(scores, tables.lanes, panel.codes, tables.address, joints.length, rows, stride, codeSize);
       }
     });
     numbers.forEach((j, i) => encoding.addGradient(gradient, j, rowOf(slopes, i, outputs)));
-    codes.forEach((j, i) => encoding.addGradient(gradient, j, tables.take(i)));
+    const lines = tables.drainInto(new Float64Array(codeCells));
+    let next = 0;
+    for (const j of codes) {
+      encoding.addGradient(gradient, j, lines.subarray(next, next += additive.terms[j].table.length));
+    }
     for (const j of sparse) {
       encoding.addGradient(gradient, j, sparseGradient(this.batch.inputs[j], additive.terms[j], ofRows, sums));
     }
@@ -99,8 +107,13 @@ class BatchLikelihood {
 }
 
 /** A function from weights, a row per output, to their likelihood. Each call is one pass over the rows. */
-export function likelihoodFunction(encoding: Encoding, link: Link): (weights: Float64Array) => Fit<Likelihood> {
-  let loaded: BatchLikelihood | undefined;
+export function likelihoodFunction(
+  encoding: Encoding,
+  link: Link,
+  manyPasses = false,
+): (weights: Float64Array) => Fit<Likelihood> {
+  const space = new Workspace();
+  let loaded: BatchLikelihood | undefined, uses = 0;
   return function* (weights): Fit<Likelihood> {
     const additive = encoding.toTerms(weights);
     const result = {
@@ -108,8 +121,12 @@ export function likelihoodFunction(encoding: Encoding, link: Link): (weights: Fl
       gradient: new Float64Array(weights.length),
     };
     yield (batch) => {
-      if (loaded?.batch !== batch) loaded = new BatchLikelihood(encoding, link, batch, additive);
-      loaded.addTo(result, additive);
+      uses = loaded?.batch === batch ? uses + 1 : 0;
+      const keepAt = manyPasses || batch.rows * batch.inputs.length < 1e6 ? 0 : KEEP_AFTER_PASSES;
+      if (uses === 0 || uses === keepAt) {
+        loaded = new BatchLikelihood(space, encoding, link, batch, additive, uses === keepAt);
+      }
+      loaded!.addTo(result, additive);
     };
     return result;
   };

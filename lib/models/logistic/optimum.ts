@@ -1,75 +1,111 @@
-import { type Curvature, QuasiNewton } from "../../math/quasi_newton.ts";
+import type { TrainingBatch } from "../../data/schema.ts";
+import { type Curvature, type Point, QuasiNewton } from "../../math/quasi_newton.ts";
 import { addScaled, dot, l1Norm, largestSize, range, rowOf } from "../../math/vectors.ts";
 import { warn } from "../../support/warnings.ts";
 import type { Fit } from "../contract/classifier.ts";
 import type { Pass } from "../contract/statistics.ts";
 import { curvatureCosts, diagonalCurvature, exactCurvature, gramCurvature, gramMatrix, hessian } from "./curvature.ts";
 import type { Objective } from "./objective.ts";
+import { drawSample, onSample } from "./sample.ts";
 import { type Solution, Step, type Stop } from "./step.ts";
 import { freeUnknowns, separationWarning, standardErrors } from "./unpenalised.ts";
 
-/** Training ends when the next step would move no weight by more than this. */
-const PRECISION = 1e-6;
 const MOST_ITERATIONS = 5000;
 const MOST_HESSIAN_ROWS = 3000;
 
-function* firstCurvature(objective: Objective): Fit<Curvature> {
-  const affordable = objective.size <= MOST_HESSIAN_ROWS && curvatureCosts(objective).gram < 60;
-  return affordable ? gramCurvature(objective, yield* gramMatrix(objective)) : diagonalCurvature(objective);
+interface Plan {
+  start: Float64Array;
+  curvature: Curvature;
+  /** The unknowns that may move. */
+  free: readonly number[];
+  sample?: readonly TrainingBatch[];
+  /** How many steps pay for a Hessian, and how many have been made without one. */
+  patience: number;
+  age: number;
+  /** The last step is the first that moves no weight by more than this. */
+  precision: number;
 }
 
-/**
- * Minimises the objective by L-BFGS. It starts from a cheap curvature, and pays for a true Hessian whenever the passes
- * since the last one have cost as much. Without a penalty every step gets one, which is Newton's method.
- */
-export function* optimum(objective: Objective): Fit<Solution, Step[]> {
-  const { encoding, size, l2, statistics } = objective, start = objective.start();
-  const free = l2 === 0 ? yield* freeUnknowns(objective, MOST_HESSIAN_ROWS) : range(start.length);
-  const patience = l2 === 0
-    ? 0
-    : free.length > MOST_HESSIAN_ROWS
-    ? Infinity
-    : Math.max(2, curvatureCosts(objective).hessian);
-  const solver = new QuasiNewton<Pass>(
-    yield* objective.at(start),
-    yield* firstCurvature(objective),
-    (x) => objective.at(x),
+function stepsBetween(objective: Objective, iteration: number, from: Point, to: Point): Step[] {
+  const { encoding, size } = objective,
+    { classes, weights } = objective.shown(to.x),
+    logLikelihood = objective.logLikelihood(to);
+  const change = addScaled(weights.slice(), -1, objective.shown(from.x).weights);
+  return classes.map((k, i) =>
+    new Step(encoding, k, iteration, l1Norm(rowOf(change, i, size)), logLikelihood, rowOf(weights, i, size))
   );
-  let iterations = 0,
-    age = 0,
-    drifting = 0,
-    stop: Stop | undefined,
-    exact: ReturnType<typeof exactCurvature> | undefined;
-  while (!stop) {
-    const { x, gradient } = solver.point;
+}
+
+/** L-BFGS, which pays for a true Hessian whenever the steps since the last one have cost as much. */
+function* minimise(
+  objective: Objective,
+  plan: Plan,
+): Fit<{ x: Float64Array; iterations: number; stop: Stop; errors?: Float64Array }, Step[]> {
+  const { l2, statistics: { total } } = objective, { free, patience, precision } = plan;
+  const solver = new QuasiNewton<Pass>(yield* objective.at(plan.start), plan.curvature, (x) => objective.at(x));
+  let { age } = plan, drifting = 0, exact: ReturnType<typeof exactCurvature> | undefined;
+  for (let iterations = 0;;) {
+    const from = solver.point;
     let direction = solver.direction();
     // Close to the end, another step or two is cheaper than a Hessian.
-    if (age++ >= patience && (l2 === 0 || largestSize(direction) > 30 * PRECISION || age > 2 * patience)) {
-      exact = exactCurvature(yield* hessian(objective, x), free);
+    if (age++ >= patience && (l2 === 0 || largestSize(direction) > 30 * precision || age > 2 * patience)) {
+      exact = exactCurvature(yield* onSample(plan.sample, hessian(objective, from.x)), free);
       solver.restart(exact.curvature);
       [direction, age] = [solver.direction(), 1];
     }
     // Long steps that gain nothing mean that the likelihood's maximum is at infinity.
-    const isDrift = l2 === 0 && largestSize(direction) > 0.01 && -dot(gradient, direction) < 1e-8 * statistics.total;
-    drifting = isDrift ? drifting + 1 : 0;
+    drifting = l2 === 0 && largestSize(direction) > 0.01 && -dot(from.gradient, direction) < 1e-8 * total
+      ? drifting + 1
+      : 0;
     if (drifting === 3) {
       warn(separationWarning(objective, direction));
-      stop = "separable";
-    } else if (largestSize(direction) < PRECISION || !(yield* solver.advance(direction))) stop = "converged";
-    else {
-      const { classes, weights } = objective.shown(solver.point.x),
-        change = addScaled(weights.slice(), -1, objective.shown(x).weights);
-      const iteration = ++iterations, logLikelihood = objective.logLikelihood(solver.point);
-      const interrupted = yield classes.map((k, i) =>
-        new Step(encoding, k, iteration, l1Norm(rowOf(change, i, size)), logLikelihood, rowOf(weights, i, size))
-      );
-      stop = interrupted ? "interrupted" : iterations === MOST_ITERATIONS ? "iteration limit" : undefined;
+      return { x: from.x, iterations, stop: "separable" };
+    }
+    const isLast = largestSize(direction) < precision;
+    if (isLast) solver.finish(direction);
+    const moved = isLast || (yield* solver.advance(direction)), { x } = solver.point;
+    const interrupted = moved && (yield stepsBetween(objective, ++iterations, from, solver.point));
+    if (isLast || !moved) {
+      return {
+        x,
+        iterations,
+        stop: "converged",
+        errors: l2 === 0 ? standardErrors(objective, exact!.factor, free) : undefined,
+      };
+    }
+    if (interrupted || iterations === MOST_ITERATIONS) {
+      return { x, iterations, stop: interrupted ? "interrupted" : "iteration limit" };
     }
   }
-  if (stop === "iteration limit") {
-    warn(`Logistic regression did not converge in ${iterations} iterations. A larger l2 would help.`);
+}
+
+/** The weights that minimise the objective. Without a penalty every step gets a Hessian, which is Newton's method. */
+export function* optimum(objective: Objective): Fit<Solution, Step[]> {
+  const { l2, size, statistics: { rows } } = objective, costs = curvatureCosts(objective), start = objective.start();
+  const free = l2 === 0 ? yield* freeUnknowns(objective, MOST_HESSIAN_ROWS) : range(start.length);
+  const patience = l2 === 0 ? 0 : free.length > MOST_HESSIAN_ROWS ? Infinity : Math.max(2, costs.hessian);
+  const sample = yield* drawSample(objective), isNarrow = size <= MOST_HESSIAN_ROWS && costs.gram < 60;
+  const curvature = isNarrow
+    ? gramCurvature(objective, yield* onSample(sample, gramMatrix(objective)))
+    : diagonalCurvature(objective);
+  // The more rows, the better each step is aimed, and the less is left after a last step of a given size.
+  const plan: Plan = {
+    start,
+    curvature,
+    free,
+    sample,
+    patience,
+    age: 0,
+    precision: Math.min(1e-4, Math.max(2e-6, 1e-9 * rows)),
+  };
+  if (sample) {
+    plan.start = (yield* onSample(sample, minimise(objective, { ...plan, patience: Infinity, precision: 0.01 }))).x;
+    // From so near, one Hessian is worth several steps at once, and a second adds little.
+    if (patience < 10) plan.age = plan.patience = 10;
   }
-  const { classes, weights } = objective.shown(solver.point.x);
-  const errors = l2 === 0 && stop === "converged" ? standardErrors(objective, exact!.factor, free) : undefined;
-  return { classes, weights, errors, ends: classes.map(() => ({ iterations, stop })) };
+  const { x, errors, ...end } = yield* minimise(objective, plan), { classes, weights } = objective.shown(x);
+  if (end.stop === "iteration limit") {
+    warn(`Logistic regression did not converge in ${end.iterations} iterations. A larger l2 would help.`);
+  }
+  return { classes, weights, errors, ends: classes.map(() => end) };
 }

@@ -22,7 +22,7 @@ export interface Panel {
 }
 
 /** A panel of about this size stays in the processor's cache while several kernels go over it. */
-const PANEL_BYTES = 2 ** 18;
+const PANEL_BYTES = 2 ** 20;
 const MOST_BYTES_KEPT = 2 ** 30;
 
 /** Feeds columns to the kernels a panel of rows at a time. */
@@ -45,7 +45,7 @@ export class Panels {
     [this.#space, this.#numbers, this.#codes, this.#total] = [space, numbers, codes, rows];
     this.codeSize = codes.some((column) => column instanceof Uint32Array) ? 4 : 1;
     const rowBytes = 8 * numbers.length + this.codeSize * codes.length;
-    this.#height = padded(Math.min(rows || 1, 512, Math.max(rowBytes > 2 ** 17 ? 8 : 64, PANEL_BYTES / rowBytes)));
+    this.#height = padded(Math.min(rows || 1, 2048, Math.max(rowBytes > 2 ** 17 ? 8 : 64, PANEL_BYTES / rowBytes)));
     this.stride = 8 * (this.#height + 8); // The spare cells keep columns from sharing cache sets.
     const bytes = 8 * padded(rowBytes * this.stride / 64), count = Math.ceil(rows / this.#height);
     this.#step = keep && bytes * count <= MOST_BYTES_KEPT ? bytes : 0;
@@ -64,7 +64,7 @@ export class Panels {
       const panel = { first, rows, padded: padded(rows), numbers, codes: numbers + this.#numbers.length * this.stride };
       if (!this.#loaded) this.#load(panel);
       visit(panel);
-      if (first % (16 * this.#height) === 0) tick();
+      tick();
     }
     this.#loaded = this.#step > 0;
   }

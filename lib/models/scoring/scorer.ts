@@ -1,44 +1,12 @@
 import { type Column, dense, isSparse } from "../../data/columns.ts";
 import { type Batch, isBag, type Schema } from "../../data/schema.ts";
+import { sum } from "../../math/vectors.ts";
 import { Workspace } from "../../math/workspace.ts";
 import type { Scoring } from "../contract/predictions.ts";
+import { CodeTables, joinCodes, type Joint } from "./joint_codes.ts";
 import { type Panel, Panels } from "./panels.ts";
 import { addSparseTerm, suitsSparse } from "./sparse_terms.ts";
 import { type Additive, sharesOf, type Term } from "./terms.ts";
-
-/** Tables for the kernels that work on codes: one per feature, with lines of `lanes` cells. */
-export class CodeTables {
-  /** The address of the list of the tables' addresses. */
-  readonly address: number;
-  readonly lanes: number;
-  readonly #space: Workspace;
-  readonly #outputs: number;
-  readonly #tables: { address: number; lines: number }[];
-
-  constructor(space: Workspace, lineCounts: readonly number[], outputs: number) {
-    [this.#space, this.#outputs, this.lanes] = [space, outputs, outputs + outputs % 2];
-    this.#tables = lineCounts.map((lines) => ({ address: space.reserve(lines * this.lanes * 8), lines }));
-    this.address = space.put(Uint32Array.from(this.#tables, ({ address }) => address));
-  }
-
-  #cells(index: number): Float64Array {
-    return this.#space.doubles(this.#tables[index].address, this.#tables[index].lines * this.lanes);
-  }
-
-  write(index: number, table: Float64Array): void {
-    const cells = this.#cells(index), outputs = this.#outputs;
-    table.forEach((value, at) => cells[Math.floor(at / outputs) * this.lanes + at % outputs] = value);
-  }
-
-  /** Reads a table and leaves it zero. */
-  take(index: number): Float64Array {
-    const cells = this.#cells(index), outputs = this.#outputs;
-    const table = new Float64Array(this.#tables[index].lines * outputs)
-      .map((_, at) => cells[Math.floor(at / outputs) * this.lanes + at % outputs]);
-    cells.fill(0);
-    return table;
-  }
-}
 
 /** A batch laid out for scoring, with any terms of the same kinds and scalings as those it was made for. */
 export class Scorer {
@@ -47,14 +15,24 @@ export class Scorer {
   readonly scores: number;
   /** The features that go through each path. */
   readonly paths: Record<"numbers" | "codes" | "sparse", number[]> = { numbers: [], codes: [], sparse: [] };
+  readonly joints: readonly Joint[];
+  /** The cells in the terms of the `codes` features together. */
+  readonly codeCells: number;
   readonly #space: Workspace;
   readonly #schema: Schema;
   readonly #batch: Batch;
   readonly #tables: CodeTables;
   readonly #coefficients: number;
 
-  /** `extras` follow the numeric columns in each panel. Giving them says that the panels will be used many times. */
-  constructor(space: Workspace, schema: Schema, batch: Batch, { start, terms }: Additive, extras?: Column[]) {
+  /** `extras` follow the numeric columns in each panel. With `keep`, the panels are made once. */
+  constructor(
+    space: Workspace,
+    schema: Schema,
+    batch: Batch,
+    { start, terms }: Additive,
+    extras: Column[] = [],
+    keep = false,
+  ) {
     [this.#space, this.#schema, this.#batch] = [space, schema, batch];
     const outputs = start.length, { numbers, codes, sparse } = this.paths;
     batch.inputs.forEach((input, j) => {
@@ -65,11 +43,15 @@ export class Scorer {
       const { kind, center, scale } = terms[j] as Extract<Term, { scale: number }>, { name } = schema.features[j];
       return { column: batch.inputs[j] as Column, scaling: { name, center, scale, gap: kind === "line" ? 0 : NaN } };
     });
-    const lines = codes.map((j) => terms[j].table.length / outputs);
-    const cells = codes.map((j, i) => dense(batch.inputs[j] as Column, batch.rows, lines[i] - 1));
-    const columns = [...numberInputs, ...(extras ?? []).map((column) => ({ column }))];
-    this.panels = new Panels(space, columns, cells, batch.rows, extras !== undefined);
-    this.#tables = new CodeTables(space, lines, outputs);
+    const codeInputs = codes.map((j) => {
+      const count = terms[j].table.length / outputs;
+      return { count, column: dense(batch.inputs[j] as Column, batch.rows, count - 1) };
+    });
+    this.joints = joinCodes(codeInputs, batch.rows / 32);
+    this.codeCells = sum(codeInputs.map(({ count }) => count)) * outputs;
+    const columns = [...numberInputs, ...extras.map((column) => ({ column }))];
+    this.panels = new Panels(space, columns, this.joints.map(({ column }) => column), batch.rows, keep);
+    this.#tables = new CodeTables(space, this.joints, outputs);
     this.#coefficients = space.reserve(numbers.length * outputs * 3 * 8);
     this.scores = this.panels.reserve(this.#tables.lanes);
   }
@@ -82,7 +64,9 @@ export class Scorer {
     for (const j of sparse) {
       addSparseTerm(common, ofRows, this.#schema.features[j].name, this.#batch.inputs[j], terms[j]);
     }
-    codes.forEach((j, i) => tables.write(i, terms[j].table));
+    const lines = new Float64Array(this.codeCells), joints = this.joints.length;
+    codes.reduce((at, j) => (lines.set(terms[j].table, at), at + terms[j].table.length), 0);
+    tables.write(lines);
     const coefficients = space.doubles(this.#coefficients, numbers.length * outputs * 3);
     numbers.forEach((j, i) => coefficients.set(terms[j].table, i * terms[j].table.length));
     const isLinear = terms[numbers[0]]?.kind !== "bell", scores = space.doubles(this.scores, tables.lanes * pitch);
@@ -101,17 +85,8 @@ export class Scorer {
         const bells = this.#coefficients + i * outputs * 3 * 8;
         kernels.addSquares(this.scores, outputs, panel.numbers + i * stride, bells, padded, stride);
       }
-      if (codes.length) {
-        kernels.addLookups(
-          this.scores,
-          tables.lanes,
-          panel.codes,
-          tables.address,
-          codes.length,
-          rows,
-          stride,
-          codeSize,
-        );
+      if (joints) {
+        kernels.addLookups(this.scores, tables.lanes, panel.codes, tables.address, joints, rows, stride, codeSize);
       }
       visit(panel, scores);
     });

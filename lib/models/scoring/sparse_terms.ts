@@ -3,21 +3,12 @@ import type { Column, SparseColumn } from "../../data/columns.ts";
 import type { Bag } from "../../data/schema.ts";
 import { infiniteValue } from "../contract/moments.ts";
 import { standardised, type Term, termValue } from "./terms.ts";
+import { addWordProducts } from "./word_products.ts";
 
 /** Stored cells add their difference from a cell of 0, which is exact only while the term of 0 is modest. */
 export function suitsSparse(term: Term, outputs: number): boolean {
   for (let k = 0; k < outputs; k++) if (!(Math.abs(termValue(term, 0, k, outputs)) < 1e6)) return false;
   return !("scale" in term) || Math.abs(term.center * term.scale) < 1e3;
-}
-
-function addWords(totals: Float64Array, outputs: number, { words, columns }: Bag, table: Float64Array): void {
-  for (let j = 0; j < columns.length; j++) {
-    const { rows, values, start, end } = columns[j], line = words[j] * outputs;
-    for (let e = start; e < end; e++) {
-      const at = rows[e] * outputs, count = values[e];
-      for (let k = 0; k < outputs; k++) totals[at + k] += count * table[line + k];
-    }
-  }
 }
 
 /** Adds what every row gets to `start`, and the rest to each row's `totals`. */
@@ -29,7 +20,7 @@ export function addSparseTerm(
   term: Term,
 ): void {
   const outputs = start.length, column = input as SparseColumn;
-  if (term.kind === "words") return addWords(totals, outputs, input as Bag, term.table);
+  if (term.kind === "words") return addWordProducts(input as Bag, term.table, totals, outputs, false);
   for (let k = 0; k < outputs; k++) {
     const ofZero = termValue(term, 0, k, outputs);
     start[k] += ofZero;
@@ -52,10 +43,7 @@ export function sparseGradient(
     for (let k = 0; k < outputs; k++) gradient[line * outputs + k] += amount * residuals[row * outputs + k];
   };
   if (term.kind === "words") {
-    const { words, columns } = input as Bag;
-    columns.forEach(({ rows, values, start, end }, j) => {
-      for (let e = start; e < end; e++) add(words[j], values[e], rows[e]);
-    });
+    addWordProducts(input as Bag, gradient, residuals, outputs, true);
     return gradient;
   }
   const { rows, values, start, end } = input as SparseColumn;

@@ -115,14 +115,17 @@ def fastest_solver(path):
         ms, fitted = timed(lambda: create("lr", {"solver": solver, "tol": tol}).fit(X, y))
         return ms, len(y) * log_loss(fitted, X, y) + (fitted.coef_ ** 2).sum() / 2
 
-    least, reached = attempt("encoded", "newton-cholesky", 1e-10)[1], []
-    for form in ["encoded", "sparse"] if any(header(path)[1][:-1]) else ["encoded"]:
-        for solver in ["lbfgs", "newton-cg", "newton-cholesky"]:
+    forms = ["sparse", "encoded"] if any(header(path)[1][:-1]) else ["encoded"]
+    least, reached = attempt(forms[0], "newton-cg", 1e-7)[1], []
+    for solver in ["lbfgs", "newton-cg", "newton-cholesky"]:
+        for form in forms:
             for tol in 10.0 ** -np.arange(2, 11):
                 ms, objective = attempt(form, solver, tol)
                 if objective <= least * (1 + 1e-6):
-                    reached.append((min(ms, attempt(form, solver, tol)[0]), form, solver, tol))
+                    reached.append((min(ms, attempt(form, solver, tol)[0]) if ms < 1000 else ms, form, solver, tol))
                     break
+                if reached and ms > 1.2 * min(reached)[0] + 50:
+                    break  # A tighter tolerance is slower still.
     _, form, solver, tol = min(reached)
     return {"form": form, "options": {"solver": solver, "tol": tol}}
 

@@ -46,7 +46,7 @@ export function confusion(result: Evaluation, options: ConfusionOptions = {}): F
       leftOut(totals.length - shown.length, "class", "classes"),
     ),
     alt: sentences(
-      `${headline}.`,
+      `Actual against predicted class: ${headline}.`,
       worst.count > 0 && `The commonest mistake is ${labels[worst.i]} taken for ${labels[worst.j]}.`,
     ),
     panels: [{

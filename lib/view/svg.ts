@@ -141,7 +141,8 @@ export async function toSvg(chart: Chart): Promise<string> {
   const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
   const { spec } = compile(toVegaLite(chart) as never, { logger: vega.logger(vega.Error) });
   const view = new vega.View(vega.parse(spec), { renderer: "none", logLevel: vega.Error });
-  const svg = await view.toSVG();
+  // Hundredths of a pixel are plenty. Only the insides of tags are touched, never the text between them.
+  const svg = (await view.toSVG()).replace(/<(path|g|line|text) [^>]*>/g, (tag) => tag.replace(/(\.\d\d)\d+/g, "$1"));
   view.finalize();
   const description = `<title>${escapeHtml(chart.title)}</title><desc>${escapeHtml(chart.alt)}</desc>`;
   return svg.replace(/^<svg([^>]*)>/, (_, attributes) => `<svg${attributes} role="img">${description}`);

@@ -2,8 +2,9 @@
 import { spawnSync, type SpawnSyncOptions } from "node:child_process";
 import fs from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 import { ClasslabError } from "../../support/errors.ts";
 import { tell } from "../output.ts";
 
@@ -23,30 +24,43 @@ function outputOf(program: string, args: string[], options: SpawnSyncOptions = {
   return status === 0 ? String(stdout ?? "").trim() : undefined;
 }
 
-/** The path of the kernel's Deno, which comes from its makers' npm package. */
+/** Downloads Deno's own npm package for this platform, through whichever runtime this is. Returns its folder. */
+function fetchDenoPackage(into: string): string | undefined {
+  const { platform, arch, versions } = process,
+    name = `@deno/${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
+  const options: SpawnSyncOptions = { cwd: into, stdio: ["pipe", "pipe", "inherit"] };
+  if (!versions.deno) {
+    const args = ["install", "--prefix", ".", "--no-save", `${name}@${KERNEL_DENO}`];
+    return outputOf("npm", args, { ...options, shell: IS_WINDOWS }) && join(into, "node_modules", name);
+  }
+  const manifest = JSON.stringify(`npm:${name}@${KERNEL_DENO}/package.json`);
+  const input = `import ${manifest} with { type: "json" }; console.log(import.meta.resolve(${manifest}))`;
+  const url = outputOf(process.execPath, ["run", "--allow-read", "--no-config", "--node-modules-dir=none", "-"], {
+    ...options,
+    input,
+  });
+  return url && dirname(fileURLToPath(url));
+}
+
+/** The path of the kernel's Deno. */
 export function kernelDeno(): string {
-  const folder = toolsFolder(), path = join(folder, `deno-${KERNEL_DENO}${IS_WINDOWS ? ".exe" : ""}`);
+  const ending = IS_WINDOWS ? ".exe" : "", folder = toolsFolder(), path = join(folder, `deno-${KERNEL_DENO}${ending}`);
   if (fs.existsSync(path)) return path;
   tell(`Fetching Deno ${KERNEL_DENO} for the kernel, into ${folder}.`);
   fs.mkdirSync(folder, { recursive: true });
-  const [runner, ...fetch] = process.versions.deno
-    ? [process.execPath, "run", "--allow-all", "--no-config", "--no-lock", `npm:deno@${KERNEL_DENO}`]
-    : ["npx", "-y", `deno@${KERNEL_DENO}`];
-  const options: SpawnSyncOptions = {
-    cwd: folder,
-    stdio: ["pipe", "pipe", "inherit"],
-    input: "console.log(Deno.execPath())",
-  };
-  const found = outputOf(runner, [...fetch, "run", "--allow-read", "--no-config", "-"], {
-    ...options,
-    shell: IS_WINDOWS && runner === "npx",
-  });
-  if (!found) {
-    throw new ClasslabError(`could not fetch deno@${KERNEL_DENO} from npm. Check the connection, and try again.`);
+  const staging = fs.mkdtempSync(join(folder, "fetch-")), copy = join(staging, "deno");
+  try {
+    const found = fetchDenoPackage(staging);
+    if (!found) {
+      throw new ClasslabError(`could not fetch Deno ${KERNEL_DENO} from npm. Check the connection, and try again.`);
+    }
+    fs.copyFileSync(join(found, `deno${ending}`), copy);
+    fs.chmodSync(copy, 0o755);
+    fs.renameSync(copy, path);
+    return path;
+  } finally {
+    fs.rmSync(staging, { recursive: true, force: true });
   }
-  fs.copyFileSync(found, `${path}.${process.pid}`);
-  fs.renameSync(`${path}.${process.pid}`, path);
-  return path;
 }
 
 function hasLab(jupyter: string): boolean {

@@ -42,7 +42,7 @@ export function gaussianTable(statistics: Statistics): Table {
 }
 
 /**
- * Words ranked by p ln(p / q), where p is the word's probability in the class and q in the other classes together.
+ * Words ranked by ln(1 + count) ln(p / q), where p is the word's probability in the class and q in all the others.
  * The ratio alone would put first the rare words that one class happens to have.
  */
 export function tellingWordTable(statistics: Statistics, alpha: number, count: number): Table {
@@ -54,7 +54,7 @@ export function tellingWordTable(statistics: Statistics, alpha: number, count: n
     return present.flatMap((k) => {
       const elsewhere = uses.map((all, v) => all - tally[v * K + k] + smoothing), total = sum(elsewhere);
       const ratios = elsewhere.map((others, v) => inClass[v * K + k] / (others / total));
-      const ranks = range(values.length).map((v) => inClass[v * K + k] * Math.log(ratios[v]));
+      const ranks = range(values.length).map((v) => Math.log1p(tally[v * K + k]) * Math.log(ratios[v]));
       return greatest(ranks, count).filter((v) => ratios[v] > 1)
         .map((v) => [classes[k], name, values[v], tally[v * K + k], ratios[v]]);
     });

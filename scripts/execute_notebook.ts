@@ -1,0 +1,31 @@
+// Runs notebooks on the project's kernel through nbclient, for the tests and for refreshing them.
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { kernelEnvironment } from "../lib/cli/jupyter/kernelspec.ts";
+import { jupyterProgram } from "../lib/cli/jupyter/tools.ts";
+import { PACKAGE_ROOT } from "../lib/cli/places.ts";
+
+/** As much of the notebook format as is used here. */
+export interface Notebook {
+  cells: { cell_type: string; source: string[]; metadata: object; outputs?: { data?: Record<string, string[]> }[] }[];
+}
+
+export const NOTEBOOK_FOLDER: string = join(PACKAGE_ROOT, "notebooks");
+export const NOTEBOOKS: string[] = readdirSync(NOTEBOOK_FOLDER).filter((name) => name.endsWith(".ipynb")).sort();
+
+/** The notebook with fresh outputs. An error in a cell is thrown. */
+export async function executeNotebook(text: string): Promise<Notebook> {
+  const args = [
+    "nbconvert",
+    "--stdin",
+    "--stdout",
+    "--execute",
+    "--to=notebook",
+    "--ExecutePreprocessor.record_timing=False",
+  ];
+  const options = { cwd: NOTEBOOK_FOLDER, env: await kernelEnvironment(), input: text, maxBuffer: 2 ** 28 };
+  const { status, stdout, stderr } = spawnSync(jupyterProgram(), args, options);
+  if (status !== 0) throw new Error(String(stderr).slice(-3000));
+  return JSON.parse(String(stdout));
+}

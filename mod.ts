@@ -15,7 +15,7 @@ export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
 export type { ClassColumn } from "./lib/data/class_column.ts";
 export { type Data, Dataset } from "./lib/data/dataset.ts";
 export type { Row } from "./lib/data/from_cells.ts";
-export type { ColumnOptions, TypeOptions } from "./lib/data/roles.ts";
+export type { ColumnOptions, Template, TypeOptions } from "./lib/data/roles.ts";
 export { split, type SplitOptions } from "./lib/data/splits.ts";
 export { DatasetStream } from "./lib/data/stream.ts";
 export { Table } from "./lib/data/table.ts";
@@ -29,7 +29,8 @@ export { readParquet } from "./lib/formats/parquet.ts";
 
 export * from "./lib/models/registry.ts";
 export type { Classifier, ModelOptions } from "./lib/models/contract/classifier.ts";
-export type { Explanation } from "./lib/models/contract/explanation.ts";
+export type { Explanation, Reason } from "./lib/models/contract/explanation.ts";
+export type { Classes } from "./lib/models/contract/training.ts";
 export type { Weights } from "./lib/models/encoded/tables.ts";
 export type { Run, Step, Stop } from "./lib/models/logistic/step.ts";
 export { loadModel, saveModel } from "./lib/models/model_file.ts";
@@ -42,6 +43,10 @@ export type { FoldOptions } from "./lib/evaluate/folds.ts";
 export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
 export { evaluateStream } from "./lib/evaluate/streams.ts";
 
+/** Figures of models and evaluations. Each is a {@linkcode Figure}. */
 export * as plot from "./lib/plot/mod.ts";
+export type { Cell } from "./lib/view/blocks.ts";
+export type { Displayable } from "./lib/view/displayable.ts";
+export type { PlotlySpec } from "./lib/view/plotly.ts";
 export type { Figure } from "./lib/view/figure.ts";
 export { ClasslabError, FileError } from "./lib/support/errors.ts";

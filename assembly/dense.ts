@@ -68,15 +68,13 @@ function multiplyBlock(out: usize, x: usize, count: usize, w: usize, step: usize
   if (pair) v128.store(next, b0), v128.store(next, b1, 16), v128.store(next, b2, 32), v128.store(next, b3, 48);
 }
 
-/** For one output, memory is the limit, and it is fastest read straight down a few columns. */
-function addFourColumns(out: usize, x: usize, w: usize, rows: usize, stride: usize): void {
-  const w0 = v128.load64_splat(w),
-    w1 = v128.load64_splat(w, 8),
-    w2 = v128.load64_splat(w, 16),
-    w3 = v128.load64_splat(w, 24);
-  for (const end = x + rows * 8; x < end; x += 16, out += 16) {
-    const half = addProduct(addProduct(v128.load(out), v128.load(x), w0), v128.load(x + stride), w1);
-    v128.store(out, addProduct(addProduct(half, v128.load(x + 2 * stride), w2), v128.load(x + 3 * stride), w3));
+/** For one output, memory is the limit, and it is fastest read straight through. */
+function addColumn(out: usize, x: usize, w: v128, rows: usize): void {
+  for (const end = x + rows * 8; x < end; x += 64, out += 64) {
+    v128.store(out, f64x2.add(v128.load(out), f64x2.mul(v128.load(x), w)));
+    v128.store(out, f64x2.add(v128.load(out, 16), f64x2.mul(v128.load(x, 16), w)), 16);
+    v128.store(out, f64x2.add(v128.load(out, 32), f64x2.mul(v128.load(x, 32), w)), 32);
+    v128.store(out, f64x2.add(v128.load(out, 48), f64x2.mul(v128.load(x, 48), w)), 48);
   }
 }
 
@@ -90,7 +88,10 @@ export function multiply(
   rows: usize,
   stride: usize,
 ): void {
-  for (; outputs == 1 && count >= 4; count -= 4, x += 4 * stride, w += 32) addFourColumns(out, x, w, rows, stride);
+  if (outputs == 1) {
+    for (let j: usize = 0; j < count; j++) addColumn(out, x + j * stride, v128.load64_splat(w + j * 8), rows);
+    return;
+  }
   for (let r: usize = 0; r < rows * 8; r += 64) {
     for (let k: usize = 0; k < outputs; k += 2) {
       const at = out + k * stride + r;

@@ -27,6 +27,10 @@ export function learningCurve(curve: Table): Figure {
     title: "Learning curve",
     subtitle: "Solid lines are the accuracy on held-out rows; dashed lines, on the training rows.",
     alt: `As the training rows grow, ${ends.join("; ")}.`,
-    panels: [{ x: { title: "training rows", log: true }, y: { title: "accuracy" }, marks }],
+    panels: [{
+      x: { title: "training rows", log: true, range: [marks[0].x[0] / 1.1, marks[0].x.at(-1)! * 1.1] },
+      y: { title: "accuracy" },
+      marks,
+    }],
   });
 }

@@ -21,7 +21,7 @@ export interface FeatureOptions {
 
 const MOST_VALUES = 40;
 const MOST_PANELS = 4;
-const BINS = 24;
+const MOST_BINS = 24;
 
 function chosenFeatures(caller: string, model: NaiveBayes, options: FeatureOptions, numeric: boolean): number[] {
   expect(caller, model, NaiveBayes, "a Naive Bayes model");
@@ -90,12 +90,13 @@ function outline(
   low: number,
   high: number,
 ): Pick<Trace, "x" | "y"> {
-  const edges = evenlySpaced(low, high, BINS + 1),
+  const bins = Math.min(MOST_BINS, Math.ceil(2 * Math.sqrt(values.length)));
+  const edges = evenlySpaced(low, high, bins + 1),
     width = edges[1] - edges[0],
-    heights = new Float64Array(BINS),
+    heights = new Float64Array(bins),
     total = sum(weights);
   values.forEach((value, i) =>
-    heights[Math.min(BINS - 1, Math.floor((value - low) / width))] += weights[i] / total / width
+    heights[Math.min(bins - 1, Math.floor((value - low) / width))] += weights[i] / total / width
   );
   return {
     x: edges.flatMap((edge) => [edge, edge]),

@@ -73,7 +73,7 @@ export function convergenceChart(courses: readonly Course[], status: string): Ch
     `${name}: delta goes from ${formatNumber(steps[0].delta, 2)} to ${formatNumber(steps.at(-1)!.delta, 2)}`
   );
   return {
-    title: courses.length === 1 ? `Convergence of ${courses[0].model.name}` : "Convergence of logistic regression",
+    title: courses.length === 1 ? `${courses[0].model.name}: convergence` : "Convergence of logistic regression",
     subtitle: sentences(
       status,
       "Delta is the L1 norm of the change in the weights.",

@@ -15,7 +15,10 @@ export interface Grid {
   digits?: number;
 }
 
-/** One part of what a result shows. All of its strings are plain text. */
+/**
+ * One part of what a result shows. All of its strings are plain text.
+ * @internal
+ */
 export type Block = { heading: string } | { text: string } | { grid: Grid };
 
 const LONGEST_CELL = 64;

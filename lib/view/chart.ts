@@ -87,7 +87,10 @@ export interface Panel {
   height?: number;
 }
 
-/** Panels, one under another, with one legend. */
+/**
+ * Panels, one under another, with one legend.
+ * @internal
+ */
 export interface Chart {
   /** What the chart shows. */
   title: string;
@@ -121,7 +124,7 @@ export function inkOn(shade: number): string {
 /** A label as a chart shows it. A long one loses its middle, since labels often differ at either end. */
 export function labelText(label: string): string {
   const characters = [...label];
-  return printable(characters.length > 56 ? `${shorten(label, 30)}${characters.slice(-26).join("")}` : label);
+  return printable(characters.length > 84 ? `${shorten(label, 42)}${characters.slice(-42).join("")}` : label);
 }
 
 /** A generous guess at the width of the longest label, in pixels at 12 points. */

@@ -17,7 +17,10 @@ import {
   wrapped,
 } from "./chart.ts";
 
-/** Part of a plotly.js figure. Its fields are plotly's, and open to change. */
+/**
+ * Part of a plotly.js figure. Its fields are plotly's, and open to change.
+ * @internal
+ */
 // deno-lint-ignore no-explicit-any
 export type PlotlyObject = Record<string, any>;
 
@@ -116,7 +119,14 @@ function toAxis({ title, log, range: span, labels }: Axis, vertical: boolean): P
   const axis = { title: { text: literal(labelText(title)), standoff: 10 }, automargin: true, gridcolor: "#e6e6e6" };
   if (!labels) {
     const shown = span && { range: log ? span.map(Math.log10) : span };
-    return { ...axis, type: log ? "log" : "linear", zerolinecolor: "#bbbbbb", exponentformat: "e", ...shown };
+    return {
+      ...axis,
+      type: log ? "log" : "linear",
+      zerolinecolor: "#bbbbbb",
+      exponentformat: "e",
+      minexponent: 6,
+      ...shown,
+    };
   }
   const ends = [-0.5, labels.length - 0.5];
   return {

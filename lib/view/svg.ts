@@ -99,6 +99,7 @@ function toVegaLite(chart: Chart): Spec {
     labelExpr: parameters.lookup(entries.map((mark) => labelText(mark.name!))),
     symbolLimit: 0,
     symbolOpacity: 1,
+    symbolSize: entries.some(({ kind }) => kind === "points" || kind === "bars") ? 90 : 300,
     symbolDash: {
       expr: parameters.lookup(entries.map((mark) => DASHES[mark.kind === "guide" ? 1 : styleOf(mark.color)])),
     },
@@ -130,7 +131,14 @@ function toVegaLite(chart: Chart): Spec {
       aria: false,
       view: { stroke: null },
       title: { fontSize: 15, fontWeight: "normal", subtitleFontSize: 12, subtitleColor: "#555555" },
-      axis: { ...labels, titleFontSize: 13, titleFontWeight: "normal", maxExtent: 700, gridColor: "#e6e6e6" },
+      axis: {
+        ...labels,
+        titleFontSize: 13,
+        titleFontWeight: "normal",
+        titlePadding: 10,
+        maxExtent: 700,
+        gridColor: "#e6e6e6",
+      },
       legend: labels,
     },
   };

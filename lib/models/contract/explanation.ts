@@ -8,7 +8,7 @@ import type { Predictions, Share } from "./predictions.ts";
 
 const SHOWN = { shares: 25, classes: 12 };
 
-/** A {@linkcode Share} with the row's value of its feature. */
+/** What one `feature` or `word` adds to each class's score, as `amounts`. */
 export interface Reason extends Share {
   /** The cell, or the word. */
   value: Cell;

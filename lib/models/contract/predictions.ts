@@ -15,7 +15,10 @@ export interface ScoreBlock {
   scores: Float64Array;
 }
 
-/** One line of an explanation: what a feature, or a word of it, adds to each class's score. */
+/**
+ * One line of an explanation: what a feature, or a word of it, adds to each class's score.
+ * @internal
+ */
 export interface Share {
   /** The feature, or what the score starts from. */
   feature: string;

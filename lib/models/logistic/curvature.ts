@@ -2,7 +2,7 @@
 import { Cholesky, submatrix } from "../../math/matrices.ts";
 import { normaliseLogs } from "../../math/probability.ts";
 import type { Curvature } from "../../math/quasi_newton.ts";
-import { addScaled, range, rowOf, sum } from "../../math/vectors.ts";
+import { addScaled, dot, range, rowOf, sum } from "../../math/vectors.ts";
 import type { Fit } from "../contract/classifier.ts";
 import { Products } from "../encoded/products.ts";
 import { additiveScoring } from "../scoring/scorer.ts";
@@ -84,13 +84,21 @@ export function gramCurvature(objective: Objective, gram: Float64Array): Curvatu
   return forEveryClass(objective, (gradient) => factor.solve(gradient));
 }
 
-/** For wide tables: each column's size alone, damped because most rows are soon fitted and then add no curvature. */
+/**
+ * For wide tables: each column's size alone, damped because most rows are soon fitted and then add no curvature.
+ * Columns are taken as centred, or every common word would pull against the bias.
+ */
 export function diagonalCurvature(objective: Objective): Curvature {
   const { encoding: { means, spans, schema }, statistics: { total }, l2 } = objective,
     sizes = Float64Array.from([...means, 1]);
   spans.forEach(({ first }, j) => schema.features[j].kind === "numeric" && (sizes[first] = 1));
-  const diagonal = sizes.map((size) => l2 + 0.01 * total * size);
-  return forEveryClass(objective, (gradient) => gradient.map((cell, j) => cell / diagonal[j]));
+  const diagonal = sizes.map((size) => l2 + 0.001 * total * size);
+  return forEveryClass(objective, (gradient) => {
+    const bias = means.length, direction = new Float64Array(bias + 1);
+    for (let j = 0; j < bias; j++) direction[j] = (gradient[j] - means[j] * gradient[bias]) / diagonal[j];
+    direction[bias] = gradient[bias] / diagonal[bias] - dot(means, direction);
+    return direction;
+  });
 }
 
 /** About how many passes for the gradient take as long as one Gram matrix, and as one factored Hessian. */

@@ -1,0 +1,111 @@
+// Installs the package into empty folders outside the checkout, in each of the documented ways.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fixturePath, folderWith, readText, ROOT, run, task } from "../support/helpers.ts";
+
+const SCRIPT = `
+import { evaluate, NaiveBayes, plot, readArff, readCsv } from "classlab";
+const tennis = await readArff("tennis.arff"), model = new NaiveBayes().train(tennis.df);
+const svg = await plot.confusion(evaluate(model, tennis)).toSVG(), page = await plot.likelihoods(model).toHTML();
+const labelled = tennis.df.withColumn(model.predictColumn(tennis)), gaps = (await readCsv("gaps.csv")).df.nullCount();
+console.log(labelled.width, JSON.stringify(gaps.toRecords()), svg.includes("13 of 14"), page.length > 1e6);
+`;
+
+async function succeed(cwd, program, ...args) {
+  const result = await run(program, args, { cwd });
+  assert.equal(result.code, 0, `${program} ${args.join(" ")}: ${result.stderr}`);
+  return result;
+}
+
+const project = (files) =>
+  folderWith({
+    "use.mjs": SCRIPT,
+    "tennis.arff": readText(join(ROOT, "input/tennis_train.arff")),
+    "gaps.csv": "x,day,c\n1,,a\n,2024-01-02,b\n",
+    ...files,
+  });
+
+async function assertWorks(folder, command, ...runtimes) {
+  const { stdout, stderr } = await succeed(folder, command, "nb", "tennis");
+  assert.equal(stdout, readText(fixturePath("reference/nb-tennis.stdout")));
+  assert.match(stderr, /bundled sample/);
+  assert.ok(existsSync(join(folder, "output/NB/tennis.labels")));
+  assert.match((await succeed(folder, command, "--help")).stdout, /^Usage: classlab COMMAND/);
+  await succeed(folder, command, "lda", "iris", "--report", "r.html", "--save", "m.json");
+  for (const runtime of runtimes) {
+    assert.equal((await succeed(folder, ...runtime, "use.mjs")).stdout, '6 [{"x":1,"day":1,"c":0}] true true\n');
+  }
+}
+
+/** A repository of the checkout's files as they are now, committed or not. */
+async function clone() {
+  const folder = folderWith(),
+    { stdout } = await succeed(ROOT, "git", "ls-files", "--cached", "--others", "--exclude-standard");
+  for (const file of stdout.split("\n").filter((file) => file && existsSync(join(ROOT, file)))) {
+    cpSync(join(ROOT, file), join(folder, file));
+  }
+  for (
+    const args of [["init"], ["add", "."], [
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.org",
+      "commit",
+      "-m",
+      "copy",
+    ]]
+  ) {
+    await succeed(folder, "git", ...args);
+  }
+  return folder;
+}
+
+async function installWithNpm(source) {
+  const folder = project({ "package.json": "{}" });
+  await succeed(folder, "npm", "install", "--no-audit", source);
+  await assertWorks(folder, join(folder, "node_modules/.bin/classlab"), ["node"], [Deno.execPath(), "run", "-A"]);
+  return folder;
+}
+
+Deno.test("npm installs the tarball, with its types", async () => {
+  const packed = folderWith(), { code, stderr } = await task(ROOT, "pack", packed);
+  assert.equal(code, 0, stderr);
+  const folder = await installWithNpm(join(packed, readdirSync(packed)[0]));
+  writeFileSync(
+    join(folder, "typed.mts"),
+    'import { LDA } from "classlab";\nconst wrong: number = new LDA().predict({});',
+  );
+  assert.match(
+    (await run(Deno.execPath(), ["check", "typed.mts"], { cwd: folder })).stderr,
+    /'string' is not assignable to type 'number'/,
+  );
+});
+
+Deno.test("npm installs from a git URL", async () => void await installWithNpm(`git+file://${await clone()}`));
+
+Deno.test("Deno installs the command and links the library from a clone", async () => {
+  const source = await clone(), root = folderWith();
+  const folder = project({
+    "deno.json": JSON.stringify({ links: [source], imports: { classlab: "jsr:@classlab/classlab" } }),
+  });
+  await succeed(
+    source,
+    Deno.execPath(),
+    "install",
+    "-g",
+    "-A",
+    "--root",
+    root,
+    "--config",
+    "deno.json",
+    "--name",
+    "classlab",
+    "cli.ts",
+  );
+  await assertWorks(folder, join(root, "bin/classlab"), [Deno.execPath(), "run", "-A"]);
+});
+
+Deno.test("deno publish --dry-run passes", async () => {
+  assert.match((await succeed(await clone(), Deno.execPath(), "publish", "--dry-run")).stderr, /Success/);
+});

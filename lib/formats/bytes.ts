@@ -75,7 +75,7 @@ async function* gunzippedChunks(path: string): AsyncGenerator<Uint8Array> {
 }
 
 /** The file's bytes. A chunk is valid until the next is asked for. */
-export function fileChunks(path: string): Iterable<Uint8Array> | AsyncIterable<Uint8Array> {
+function fileChunks(path: string): Iterable<Uint8Array> | AsyncIterable<Uint8Array> {
   return isGzip(path) ? gunzippedChunks(path) : plainChunks(path);
 }
 

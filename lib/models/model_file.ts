@@ -5,7 +5,7 @@ import { makeSchema, vocabulariesOf } from "../data/schema.ts";
 import { ArgumentError, ContentError } from "../support/errors.ts";
 import { aboutFile, pathArgument, replaceFile } from "../support/files.ts";
 import { checkLimit } from "../support/limits.ts";
-import { checkArgument } from "../support/options.ts";
+import { checkArgument, isRecord } from "../support/options.ts";
 import { quote } from "../support/text.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import { A_MODEL, type Classifier } from "./contract/classifier.ts";
@@ -15,8 +15,16 @@ import type { StoredModel } from "./model_schema.ts";
 const FORMAT = "classlab model";
 const VERSION = 1;
 
-function checksum(json: string): string {
-  return createHash("sha256").update(json).digest("hex");
+/** Objects with their keys in order, so that a formatter that sorts them changes nothing. */
+function canonical(value: unknown): unknown {
+  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(canonical) : value;
+  return isRecord(value)
+    ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, canonical(value[key])]))
+    : value;
+}
+
+export function checksum(model: unknown): string {
+  return createHash("sha256").update(JSON.stringify(canonical(model))).digest("hex");
 }
 
 function mapValues<A, B>(record: Record<string, A>, change: (value: A) => B): Record<string, B> {
@@ -43,9 +51,9 @@ export async function saveModel(model: Classifier, path: string | URL): Promise<
   await replaceFile(file, (write) => {
     const numbers = [...tallies, ...Object.values(parameters)].reduce((total, { length }) => total + length, 0);
     checkLimit("bytes per model file", 2 * numbers, "the model");
-    const json = JSON.stringify({
+    const stored: StoredModel = {
       kind: model.kind.command,
-      options: model.options,
+      options: { ...model.options },
       attributes,
       target,
       classes,
@@ -54,8 +62,8 @@ export async function saveModel(model: Classifier, path: string | URL): Promise<
       totals: Array.from(totals),
       tallies: tallies.map((tally) => Array.from(tally)),
       parameters: mapValues(parameters, (values) => Array.from(values)),
-    });
-    const text = `{"format":"${FORMAT}","version":${VERSION},"sha256":"${checksum(json)}","model":${json}}\n`;
+    };
+    const text = `${JSON.stringify({ format: FORMAT, version: VERSION, sha256: checksum(stored), model: stored })}\n`;
     checkLimit("bytes per model file", new TextEncoder().encode(text).length, "the model");
     write(text);
   });
@@ -69,14 +77,12 @@ function openEnvelope(text: string): Record<string, unknown> {
   } catch {
     throw new ContentError("this is not a whole model file: it is cut off, or is not JSON. Save the model again.");
   }
-  if (envelope?.format !== FORMAT) {
+  if (envelope?.format !== FORMAT || typeof envelope.version !== "number") {
     throw new ContentError("this is not a classlab model file. Make one with saveModel or --save.");
   }
   if (envelope.version !== VERSION) {
     throw new ContentError(
-      `this file has format version ${
-        quote(String(envelope.version))
-      }, and this classlab reads version ${VERSION}. Use a newer classlab.`,
+      `this file has format version ${envelope.version}, and this classlab reads version ${VERSION}. Use a newer classlab.`,
     );
   }
   return envelope;
@@ -125,7 +131,7 @@ export async function loadModel<Model extends Classifier = Classifier>(path: str
   return await aboutFile(file, async () => {
     checkLimit("bytes per model file", (await stat(file)).size, "the file");
     const { model, sha256 } = openEnvelope(new TextDecoder().decode(await readFile(file))), stored = checkShape(model);
-    if (sha256 !== checksum(JSON.stringify(model))) {
+    if (sha256 !== checksum(model)) {
       throw new ContentError("the model was changed after it was saved: its checksum does not match. Save it again.");
     }
     return restore(stored) as Model;

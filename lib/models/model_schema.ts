@@ -8,9 +8,9 @@ import { quote } from "../support/text.ts";
 export interface StoredModel {
   kind: string;
   options: Record<string, string | number>;
-  attributes: Attribute[];
+  attributes: readonly Attribute[];
   target: string;
-  classes: string[];
+  classes: readonly string[];
   vocabularies: string[][];
   rows: number;
   totals: number[];

@@ -63,6 +63,7 @@ const AMBIGUOUS = {
   "a stray word": [withCell(3, 0, "tall"), /line 4: .*"height" has "tall".*not a number/],
   "a units row": [join(ALL.toSpliced(1, 0, ["cm", "", "", ""])), /line 2: .*units/],
   "Yes and yes": [withCell(6, 3, "Yes"), /line 7: .*"Yes".*differs only in case/],
+  "yes. and yes": [withCell(6, 3, "yes."), /line 7: .*"yes\.".*full stop/],
   "a short row": [join(ALL.with(2, ROWS[1].slice(0, 3))), /line 3: .*3 fields.*has 4/],
   "a long row": [withCell(2, 1, "a,b"), /line 3: .*5 fields/],
   "day and month": [CLEAN.replace(/2024-03-1(\d)/g, "03/1$1/2024"), /line 2: .*never guessed.*dateFormat/],

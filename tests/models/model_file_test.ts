@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
+
 import { readdirSync, truncateSync } from "node:fs";
 import { loadModel } from "classlab";
+import { checksum } from "../../lib/models/model_file.ts";
 import { assertClose, fileWith, fixturePath, probabilities, readText, reference, sample } from "../support/helpers.ts";
 import { mixed, MODELS } from "../support/tables.ts";
 
@@ -31,7 +32,7 @@ Deno.test("a cut-off, edited, newer or foreign file is a clear error", async () 
   await assert.rejects(load(saved.slice(0, -40)), /m\.json: .*cut off/);
   await assert.rejects(load(saved.replace('"Yes"', '"Yep"')), /changed after it was saved/);
   await assert.rejects(load(saved.replace('"rows":873', '"rows":"many"')), /damaged at "rows"/);
-  await assert.rejects(load(saved.replace('"version":1', '"version":2')), /version "2".*newer classlab/);
+  await assert.rejects(load(saved.replace('"version":1', '"version":2')), /version 2.*newer classlab/);
   for (const text of ["null", "{}", "[1]"]) await assert.rejects(load(text), /not a classlab model/);
   await assert.rejects(loadModel("nowhere.json"), /no such file/);
 });
@@ -47,14 +48,16 @@ Deno.test("numbers that do not fit are refused even under a good checksum", asyn
   for (const forge of forgeries) {
     const file = JSON.parse(saved);
     forge(file.model);
-    file.sha256 = createHash("sha256").update(JSON.stringify(file.model)).digest("hex");
+    file.sha256 = checksum(file.model);
     await assert.rejects(load(JSON.stringify(file)), { name: "FileError" }, String(forge));
   }
 });
 
 Deno.test("reformatting a model file does it no harm, and an oversized one is refused unread", async () => {
+  const reversed = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
   assert.deepEqual(
-    (await load(`\ufeff${JSON.stringify(JSON.parse(saved), null, 2).replaceAll("\n", "\r\n")}`)).classes,
+    (await load(`\ufeff${JSON.stringify(JSON.parse(saved), reversed, 2).replaceAll("\n", "\r\n")}`)).classes,
     ["No", "Yes"],
   );
   const huge = fileWith("m.json", "");

@@ -51,3 +51,10 @@ Deno.test("the npm package has the version and the pins of the Deno one", () => 
     );
   }
 });
+
+// They have no lock file, so that the corpus that one of them downloads is no dependency of the project.
+Deno.test("the notebooks have the project's pins", () => {
+  const { classlab: _, ...pins } = JSON.parse(read("notebooks/deno.json")).imports,
+    { imports } = JSON.parse(read("deno.json"));
+  for (const [name, specifier] of Object.entries(pins)) assert.equal(specifier, imports[name]);
+});

@@ -4,7 +4,7 @@ import process from "node:process";
 import { replaceFile } from "../../support/files.ts";
 import { kernelDeno, toolsFolder } from "./tools.ts";
 
-export const KERNEL_NAME = "classlab";
+const KERNEL_NAME = "classlab";
 export const KERNEL_TITLE = "Deno (classlab)";
 
 /** Writes the kernel's description into a Jupyter data folder, and returns the file's path. */

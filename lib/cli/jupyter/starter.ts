@@ -5,12 +5,6 @@ import { aboutFile } from "../../support/files.ts";
 import { tell } from "../output.ts";
 import { PACKAGE_ROOT } from "../places.ts";
 
-/** The imports with which a Deno kernel finds this copy of classlab. */
-function importMap(): Record<string, string> {
-  const { imports } = JSON.parse(fs.readFileSync(join(PACKAGE_ROOT, "deno.json"), "utf8"));
-  return { ...imports, classlab: pathToFileURL(join(PACKAGE_ROOT, `mod${extname(import.meta.url)}`)).href };
-}
-
 /** Gives a folder that has no `notebooks/` the sample notebooks and their data. No file is ever replaced. */
 export function offerStart(home: string): Promise<void> {
   return aboutFile(home, () => {
@@ -24,11 +18,10 @@ export function offerStart(home: string): Promise<void> {
         }
       }
     }
-    // Beside the notebooks, it is the one that the kernel finds, and the user's own project stays as it is.
-    fs.writeFileSync(
-      join(notebooks, "deno.json"),
-      `${JSON.stringify({ nodeModulesDir: "none", imports: importMap() }, null, 2)}\n`,
-    );
+    // The kernel finds the deno.json beside the notebooks, so the user's own project stays as it is.
+    const library = pathToFileURL(join(PACKAGE_ROOT, `mod${extname(import.meta.url)}`)),
+      config = join(notebooks, "deno.json");
+    fs.writeFileSync(config, fs.readFileSync(config, "utf8").replace('"../mod.ts"', () => JSON.stringify(library)));
     tell("Added the sample notebooks in notebooks/ and their data in input/.");
   });
 }

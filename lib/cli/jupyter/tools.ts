@@ -9,7 +9,7 @@ import { ClasslabError } from "../../support/errors.ts";
 import { tell } from "../output.ts";
 
 /** Later kernels drop some cell outputs, so notebooks run on this one, whichever Deno runs the rest. */
-export const KERNEL_DENO = "2.8.1";
+const KERNEL_DENO = "2.8.1";
 
 const IS_WINDOWS = process.platform === "win32";
 

@@ -16,7 +16,7 @@ export interface ArffOptions extends ColumnOptions {
 }
 
 const RULES = { ...COLUMN_RULES, encoding: ENCODING_RULE };
-export const STREAM_CHUNK_BYTES = 8 * 2 ** 20;
+const STREAM_CHUNK_BYTES = 8 * 2 ** 20;
 
 /** The file as Datasets of about `chunkBytes` of text each. There is always at least one. */
 async function* readChunks(file: string, options: ArffOptions, chunkBytes: number): AsyncGenerator<Dataset> {

@@ -170,15 +170,16 @@ export class TextColumn {
     const times = (label: string): number => cells.filter((cell) => cell.normalize() === label).length;
     // Codes that never repeat are told apart by case on purpose.
     for (const label of labels.length < cells.length || cells.length < 10 ? labels : []) {
-      const other = spellings.get(fold(label));
-      spellings.set(fold(label), label);
+      const gist = fold(label.normalize("NFKC")).replace(/\s+/g, " ").replace(/(?<=\p{L})\.$/u, ""),
+        other = spellings.get(gist);
+      spellings.set(gist, label);
       if (other === undefined) continue;
       const [rare, usual] = times(label) <= times(other) ? [label, other] : [other, label];
       this.#refuse(
         rare,
         `and also ${
           quote(usual)
-        }, which differs only in case. Spell them alike; or, if they do differ, ${this.#asLabels}.`,
+        }, which differs only in case, spacing or a full stop. Spell them alike; or, if they do differ, ${this.#asLabels}.`,
       );
     }
     if (labels.includes(this.#name.normalize()) && times(this.#name) === 1 && labels.length < cells.length / 3) {

@@ -3,9 +3,10 @@ import { Table } from "../data/table.ts";
 import { range } from "../math/vectors.ts";
 import { ratio } from "./metrics.ts";
 
-/** Each scored row's probability of the class, whether it is of that class, and its weight. */
+/** Each scored row's log-odds of the class, whether it is of that class, and its weight. */
 export interface Scored {
-  probabilities: Float64Array;
+  /** These still rank rows whose probabilities have all rounded to 1. */
+  logOdds: Float64Array;
   isPositive: Uint8Array;
   weights: Float64Array;
 }
@@ -17,15 +18,17 @@ export interface Sweep {
   alarms: number[];
 }
 
-export function sweep({ probabilities, isPositive, weights }: Scored): Sweep {
-  const order = Uint32Array.from(range(weights.length)).sort((a, b) => probabilities[b] - probabilities[a]);
+const probabilityOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
+export function sweep({ logOdds, isPositive, weights }: Scored): Sweep {
+  const order = Uint32Array.from(range(weights.length)).sort((a, b) => logOdds[b] - logOdds[a] || 0);
   const result: Sweep = { thresholds: [Infinity], hits: [0], alarms: [0] };
   let hits = 0, alarms = 0;
   order.forEach((row, i) => {
     if (isPositive[row]) hits += weights[row];
     else alarms += weights[row];
-    if (probabilities[order[i + 1]] === probabilities[row]) return;
-    result.thresholds.push(probabilities[row]);
+    if (logOdds[order[i + 1]] === logOdds[row]) return;
+    result.thresholds.push(probabilityOf(logOdds[row]));
     result.hits.push(hits);
     result.alarms.push(alarms);
   });
@@ -62,12 +65,12 @@ export function precisionRecallTable({ thresholds, hits, alarms }: Sweep, positi
 
 /** For each of `bins` equal spans of probability that has rows: the mean probability, and the share that is positive. */
 export function calibrationTable(
-  { probabilities, isPositive, weights }: Scored,
+  { logOdds, isPositive, weights }: Scored,
   positive: string,
   bins: number,
 ): Table {
   const sums = range(bins).map(() => ({ weight: 0, predicted: 0, observed: 0 }));
-  probabilities.forEach((probability, row) => {
+  logOdds.map(probabilityOf).forEach((probability, row) => {
     const bin = sums[Math.max(0, Math.ceil(probability * bins) - 1)];
     bin.weight += weights[row];
     bin.predicted += weights[row] * probability;

@@ -1,7 +1,7 @@
 import { cellAt, gather } from "../data/columns.ts";
 import type { DataFrame } from "../data/polars.ts";
 import { Table } from "../data/table.ts";
-import { wilsonInterval } from "../math/probability.ts";
+import { logOddsOf, wilsonInterval } from "../math/probability.ts";
 import { indicesWhere, rowOf, sum } from "../math/vectors.ts";
 import { ClasslabError } from "../support/errors.ts";
 import { checkArgument, is } from "../support/options.ts";
@@ -190,10 +190,13 @@ export class Evaluation extends Displayable {
   }
 
   #scored(k: number): Scored {
-    const { actual, data: { parts: { weights } } } = this.outcomes;
+    const { actual, known, logProbabilities, data: { parts: { weights } } } = this.outcomes;
+    const logOdds = k < known
+      ? logOddsOf(logProbabilities(), actual.length, k)
+      : new Float64Array(actual.length).fill(-Infinity);
     const rows = indicesWhere(actual.length, (i) => actual[i] < this.classes.length && weights?.[i] !== 0);
     return {
-      probabilities: gather(this.#probabilitiesOf(k), rows),
+      logOdds: gather(logOdds, rows),
       isPositive: new Uint8Array(rows.length).map((_, i) => Number(actual[rows[i]] === k)),
       weights: weights ? gather(weights, rows) : new Float64Array(rows.length).fill(1),
     };

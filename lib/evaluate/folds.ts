@@ -1,10 +1,11 @@
 import { type Data, Dataset } from "../data/dataset.ts";
 import { TYPE_RULES, type TypeOptions } from "../data/roles.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "../data/splits.ts";
-import { indicesWhere } from "../math/vectors.ts";
+import { indicesWhere, largestSize } from "../math/vectors.ts";
 import { ArgumentError, ClasslabError } from "../support/errors.ts";
 import { is, type Rule } from "../support/options.ts";
 import { counted } from "../support/text.ts";
+import { warn } from "../support/warnings.ts";
 
 /** How rows are dealt into folds. */
 export interface FoldOptions extends TypeOptions {
@@ -49,6 +50,12 @@ export function dealFolds(
   }
   const { column: classes, attribute: { values } } = table.Y.field;
   const foldOf = typeof folds === "object" ? folds : stratifiedFolds(classes, folds ?? DEFAULT_FOLDS, seed);
+  const { weights } = table.parts;
+  if (weights && rows < 100 && largestSize(weights) >= 2) {
+    warn(
+      "Each weighted row stays whole in one fold. If the weights count repeated cases, write those out as rows to cross-validate.",
+    );
+  }
   const groups = new Map<number, number[]>();
   for (let row = 0; row < rows; row++) {
     (groups.get(foldOf[row]) ?? groups.set(foldOf[row], []).get(foldOf[row])!).push(row);

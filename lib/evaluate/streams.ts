@@ -59,7 +59,7 @@ export async function tallyChunks(
     tally = addTallies(tally, tallyOf(outcomes), withLoss);
     visit?.(outcomes);
   }
-  return tally!;
+  return tally ?? { classes: [], confusion: [], unlabelled: 0, loss: () => 0 };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Matrices are Float64Arrays, row after row.
 import { tick } from "../support/progress.ts";
-import { greatest, indicesWhere, range, rowOf } from "./vectors.ts";
+import { greatest, indicesWhere, range, rowOf, transposed } from "./vectors.ts";
 import { Workspace } from "./workspace.ts";
 
 /** Rounds up to the multiple of 8 that the kernels work in. */
@@ -123,4 +123,19 @@ export function eigen(matrix: Float64Array): { value: number; vector: Float64Arr
   }
   const values = range(size).map((i) => a[i * size + i]);
   return greatest(values, size).map((i) => ({ value: values[i], vector: rowOf(vectors, i, size) }));
+}
+
+/** The same for a positive semidefinite matrix of low rank, without the zeros: for A = G G', through the small G' G. */
+export function lowRankEigen(matrix: Float64Array): ReturnType<typeof eigen> {
+  const factor = new Cholesky(matrix, 1e-10),
+    { size, independent } = factor,
+    g = new Float64Array(size * independent.length);
+  for (let i = 0; i < size; i++) {
+    const row = factor.solveLower(rowOf(matrix, i, size));
+    independent.forEach((j, r) => g[i * independent.length + r] = row[j]);
+  }
+  const columns = transposed(g, independent.length);
+  return eigen(rowProducts(columns, columns, size)).map(({ value, vector }) => (
+    { value, vector: rowProducts(g, vector, vector.length).map((cell) => cell / Math.sqrt(value)) }
+  ));
 }

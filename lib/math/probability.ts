@@ -12,13 +12,27 @@ export function logSigmoid(z: number): number {
  */
 export function normaliseLogs(scores: Float64Array, rows: number): Float64Array {
   for (let row = 0; row < rows; row++) {
-    let top = -Infinity, total = 0;
+    let top = -Infinity, tops = 0, rest = 0;
     for (let at = row; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
-    for (let at = row; at < scores.length; at += rows) total += Math.exp(scores[at] -= top);
-    const logTotal = Math.log(total);
+    // The top's own 1 is left out of the sum, or it would swallow a tiny rest.
+    for (let at = row; at < scores.length; at += rows) {
+      if ((scores[at] -= top) === 0) tops++;
+      else rest += Math.exp(scores[at]);
+    }
+    const logTotal = Math.log1p(tops - 1 + rest);
     for (let at = row; at < scores.length; at += rows) scores[at] -= logTotal;
   }
   return scores;
+}
+
+/** ln(p / (1 - p)) of one class, from log probabilities laid out as above. */
+export function logOddsOf(logs: Float64Array, rows: number, k: number): Float64Array {
+  return logs.slice(k * rows, (k + 1) * rows).map((own, row) => {
+    if (own < -1e-200) return own - Math.log(-Math.expm1(own));
+    let rival = -Infinity; // So near to 1, the greatest of the others stands for them all.
+    for (let at = row; at < logs.length; at += rows) if (at !== k * rows + row) rival = Math.max(rival, logs[at]);
+    return -rival;
+  });
 }
 
 /** P(|Z| > z) for a standard normal Z: a power series near 0, and Laplace's continued fraction in the tail. */

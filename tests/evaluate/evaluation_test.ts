@@ -38,9 +38,9 @@ Deno.test("AUC is the chance that a positive outranks a negative, with ties as h
       const pairs = all.filter(([, y]) => y).flatMap((p) =>
         all.filter(([, y]) => !y).map((n) => [p[2] * n[2], (Math.sign(p[0] - n[0]) + 1) / 2])
       );
-      const [probabilities, isPositive, weights] = range(3).map((j) => all.map((row) => row[j])),
-        steps = sweep({ probabilities, isPositive, weights });
-      assert.equal(steps.thresholds.length, new Set(probabilities).size + 1);
+      const [logOdds, isPositive, weights] = range(3).map((j) => all.map((row) => row[j])),
+        steps = sweep({ logOdds, isPositive, weights });
+      assert.equal(steps.thresholds.length, new Set(logOdds).size + 1);
       if (pairs.length === 0) return assert.equal(areaUnderRoc(steps), undefined);
       assertClose(
         areaUnderRoc(steps),
@@ -147,4 +147,9 @@ Deno.test("a stream is judged as the whole table is", async () => {
     await tallyChunks(crossValidateChunks(model, inChunks(train, 900), 3, 1), true),
   ];
   assert.deepEqual([a.confusion, a.confusion.map(sum)], [b.confusion, [554, 319]]);
+});
+
+Deno.test("rows keep their ranking after their probabilities have rounded to 1", () => {
+  const lda = new LDA().train([0, 1, 5, 6].map((x) => ({ x })), [0, 0, 1, 1]);
+  assert.equal(evaluate(lda, [10, 20, 500, 600].map((x) => ({ x })), [0, 0, 1, 1]).auc, 1);
 });

@@ -1,9 +1,9 @@
 // What each model does beyond the shared contract.
 import assert from "node:assert/strict";
-import { LDA, LogisticRegression, NaiveBayes, plot, seededRandom } from "classlab";
+import { LDA, LogisticRegression, NaiveBayes, plot, QDA, seededRandom } from "classlab";
 import { dot, range, sum } from "../../lib/math/vectors.ts";
 import { matrixScatter, rowScatter } from "../../lib/models/encoded/scatter.ts";
-import { assertClose, cells, probabilities, sample, withWarnings } from "../support/helpers.ts";
+import { arff, assertClose, cells, probabilities, sample, withWarnings } from "../support/helpers.ts";
 import { inChunks, mixed } from "../support/tables.ts";
 
 const [[tennis], [titanic], [iris]] = await Promise.all(["tennis", "titanic", "iris"].map(sample));
@@ -135,4 +135,49 @@ Deno.test("a covariance kept as rows has the inverse of the same one kept as a m
     return [scatter.squares(), inverse.logDeterminant, ...scatter.variances(), ...inverse.solve(b)];
   });
   assertClose(thin, full);
+});
+
+const LARGE = {
+  "rare spikes": (i) =>
+    `${Math.sin(i)},${+(i % 4999 === 1)},${+(i % 4999 === 901)},${Math.sin(i) + Math.sin(i * i) > 0 ? "p" : "n"}`,
+  "columns that differ in a few rows": (i) =>
+    `${Math.sin(i)},${Math.cos(i)},${Math.cos(i) + 9 * (i % 9999 === 5)},${
+      Math.sin(i) + Math.sin(i * i) > 0 ? "p" : "n"
+    }`,
+  "a rare class of heavy rows": (i) => i < 59_980 ? `${Math.sin(i)},0,0,n` : `${1.5 + Math.sin(i)},0,0,p,{3000}`,
+};
+
+for (const [name, row] of Object.entries(LARGE)) {
+  Deno.test(`a sample does not mislead the optimum: ${name}`, async () => {
+    const header = "@relation r\n@attribute a real\n@attribute f real\n@attribute g real\n@attribute c {n,p}\n@data\n";
+    const data = await arff(header + range(60_000).map(row).join("\n")), model = new LogisticRegression().train(data);
+    const { weights } = data, X = model.encode(data), y = data.Y.toArray();
+    const residuals = model.predictProba(data).column("p").map((p, i) =>
+      (weights?.[i] ?? 1) * (Number(y[i] === "p") - p)
+    );
+    // At the optimum each column's gradient equals its penalty's. A gap of 0.2 in 60,000 rows is 1e-5 in a weight.
+    assertClose(
+      X.columns.map((column) => dot(X.column(column), residuals)),
+      [...model.weightsOf().values()].with(-1, 0),
+      0.2,
+    );
+  });
+}
+
+Deno.test("maximum likelihood is not thrown by an outlier or by heavy rows", async () => {
+  const header = "@relation r\n@attribute x real\n@attribute c {n,p}\n@data\n", rows = "0,n\n0,p\n1,n\n1,p,{20}\n";
+  for (const text of [`${rows}9999999,p\n`, rows.replace(/^0,./gm, "$&,{1e8}")]) {
+    const model = new LogisticRegression({ l2: 0 }).train(await arff(header + text));
+    assert.equal(model.stop, "converged");
+    assertClose(model.coefficients().row(0).coefficient, Math.log(20), 1e-5);
+  }
+});
+
+Deno.test("copies of columns cost nothing, however wide the table", () => {
+  for (const [blank, width] of [[new LDA(), 30], [new LDA(), 1100], [new QDA(), 250]]) {
+    const random = seededRandom(1), y = range(20).map((i) => i % 2);
+    const X = y.map((k) => Object.fromEntries(range(width).map((j) => [`x${j}`, random.normal() + k / 9])));
+    const copied = X.map((row) => ({ ...row, copy: row.x1, flipped: 5 - 3 * row.x2 }));
+    assertClose(cells(blank.untrained().train(copied, y).scores(copied)), cells(blank.train(X, y).scores(X)), 1e-7);
+  }
 });

@@ -93,7 +93,7 @@ export class Statistics {
   /** The first pass of every fit. `also` sees each batch once it has been counted. */
   *gather(also?: Pass): Generator<Pass, void, unknown> {
     yield (batch) => {
-      this.#add(batch);
+      this.add(batch);
       also?.(batch);
     };
     const { present, schema: { classes, target } } = this;
@@ -109,7 +109,7 @@ export class Statistics {
     }
   }
 
-  #add(batch: TrainingBatch): void {
+  add(batch: TrainingBatch): void {
     const count = this.totals.length, totals = weighCodes(batch.classes, count, batch.weights).subarray(0, count);
     let runs: ClassRuns | undefined;
     this.rows += batch.rows;

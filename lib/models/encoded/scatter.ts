@@ -1,11 +1,6 @@
 // The covariance of rows around their class's mean, in whichever of two forms is smaller.
-import type { TrainingBatch } from "../../data/schema.ts";
 import { addToDiagonal, Cholesky, rowProducts, submatrix, unitVector } from "../../math/matrices.ts";
-import { addScaled, columnOf, dot, greatest, range, rowOf, sum, transposed } from "../../math/vectors.ts";
-import { TooWideError } from "../../support/errors.ts";
-import { grouped, quote } from "../../support/text.ts";
-import type { Encoding } from "./encoding.ts";
-import type { Products } from "./products.ts";
+import { addScaled, columnOf, dot, rowOf, transposed } from "../../math/vectors.ts";
 
 /** The inverse of a covariance. */
 export interface Inverse {
@@ -21,6 +16,8 @@ export interface Scatter {
   /** S itself, unless there are too many columns for it. */
   readonly matrix?: Float64Array;
   variances(): Float64Array;
+  /** S v */
+  times(v: Float64Array): Float64Array;
   /** The sum of the squares of S's cells. */
   squares(): number;
   /** Of some columns, each multiplied by its unit. */
@@ -35,6 +32,7 @@ export function matrixScatter(matrix: Float64Array): Scatter {
     size,
     matrix,
     variances: () => new Float64Array(size).map((_, j) => Math.max(0, matrix[j * size + j])),
+    times: (v) => v.map((_, i) => dot(v, rowOf(matrix, i, size))),
     squares: () => dot(matrix, matrix),
     of(columns, units): Scatter {
       const part = submatrix(matrix, size, columns);
@@ -72,6 +70,11 @@ export function rowScatter(z: Float64Array, size: number): Scatter {
       z.forEach((cell, at) => variances[at % size] += cell * cell);
       return variances;
     },
+    times: (v) =>
+      rowProducts(z, v, size).reduce(
+        (total, share, i) => addScaled(total, share, rowOf(z, i, size)),
+        new Float64Array(size) as Float64Array,
+      ),
     squares: () => dot(small(), small()),
     of: (columns, units) =>
       rowScatter(
@@ -98,55 +101,4 @@ export function rowScatter(z: Float64Array, size: number): Scatter {
       };
     },
   };
-}
-
-/** (X' W X - the sum of N_k m_k m_k') / N, for the classes whose weights and rows of means are given. */
-export function scatterOfProducts(
-  products: Products,
-  encoding: Encoding,
-  totals: Float64Array,
-  means: Float64Array,
-): Scatter {
-  const { width } = encoding,
-    matrix = submatrix(products.encoded(encoding), width + 1, range(width)),
-    total = sum(totals);
-  totals.forEach((weight, k) => {
-    const mean = rowOf(means, k, width);
-    if (weight > 0) mean.forEach((cell, i) => addScaled(rowOf(matrix, i, width), -weight * cell, mean));
-  });
-  return matrixScatter(matrix.map((cell) => cell / total));
-}
-
-/** The same from the rows themselves, of total weight `total`. */
-export function scatterOfRows(
-  batches: readonly TrainingBatch[],
-  encoding: Encoding,
-  total: number,
-  means: Float64Array,
-): Scatter {
-  const { width } = encoding, z = new Float64Array(sum(batches.map(({ rows }) => rows)) * width);
-  let next = 0;
-  for (const batch of batches) {
-    z.set(encoding.expand(batch), next * width);
-    batch.classes.forEach((k, i) => {
-      const row = addScaled(rowOf(z, next++, width), -1, rowOf(means, k, width));
-      row.set(row.map((cell) => cell * Math.sqrt((batch.weights?.[i] ?? 1) / total)));
-    });
-  }
-  return rowScatter(z, width);
-}
-
-/** Refuses more than `most` encoded columns, naming the features that give the most. */
-export function checkWidth(title: string, { width, spans, schema }: Encoding, most: number): void {
-  if (width <= most) return;
-  const widest = greatest(spans.map((span) => span.width), 5).filter((j) => spans[j].width > Math.max(2, width / 100));
-  const causes = widest.map((j) => `${quote(schema.features[j].name)} gives ${grouped(spans[j].width)}`).join(", ");
-  throw new TooWideError(
-    `${title} needs a covariance matrix, and ${grouped(width)} encoded columns are over its limit of ${
-      grouped(most)
-    } for this ` +
-      `table: ${
-        causes || `there are ${grouped(spans.length)} features`
-      }. Drop some, or use Naive Bayes or logistic regression.`,
-  );
 }

@@ -1,6 +1,7 @@
 // Making covariances fit to invert: columns that add nothing go, and what is still singular or unsure is shrunk.
 import { Cholesky } from "../../math/matrices.ts";
-import { addScaled, indicesWhere, range, rowOf, sum } from "../../math/vectors.ts";
+import { scrambled } from "../../math/random.ts";
+import { addScaled, dot, indicesWhere, rowOf, sum } from "../../math/vectors.ts";
 import type { Statistics } from "../contract/statistics.ts";
 import type { Encoding } from "./encoding.ts";
 import { type Inverse, matrixScatter, type Scatter } from "./scatter.ts";
@@ -19,7 +20,7 @@ export interface Inverted {
 }
 
 /** Less than this share of a column's variance is rounding. */
-const NOTHING = 1e-10;
+const NOTHING = 1e-12;
 
 /** Oracle approximating shrinkage (Chen, Wiesel, Eldar and Hero, 2010). */
 function oracleShrinkage(scatter: Scatter, rows: number): number {
@@ -29,7 +30,7 @@ function oracleShrinkage(scatter: Scatter, rows: number): number {
 }
 
 function isRegular(scatter: Scatter): boolean {
-  return scatter.variances().every((variance) => variance > NOTHING) &&
+  return scatter.variances().every((variance) => variance > 1e-8) &&
     new Cholesky(scatter.matrix!, NOTHING).independent.length === scatter.size;
 }
 
@@ -42,6 +43,29 @@ function totalScatter(groups: readonly Group[], offsets: Float64Array, { totals,
     offset.forEach((cell, i) => addScaled(rowOf(matrix, i, size), weight / total * cell, offset));
   });
   return matrixScatter(matrix);
+}
+
+/** Copies of a column, in any unit, have its correlation with a random mix of all columns. Other columns never do. */
+function withoutCopies(
+  columns: readonly number[],
+  standard: Float64Array,
+  groups: readonly Group[],
+  offsets: Float64Array,
+  { totals, total }: Statistics,
+): number[] {
+  const mix = new Float64Array(standard.length), covariances = mix.slice();
+  for (const j of columns) mix[j] = (1 + scrambled(j + 1)) * standard[j];
+  for (const { scatter, weight } of groups) addScaled(covariances, weight / total, scatter.times(mix));
+  totals.forEach((weight, k) => {
+    const offset = rowOf(offsets, k, mix.length);
+    addScaled(covariances, weight / total * dot(offset, mix), offset);
+  });
+  const marks = covariances.map((covariance, j) => Math.abs(covariance * standard[j])), kept: number[] = [];
+  columns.toSorted((a, b) => marks[a] - marks[b]).forEach((j, i, sorted) => {
+    const isCopy = marks[j] - marks[sorted[i - 1]] < 1e-11 * (1 + marks[j]);
+    kept.push(isCopy ? Math.min(j, kept.pop()!) : j);
+  });
+  return kept.sort((a, b) => a - b);
 }
 
 /**
@@ -65,24 +89,24 @@ export function invert(
     (j) => variances[j] > 1e-12 * (variances[j] + means[j] ** 2) && variances[j] > 1e-20,
   );
   // The floor keeps a column that is constant within each class finite, and lets it outweigh the others.
-  const units = variances.map((variance, j) => 1 / Math.sqrt(Math.max(within[j], variance / (total + 1))));
+  const units = variances.map((variance, j) => 1 / Math.sqrt(Math.max(within[j], variance / Math.min(total + 1, 1e6))));
   const unsure = (weight: number, size: number): boolean =>
     shrinkage === undefined ? weight < rowsPerColumn * size : shrinkage > 0;
 
+  const standard = variances.map((variance) => variance ** -0.5);
   let shrinks = groups.map(() => true);
-  if (groups[0].scatter.matrix) {
-    const correlations = totalScatter(groups, offsets, statistics).of(columns, variances.map((v) => v ** -0.5)).matrix!;
-    const size = columns.length;
+  if (groups.every(({ scatter }) => scatter.matrix)) {
+    const correlations = totalScatter(groups, offsets, statistics).of(columns, standard).matrix!;
     const basis = new Cholesky(correlations, NOTHING).independent.map((i) => columns[i]);
     shrinks = groups.map(({ scatter, weight }) => unsure(weight, basis.length) || !isRegular(scatter.of(basis, units)));
-    // With few rows, columns explain each other by accident, so only outright copies go.
-    const isCopy = (i: number): boolean => range(i).some((j) => Math.abs(correlations[i * size + j]) > 1 - NOTHING);
-    columns = shrinks.every(Boolean) ? columns.filter((_, i) => !isCopy(i)) : basis;
+    if (!shrinks.every(Boolean)) columns = basis;
   }
+  // With few rows, columns explain each other by accident, so only outright copies go.
+  if (shrinks.every(Boolean)) columns = withoutCopies(columns, standard, groups, offsets, statistics);
 
   const inverted = groups.map(({ scatter, weight }, g) => {
     const scaled = scatter.of(columns, units),
-      level = Math.max(sum(scaled.variances()) / scaled.size || 0, 1 / (weight + 1));
+      level = Math.max(sum(scaled.variances()) / scaled.size || 0, 1 / Math.min(weight + 1, 1e3));
     const amount = shrinks[g] ? Math.max(1e-8, shrinkage ?? oracleShrinkage(scaled, weight)) : 0;
     return { inverse: scaled.inverse(1 - amount, amount * level), shrinkage: amount };
   });

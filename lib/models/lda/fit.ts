@@ -1,10 +1,9 @@
-import type { TrainingBatch } from "../../data/schema.ts";
 import { dot, rowOf, sum } from "../../math/vectors.ts";
 import type { Fit } from "../contract/classifier.ts";
 import type { Statistics } from "../contract/statistics.ts";
 import { Encoding } from "../encoded/encoding.ts";
 import { Products } from "../encoded/products.ts";
-import { checkWidth, type Scatter, scatterOfProducts, scatterOfRows } from "../encoded/scatter.ts";
+import { checkWidth, ScatterSum } from "../encoded/scatter_sum.ts";
 import { invert } from "../encoded/shrinkage.ts";
 import { ClasslabError } from "../../support/errors.ts";
 
@@ -43,15 +42,6 @@ function* firstPass(statistics: Statistics, earlier?: LdaParameters): Fit<Produc
   return products;
 }
 
-function* wideScatter(statistics: Statistics, encoding: Encoding, means: Float64Array): Fit<Scatter> {
-  const fewRows = statistics.rows < encoding.width, batches: TrainingBatch[] = [];
-  let products = new Products();
-  yield (batch) => fewRows ? batches.push(batch) : products = products.plus(Products.of(encoding, batch));
-  return fewRows
-    ? scatterOfRows(batches, encoding, statistics.total, means)
-    : scatterOfProducts(products, encoding, statistics.totals, means);
-}
-
 /**
  * With class means m_k, their overall mean m and the pooled covariance S:
  * w_k = S^-1 (m_k - m) and b_k = ln(N_k / N) - w_k . (m_k + m) / 2.
@@ -59,9 +49,9 @@ function* wideScatter(statistics: Statistics, encoding: Encoding, means: Float64
 export function* fitLda(statistics: Statistics, shrinkage?: number, earlier?: LdaParameters): Fit<LdaParameters> {
   const products = yield* firstPass(statistics, earlier), { totals, total, present } = statistics;
   const encoding = new Encoding(statistics), { width, means: overall } = encoding, means = encoding.classMeans();
-  const scatter = products
-    ? scatterOfProducts(products, encoding, totals, means)
-    : yield* wideScatter(statistics, encoding, means);
+  const within = new ScatterSum(encoding, totals, means, products);
+  if (!products) yield (batch) => within.add(batch);
+  const scatter = within.scatter();
   const { columns, units, groups: [pooled] } = invert(
     [{ scatter, weight: total }],
     statistics,

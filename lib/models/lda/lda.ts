@@ -12,7 +12,7 @@ import type { Classes } from "../contract/training.ts";
 import { Encoding } from "../encoded/encoding.ts";
 import { classMeanTable, Weights } from "../encoded/tables.ts";
 import { Products } from "../encoded/products.ts";
-import { scatterOfProducts } from "../encoded/scatter.ts";
+import { ScatterSum } from "../encoded/scatter_sum.ts";
 import { additiveScoring } from "../scoring/scorer.ts";
 import { fitLda, type LdaParameters, tooWideToKeep } from "./fit.ts";
 import { discriminants } from "./projection.ts";
@@ -54,7 +54,7 @@ export class LDA extends Classifier<LDAOptions, LdaParameters> {
     return additiveScoring(statistics.schema, new Encoding(statistics).toTerms(parameters.weights), "bias");
   }
 
-  /** Learns from more rows, with the result of training on all of them at once. */
+  /** Learns from more rows, as if trained on all of them at once. The labels and classes stay those of the first rows. */
   update(data: Data, classes?: Classes): this {
     return this.trainFurther(data, classes);
   }
@@ -73,12 +73,12 @@ export class LDA extends Classifier<LDAOptions, LdaParameters> {
   covariance(): Table {
     const { statistics, parameters: { productKeys, products } } = this.trained, encoding = new Encoding(statistics);
     if (productKeys.length === 0) throw tooWideToKeep("covariance");
-    const { matrix } = scatterOfProducts(
-      new Products(productKeys, products),
+    const { matrix } = new ScatterSum(
       encoding,
       statistics.totals,
       encoding.classMeans(),
-    );
+      new Products(productKeys, products),
+    ).scatter();
     const { names } = encoding, units = encoding.perColumn("scale").map((scale) => scale && 1 / scale);
     const columns = names.map((name, i) =>
       [name, rowOf(matrix!, i, names.length).map((x, j) => x * units[i] * units[j])] as const

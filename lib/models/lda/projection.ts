@@ -1,4 +1,4 @@
-import { eigen } from "../../math/matrices.ts";
+import { lowRankEigen } from "../../math/matrices.ts";
 import { addScaled, dot, greatest, rowOf, sum } from "../../math/vectors.ts";
 import type { Statistics } from "../contract/statistics.ts";
 import type { Encoding } from "../encoded/encoding.ts";
@@ -22,7 +22,7 @@ export function discriminants(statistics: Statistics, encoding: Encoding, weight
     const offset = rowOf(classMeans, k, width).map((mean, j) => root * (mean - means[j]));
     return { offset, w: rowOf(weights, k, width + 1).map((weight) => root * weight) };
   });
-  const all = eigen(Float64Array.from(scaled.flatMap(({ w }) => scaled.map(({ offset }) => dot(offset, w)))));
+  const all = lowRankEigen(Float64Array.from(scaled.flatMap(({ w }) => scaled.map(({ offset }) => dot(offset, w)))));
   const kept = all.slice(0, present.length - 1).filter(({ value }) => value > 1e-12 * all[0].value);
   return kept.map(({ value, vector }) => {
     // The sign is free. Fixing it keeps a figure from flipping between runs.

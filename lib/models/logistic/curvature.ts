@@ -7,7 +7,6 @@ import type { Fit } from "../contract/classifier.ts";
 import { Products } from "../encoded/products.ts";
 import { additiveScoring } from "../scoring/scorer.ts";
 import type { Objective } from "./objective.ts";
-import { sampleSize } from "./sample.ts";
 
 /** X' W X, with the bias last. */
 export function* gramMatrix(objective: Objective): Fit<Float64Array> {
@@ -101,16 +100,16 @@ export function diagonalCurvature(objective: Objective): Curvature {
   });
 }
 
-/** About how many passes for the gradient take as long as one Gram matrix, and as one factored Hessian. */
-export function curvatureCosts(objective: Objective): { gram: number; hessian: number } {
+/** About how many passes for the gradient take as long as a Gram matrix, and as a factored Hessian, of `used` rows. */
+export function curvatureCosts(objective: Objective, used: number): { gram: number; hessian: number } {
   const { encoding: { means, spans, schema }, statistics: { rows }, size, blocks } = objective;
   const perRow = (cost: Record<string, (j: number) => number>): number =>
     1 + sum(schema.features.map(({ kind }, j) => cost[kind](j)));
-  const used = (j: number): number => 4 * sum(means.subarray(spans[j].first, spans[j].first + spans[j].width));
-  const sparseCells = perRow({ numeric: () => 1, nominal: () => 2, words: used });
+  const stored = (j: number): number => 4 * sum(means.subarray(spans[j].first, spans[j].first + spans[j].width));
+  const sparseCells = perRow({ numeric: () => 1, nominal: () => 2, words: stored });
   const denseCells = perRow({ numeric: () => 1, nominal: () => 3, words: (j) => spans[j].width });
   const pass = (rows * (2 * sparseCells + 30) + 100 * size) * (blocks === 1 ? 1.5 : blocks + 1) + 3000 * spans.length;
-  const products = sampleSize(objective) * (denseCells ** 2 / 2 + 8 * denseCells) + 40 * size ** 2;
+  const products = used * (denseCells ** 2 / 2 + 8 * denseCells) + 40 * size ** 2;
   return {
     gram: (products + size ** 3 / 3) / pass,
     hessian: (products * blocks * (blocks + 1) / 2 + (size * blocks) ** 3 / 3) / pass,

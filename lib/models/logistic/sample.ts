@@ -2,14 +2,14 @@
 import { takeBatch, type TrainingBatch } from "../../data/schema.ts";
 import { scrambled } from "../../math/random.ts";
 import type { Fit } from "../contract/classifier.ts";
-import type { Pass } from "../contract/statistics.ts";
+import { type Pass, Statistics } from "../contract/statistics.ts";
 import type { Objective } from "./objective.ts";
 
 const ROWS_PER_COLUMN = 200;
 const MOST_CELLS = 4e6;
 
 /** All the rows, unless a sample would be much smaller. Standard errors need all of them. */
-export function sampleSize({ statistics: { rows, schema }, size, l2 }: Objective): number {
+function sampleSize({ statistics: { rows, schema }, size, l2 }: Objective): number {
   const wanted = Math.max(
     4000,
     Math.min(ROWS_PER_COLUMN * size, Math.max(20 * size, MOST_CELLS / schema.features.length)),
@@ -17,7 +17,17 @@ export function sampleSize({ statistics: { rows, schema }, size, l2 }: Objective
   return l2 === 0 || 3 * wanted > rows ? rows : wanted;
 }
 
-/** Rows weighted to stand for all, or undefined for a small table. Rare classes are kept whole. Chunks do not matter. */
+/** False if the sample missed, or caught too many of, some rows of great weight or with outlying values. */
+function isFaithful(sample: readonly TrainingBatch[], whole: Statistics): boolean {
+  const own = new Statistics(whole.schema), near = (a: number, b: number): boolean => a <= 1.4 * b && b <= 1.4 * a;
+  for (const batch of sample) own.add(batch);
+  return whole.totals.every((total, k) => near(total, own.totals[k])) &&
+    whole.schema.features.every(({ kind }, j) =>
+      kind !== "numeric" || near(whole.moments(j).deviation, own.moments(j).deviation)
+    );
+}
+
+/** Rows weighted to stand for all, or undefined if all rows should be used. Chunks do not matter. */
 export function* drawSample(objective: Objective): Fit<TrainingBatch[] | undefined> {
   const { totals, total, rows, present } = objective.statistics, wanted = sampleSize(objective);
   if (wanted === rows) return undefined;
@@ -35,7 +45,7 @@ export function* drawSample(objective: Objective): Fit<TrainingBatch[] | undefin
     });
     first += batch.rows;
   };
-  return sample;
+  return isFaithful(sample, objective.statistics) ? sample : undefined;
 }
 
 /** Runs a fit with its passes over the sample, if there is one, and its news unheard. */

@@ -30,7 +30,7 @@ export function* freeUnknowns(objective: Objective, most: number): Fit<number[]>
     );
   }
   const order = [size - 1, ...range(size - 1).filter((j) => !pinned.has(j))];
-  const { independent } = new Cholesky(submatrix(yield* gramMatrix(objective), size, order), 1e-10);
+  const { independent } = new Cholesky(submatrix(yield* gramMatrix(objective), size, order), 1e-12);
   const columns = independent.map((i) => order[i]).sort((a, b) => a - b);
   return range(blocks).flatMap((block) => columns.map((j) => block * size + j));
 }

@@ -61,7 +61,7 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions> {
     return additiveScoring(statistics.schema, logScore(statistics, this.alpha), "prior");
   }
 
-  /** Learns from more rows, with the result of training on all of them at once. */
+  /** Learns from more rows, as if trained on all of them at once. The labels and classes stay those of the first rows. */
   update(data: Data, classes?: Classes): this {
     return this.trainFurther(data, classes);
   }

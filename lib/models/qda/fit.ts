@@ -1,10 +1,9 @@
-import { takeBatch, type TrainingBatch } from "../../data/schema.ts";
+import { takeBatch } from "../../data/schema.ts";
 import { indicesWhere } from "../../math/vectors.ts";
 import type { Fit, Parameters } from "../contract/classifier.ts";
 import type { Statistics } from "../contract/statistics.ts";
 import { Encoding } from "../encoded/encoding.ts";
-import { Products } from "../encoded/products.ts";
-import { checkWidth, scatterOfProducts, scatterOfRows } from "../encoded/scatter.ts";
+import { checkWidth, ScatterSum } from "../encoded/scatter_sum.ts";
 import { invert } from "../encoded/shrinkage.ts";
 
 /** The cells of all the classes' covariance factors together. */
@@ -20,21 +19,13 @@ export function* fitQda(statistics: Statistics, shrinkage?: number): Fit<Paramet
     encoding = new Encoding(statistics),
     means = encoding.classMeans();
   checkWidth("QDA", encoding, Math.floor(Math.max(Math.sqrt(MOST_CELLS / present.length), MOST_CELLS / rows)));
-  const fewRows = encoding.width > 200 && rows < encoding.width * present.length;
-  const gathered = present.map((k) => ({ k, products: new Products(), batches: [] as TrainingBatch[] }));
-  yield (batch) => {
-    for (const own of gathered) {
-      const part = takeBatch(batch, indicesWhere(batch.rows, (i) => batch.classes[i] === own.k));
-      if (fewRows) own.batches.push(part);
-      else own.products = own.products.plus(Products.of(encoding, part));
-    }
-  };
-  const scatters = gathered.map(({ k, products, batches }) => ({
-    weight: totals[k],
-    scatter: fewRows
-      ? scatterOfRows(batches, encoding, totals[k], means)
-      : scatterOfProducts(products, encoding, totals.map((weight, other) => other === k ? weight : 0), means),
-  }));
+
+  const sums = present.map((k) =>
+    new ScatterSum(encoding, totals.map((weight, other) => other === k ? weight : 0), means)
+  );
+  yield (batch) =>
+    present.forEach((k, g) => sums[g].add(takeBatch(batch, indicesWhere(batch.rows, (i) => batch.classes[i] === k))));
+  const scatters = present.map((k, g) => ({ weight: totals[k], scatter: sums[g].scatter() }));
   const { columns, units, groups } = invert(scatters, statistics, encoding, 5, shrinkage);
   const perClass = (): Float64Array => new Float64Array(totals.length);
   const parameters: Parameters = {

@@ -1,5 +1,7 @@
 // Compiles assembly/ into lib/math/wasm_binary.ts. With --check, fails if that file is not what the source gives.
-import asc from "assemblyscript/asc";
+// The compiler is 100 MB, and every task would fetch it if it were in the lock file.
+// deno-lint-ignore no-import-prefix
+import asc from "npm:assemblyscript@0.28.20/asc";
 import { Buffer } from "node:buffer";
 
 const TARGET = "lib/math/wasm_binary.ts";

@@ -64,6 +64,17 @@ export function findSource(data: string, testFile: string | undefined): Source {
     }
     pair = pairIn(bundled);
     if (!pair.some(existsSync)) {
+      const meant = [
+        typedPath(`${data}.csv`),
+        homePath(`input/${data}.csv`),
+        typedPath(`${data}.arff`),
+        homePath(`input/${data}.arff`),
+      ].find(existsSync);
+      if (meant) {
+        throw new ArgumentError(
+          `unknown dataset ${quote(data)}. For a single file, give its path: ${quote(meant, 300)}.`,
+        );
+      }
       const samples = IN_CHECKOUT ? "" : ` The bundled samples are ${listOf(datasetsIn(bundled))}.`;
       throw new ArgumentError(
         `unknown dataset ${quote(data)}. input/ has ${listOf(datasetsIn(homePath("input")), 30) || "none"}.${samples}`,

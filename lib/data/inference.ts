@@ -5,7 +5,7 @@ import { labelField } from "./labels.ts";
 import { tokenise } from "./words.ts";
 
 const ID_NAME =
-  /^(|#|id|no\.?|nr\.?|idx|index|key|row|row[ _]?(number|no|nr)|unnamed: \d+|uuid|.+[ _.-]id|id[ _.-].+)$/i;
+  /^(|#|id|no\.?|nr\.?|idx|index|key|row|row[ _]?(number|no|nr)|unnamed: \d+|uuid|(tele)?phone([ _]?(number|no))?|.+[ _.-]id|id[ _.-].+)$/i;
 const CAMEL_ID_NAME = /[a-z](Id|ID)$/;
 
 /** Strings are free text where they are sentences, or phrases that seldom repeat. Otherwise they are labels. */

@@ -66,6 +66,8 @@ function sameLabels(a: readonly string[] | undefined, b: readonly string[]): boo
 /** Puts tables into a model's terms, and counts the values that the model has never seen. */
 export class Matcher {
   readonly schema: Schema;
+  /** How many batches it has made. */
+  batches = 0;
   readonly #dampen: boolean;
   readonly #unseen = new Map<string, Map<string, number>>();
 
@@ -97,6 +99,7 @@ export class Matcher {
       else inputs.push(scaled(bagOfTexts(column as string[], features[inputs.length].values as string[], learn)));
     });
     if (counts) inputs.push(scaled(bagOfCounts(countFields)));
+    this.batches++;
     return { rows, inputs, weights };
   }
 

@@ -6,7 +6,7 @@ import { checkArgument, checkOptions, type Rule } from "../support/options.ts";
 import { withProgress } from "../support/progress.ts";
 import { distinctNames } from "../support/text.ts";
 import { warn, warnOnce } from "../support/warnings.ts";
-import { acrossFolds, classWeights, learnerOf, majority, majorityVerdicts } from "./cross_validation.ts";
+import { acrossFolds, classWeights, learnerOf, majorityVerdicts } from "./cross_validation.ts";
 import { evaluate } from "./evaluate.ts";
 import { Evaluation } from "./evaluation.ts";
 import { dealFolds, FOLD_RULES, type FoldOptions } from "./folds.ts";
@@ -73,13 +73,6 @@ function resultsOf(models: readonly Classifier[], test: (model: Classifier) => E
   });
 }
 
-function onTestRows(models: readonly Classifier[], train: Dataset, test: Data): Comparison {
-  const results = resultsOf(models, (model) => evaluate(model.untrained().train(train), test)),
-    [{ outcomes, method }] = results;
-  const guesses = { ...outcomes, ...majorityVerdicts(classWeights(train), outcomes.data.length) };
-  return new Comparison(results, new Evaluation(BASELINE, method, tallyOf(guesses), guesses));
-}
-
 /**
  * Cross-validates several models on the same folds, and ranks them beside the majority-class baseline.
  *
@@ -98,11 +91,14 @@ export function compare(models: readonly Classifier[], data: Data, options: Comp
     test: ["a table", (value) => typeof value === "object"],
   });
   const { target, drop, types } = rest;
-  return withProgress("Comparing", () =>
-    warnOnce(() => {
-      if (test) return onTestRows(models, Dataset.from(data, { target, drop, types }), test);
-      const { table, folds } = dealFolds(data, rest);
-      const results = resultsOf(models, (model) => acrossFolds(model.name, learnerOf(model, table), table, folds));
-      return new Comparison(results, acrossFolds(BASELINE, majority, table, folds));
-    }));
+  const train = Dataset.from(data, { target, drop, types }),
+    folds = test ? [] : dealFolds(train, { folds: rest.folds, seed: rest.seed }).folds;
+  const judge = (model: Classifier): Evaluation =>
+    test
+      ? evaluate(model.untrained().train(train), test)
+      : acrossFolds(model.name, learnerOf(model, train), train, folds);
+  const results = withProgress("Comparing", () => warnOnce(() => resultsOf(models, judge))),
+    [{ outcomes, method }] = results;
+  const guesses = { ...outcomes, ...majorityVerdicts(classWeights(train), outcomes.data.length) };
+  return new Comparison(results, new Evaluation(BASELINE, method, tallyOf(guesses), guesses));
 }

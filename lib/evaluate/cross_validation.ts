@@ -32,14 +32,12 @@ export function majorityVerdicts(totals: Float64Array, rows: number): Verdicts {
   };
 }
 
-export const majority: Learner = (train) => (test) => majorityVerdicts(classWeights(train), test.length);
-
 /** Where a part of `table` has lost all its classes but one, that one is all there is to predict. */
 export function learnerOf(model: Classifier, table: Dataset): Learner {
   const isMixed = (data: Dataset): boolean => classWeights(data).filter(Boolean).length > 1;
   if (!isMixed(table)) model.untrained().train(table); // Throws the reason.
   return (train) => {
-    if (!isMixed(train)) return majority(train);
+    if (!isMixed(train)) return (test) => majorityVerdicts(classWeights(train), test.length);
     const trained = model.untrained().train(train);
     return (test) => verdictsOf(trained, test);
   };

@@ -75,7 +75,7 @@ function openEnvelope(text: string): Record<string, unknown> {
   try {
     envelope = JSON.parse(text);
   } catch {
-    throw new ContentError("this is not a whole model file: it is cut off, or is not JSON. Save the model again.");
+    throw new ContentError("this is not a whole model file: it is cut off, or is another kind of file.");
   }
   if (envelope?.format !== FORMAT || typeof envelope.version !== "number") {
     throw new ContentError("this is not a classlab model file. Make one with saveModel or --save.");

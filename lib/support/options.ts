@@ -31,12 +31,20 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** A wrong argument as a message names it. */
-export function describeValue(value: unknown): string {
+export function describeValue(value: unknown, inDetail = true): string {
   if (typeof value === "string") return quote(value);
   if (value instanceof Promise) return "a Promise (is an await missing?)";
-  if (typeof value === "function") return "a function";
+  if (typeof value === "function") {
+    return /^class\b/.test(String(value)) ? `the class ${value.name} (is a new missing?)` : "a function";
+  }
   if (typeof value !== "object" || value === null) return String(value);
-  return Array.isArray(value) ? "an array" : isRecord(value) ? "an object" : `a ${value.constructor.name}`;
+  if (!Array.isArray(value) && !isRecord(value)) return `a ${value.constructor.name}`;
+  if (!inDetail) return Array.isArray(value) ? "an array" : "an object";
+  const parts = Object.entries(value).slice(0, 4).map(([key, item]) =>
+    (Array.isArray(value) ? "" : `${quote(key)}: `) + describeValue(item, false)
+  );
+  const more = Object.keys(value).length > 4 ? ", …" : "";
+  return Array.isArray(value) ? `[${parts.join(", ")}${more}]` : `{ ${parts.join(", ")}${more} }`;
 }
 
 /** Throws unless `value` passes `rule`. */

@@ -33,7 +33,8 @@ Deno.test("a semicolon CSV is compared, saved, used in a new process and reporte
   assert.deepEqual(header, ["prediction", "P(<img src=x>)", "P(=1+1)", "P(red\\u001b[2J)"]);
   assert.equal(lines[0][0], "'=1+1");
   assert.deepEqual(lines.map((fields) => fields.slice(1).map(Number)), probabilities(model, fresh));
-  assert.equal((await task(folder, "predict", "m.json", "old.csv")).stdout.split("\n").length, 62);
+  const kept = (await task(folder, "predict", "m.json", "old.csv", "--keep", "ID")).stdout.trimEnd().split("\n");
+  assert.deepEqual(kept.map((text) => text.split(",")[0]), ["id", ...rows.map((_, i) => String(i + 1))]);
   assert.match((await task(folder, "predict", "old.csv", "new.TSV")).stderr, /^Error: .*not a whole model file/);
 });
 

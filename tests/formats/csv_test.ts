@@ -111,6 +111,12 @@ Deno.test("columns that only identify a row are left out, and the user is told; 
   assert.match(warnings.join("\n"), /"unnamed: 0" is a running number[^]*"ref" is a unique code/);
 });
 
+Deno.test("postcodes are labels, and the user is told", async () => {
+  const [data, warnings] = await withWarnings(() => read("zip,n,c\n02139,07,a\n98101,12,b\n"));
+  assert.deepEqual(cells(data)[0], ["02139", 7, "a"]);
+  assert.match(warnings[0], /leading zero/);
+});
+
 Deno.test("quoted text reads back the same with any delimiter", async () => {
   const text = fc.string({ unit: fc.constantFrom(...'ab,;\t"\n é'), maxLength: 8 }).map((inner) => `<${inner}>`);
   await fc.assert(

@@ -68,6 +68,12 @@ for (const blank of MODELS) {
     assert.match(warnings[0], /"colour".*"mauve" \(90 times\)/);
   });
 
+  test("a column that has moved far from training is named", async () => {
+    const later = rows.map((row) => ({ ...row, day: new Date(+row.day + 365 * 864e5) }));
+    assert.deepEqual((await withWarnings(() => model.predictAll(rows)))[1], []);
+    assert.match((await withWarnings(() => model.predictAll(later)))[1].join(), /Most values of "day" are far outside/);
+  });
+
   test("rows without a class are left out, and counted", async () => {
     const more = Dataset.from([...rows, { ...rows[0], size: 99, note: "zebra", kind: null }], MIXED_TYPES);
     const [trained, warnings] = await withWarnings(() => fit(more)), result = evaluate(trained, more);
@@ -181,6 +187,8 @@ for (const blank of MODELS) {
     assert.throws(() => fit(data.X, ["a"]), /90 rows, but Y has 1 value/);
     assert.throws(() => fit(Promise.resolve(data)), /await/);
     assert.throws(() => model.predict(data), /predictAll/);
+    assert.throws(() => evaluate(blank.constructor, data), /is a new missing/);
+    assert.equal(model.fit, undefined); // It would be taken for scikit-learn's.
     assert.throws(() => fit(data, { target: "size" }), /continuous.*target/);
   });
 }

@@ -43,8 +43,8 @@ Deno.test("the manual states every limit", () => {
 Deno.test("the npm package has the version and the pins of the Deno one", () => {
   const [deno, npm] = ["deno.json", "package.json"].map((name) => JSON.parse(read(name)));
   assert.equal(npm.version, deno.version);
-  // The later polars needs Node 22.
-  for (const [name, version] of Object.entries(npm.dependencies).filter(([name]) => name !== "nodejs-polars")) {
+  // polars is apart, among the optional ones: its later version needs Node 22, and Deno would fetch both.
+  for (const [name, version] of Object.entries(npm.dependencies)) {
     assert.ok(
       Object.values(deno.imports).some((specifier) => `${specifier}/`.startsWith(`npm:${name}@${version}/`)),
       name,

@@ -33,6 +33,8 @@ export class TextColumn {
   readonly #name: string;
   readonly #cells: readonly string[];
   readonly #file: Conventions;
+  /** Whether the user or the training data gave the type. */
+  #isTyped = false;
 
   constructor(name: string, cells: readonly string[], conventions: Conventions) {
     this.#name = name;
@@ -42,6 +44,7 @@ export class TextColumn {
 
   /** The column as `type`, or as the type that its cells show. `declared` are the training file's labels. */
   toField(type?: AttributeType, declared?: readonly string[]): Field {
+    this.#isTyped = type !== undefined;
     const judged = type ?? this.#judge(), name = this.#name;
     if (judged === "numeric") return { attribute: { name, type: judged }, column: this.#numbers() };
     if (judged === "date") return { attribute: { name, type: judged }, column: this.#dates() };
@@ -90,6 +93,10 @@ export class TextColumn {
     if (mostly(isDate)) return "date";
     if (mostly(isNumber)) {
       const strays = present.filter((text) => !isNumber(text));
+      const padded = present.find((text) => /^0\d{3}/.test(text));
+      if (padded && present.every((text) => text.length === padded.length && /^\d+$/.test(text))) {
+        return void this.#warn(padded, "with a leading zero, as postcodes do, so the column is read as labels.");
+      }
       if (strays.length === 0) return "numeric";
       // Whole numbers beside words that recur, as in 2, 3, 4, 5more, are labels. So are codes such as ticket numbers.
       const kinds = new Set(strays), numbers = new Set(present.filter(isNumber));
@@ -134,8 +141,8 @@ export class TextColumn {
       }
       const cause = row === 0
         ? "If this is a row of units, remove it"
-        : "Correct it, or leave it empty if it is missing";
-      return this.#refuse(text, `which is not a number. ${cause}; or, ${this.#asLabels}.`);
+        : `Correct it; if it means missing, pass { missing: [${quote(text)}] } or --missing ${quote(text)}`;
+      return this.#refuse(text, `which is not a number. ${cause}${this.#isTyped ? "" : `; or, ${this.#asLabels}`}.`);
     });
   }
 
@@ -145,7 +152,7 @@ export class TextColumn {
       return time ?? this.#refuse(
         text,
         `which is not a real date of the form 2024-12-31, and the order of day and month is never guessed. ` +
-          `Give the pattern, as in { dateFormat: "dd/MM/yyyy" } or --date-format MM/dd/yyyy, or drop the column.`,
+          `Give a pattern such as dd/MM/yyyy, MM/dd/yyyy or "d MMM yyyy" with { dateFormat } or --date-format, or drop the column.`,
       );
     });
   }

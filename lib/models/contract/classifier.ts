@@ -15,6 +15,7 @@ import { tick, withProgress } from "../../support/progress.ts";
 import { counted } from "../../support/text.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
+import { warnOfDrift } from "./drift.ts";
 import { Explanation } from "./explanation.ts";
 import { Predictions, type Scoring } from "./predictions.ts";
 import { type Pass, Statistics } from "./statistics.ts";
@@ -59,7 +60,7 @@ export interface ModelKind {
 }
 
 /**
- * What all models share. A model supplies `fit` and `scoring`; training on tables and streams, the checks on input,
+ * What all models share. A model supplies `estimate` and `scoring`; training on tables and streams, the checks on input,
  * predictions, probabilities and explanations are here.
  */
 export abstract class Classifier<Options extends ModelOptions = ModelOptions, P extends Parameters = Parameters>
@@ -82,7 +83,7 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
    * Fills `statistics` with `yield* statistics.gather()`, and returns the parameters.
    * @internal
    */
-  protected abstract fit(statistics: Statistics, earlier?: P): Fit<P, unknown>;
+  protected abstract estimate(statistics: Statistics, earlier?: P): Fit<P, unknown>;
 
   /** @internal */
   protected abstract scoring(trained: Trained<P>): Scoring;
@@ -146,7 +147,7 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
   async trainStream(stream: DatasetStream): Promise<this> {
     checkArgument("trainStream", "the data", stream, A_STREAM);
     const statistics = new Statistics(schemaOf(stream.header, this.options.numeric === "counts"));
-    const maker = new BatchMaker(statistics.schema, !this.kind.rawCounts), fit = this.fit(statistics);
+    const maker = new BatchMaker(statistics.schema, !this.kind.rawCounts), fit = this.estimate(statistics);
     await withProgress(`Training ${this.name}`, async () => {
       let next = fit.next();
       for (; !next.done; next = fit.next()) {
@@ -168,14 +169,14 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
     const schema = known ? makeSchema(known, vocabulariesOf(known)) : schemaOf(data, this.options.numeric === "counts");
     const statistics = new Statistics(schema, earlier?.statistics),
       maker = new BatchMaker(schema, !this.kind.rawCounts);
-    const batch = maker.batch(data), fit = this.fit(statistics, earlier?.parameters);
+    const batch = maker.batch(data), fit = this.estimate(statistics, earlier?.parameters);
     maker.report();
     let next = fit.next();
     while (!next.done) next = fit.next(typeof next.value === "function" ? next.value(batch) : yield next.value);
     this.trained = { statistics, parameters: next.value };
   }
 
-  /** Adds rows to what the model has learnt, for models whose `fit` can go on from earlier parameters. */
+  /** Adds rows to what the model has learnt, for models whose `estimate` can go on from earlier parameters. */
   protected trainFurther(data: Data, classes?: Classes): this {
     if (!this.isTrained) return this.train(data, classes);
     return this.#finish(this.training(this.withClasses("update", data, classes), this.trained));
@@ -207,6 +208,7 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
   predictions(data: Data, matcher?: Matcher): Predictions {
     const own = matcher ?? this.matcher(), batch = own.batch(tableFor(this.schema, data));
     if (!matcher) own.reportUnseen();
+    if (own.batches === 1) warnOfDrift(this.trained.statistics, batch);
     return new Predictions(this.#state!.scoring ??= this.scoring(this.trained), this.trained.statistics, batch);
   }
 

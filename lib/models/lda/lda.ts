@@ -45,7 +45,7 @@ export class LDA extends Classifier<LDAOptions, LdaParameters> {
   }
 
   /** @internal */
-  protected fit(statistics: Statistics, earlier?: LdaParameters): Fit<LdaParameters> {
+  protected estimate(statistics: Statistics, earlier?: LdaParameters): Fit<LdaParameters> {
     return fitLda(statistics, this.options.shrinkage, earlier);
   }
 

@@ -87,7 +87,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   }
 
   /** @internal */
-  protected *fit(statistics: Statistics): Fit<LogisticParameters, Step[]> {
+  protected *estimate(statistics: Statistics): Fit<LogisticParameters, Step[]> {
     yield* statistics.gather();
     const encoding = new Encoding(statistics), { options } = this, history: Step[] = [];
     const solver = options.eta === undefined

@@ -51,7 +51,7 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions> {
    * Training is counting, and nothing else.
    * @internal
    */
-  protected *fit(statistics: Statistics): Fit<Parameters> {
+  protected *estimate(statistics: Statistics): Fit<Parameters> {
     yield* statistics.gather();
     return {};
   }

@@ -60,5 +60,8 @@ export function tellingWordTable(statistics: Statistics, alpha: number, count: n
     });
   });
   const header = ["class", "feature", "word", "count", "times likelier"];
-  return Table.fromRows(header, rows, { title: "Most telling words", rows: Math.max(30, 2 * count) });
+  return Table.fromRows(header, rows, {
+    title: "Most telling words, by both count and ratio",
+    rows: Math.max(30, 2 * count),
+  });
 }

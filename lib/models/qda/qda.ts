@@ -41,7 +41,7 @@ export class QDA extends Classifier<QDAOptions> {
   }
 
   /** @internal */
-  protected fit(statistics: Statistics): Fit<Parameters> {
+  protected estimate(statistics: Statistics): Fit<Parameters> {
     return fitQda(statistics, this.options.shrinkage);
   }
 

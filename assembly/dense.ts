@@ -101,21 +101,59 @@ export function multiply(
   }
 }
 
-function gaussianTerm(z: v128, mean: v128, curve: v128, peak: v128): v128 {
-  const distance = f64x2.sub(z, mean);
-  return addProduct(peak, f64x2.mul(distance, distance), curve);
+function addSquare(sum: v128, z: v128, mean: v128, curve: v128, peak: v128, hasGaps: bool): v128 {
+  const distance = f64x2.sub(z, mean), term = f64x2.add(peak, f64x2.mul(f64x2.mul(distance, distance), curve));
+  return f64x2.add(sum, hasGaps ? v128.and(term, f64x2.eq(z, z)) : term);
 }
 
-/** out[k] += peak[k] + curve[k] * (x - mean[k])^2 where x is not NaN. `bells` holds mean, curve and peak per output. */
-export function addSquares(out: usize, outputs: usize, x: usize, bells: usize, rows: usize, stride: usize): void {
-  for (let k: usize = 0; k < outputs; k++, out += stride, bells += 24) {
+/** Eight rows of one output. */
+function squareBlock(
+  out: usize,
+  x: usize,
+  count: usize,
+  bells: usize,
+  step: usize,
+  stride: usize,
+  hasGaps: bool,
+): void {
+  let s0 = v128.load(out), s1 = v128.load(out, 16), s2 = v128.load(out, 32), s3 = v128.load(out, 48);
+  for (const end = x + count * stride; x < end; x += stride, bells += step) {
     const mean = v128.load64_splat(bells), curve = v128.load64_splat(bells, 8), peak = v128.load64_splat(bells, 16);
-    for (let r: usize = 0; r < rows * 8; r += 32) {
-      const z0 = v128.load(x + r), z1 = v128.load(x + r, 16);
-      const t0 = v128.and(gaussianTerm(z0, mean, curve, peak), f64x2.eq(z0, z0));
-      const t1 = v128.and(gaussianTerm(z1, mean, curve, peak), f64x2.eq(z1, z1));
-      v128.store(out + r, f64x2.add(v128.load(out + r), t0));
-      v128.store(out + r, f64x2.add(v128.load(out + r, 16), t1), 16);
+    s0 = inline.always(addSquare(s0, v128.load(x), mean, curve, peak, hasGaps));
+    s1 = inline.always(addSquare(s1, v128.load(x, 16), mean, curve, peak, hasGaps));
+    s2 = inline.always(addSquare(s2, v128.load(x, 32), mean, curve, peak, hasGaps));
+    s3 = inline.always(addSquare(s3, v128.load(x, 48), mean, curve, peak, hasGaps));
+  }
+  v128.store(out, s0), v128.store(out, s1, 16), v128.store(out, s2, 32), v128.store(out, s3, 48);
+}
+
+function anyGap(x: usize, count: usize, stride: usize): bool {
+  let sum = f64x2.splat(0);
+  for (const end = x + count * stride; x < end; x += stride) {
+    sum = f64x2.add(
+      sum,
+      f64x2.add(f64x2.add(v128.load(x), v128.load(x, 16)), f64x2.add(v128.load(x, 32), v128.load(x, 48))),
+    );
+  }
+  return isNaN(sumLanes(sum));
+}
+
+/** out[k] += sum over j of peak + curve * (x[j] - mean)^2, where x[j] is not NaN. `bells[j][k]` holds those three. */
+export function addSquares(
+  out: usize,
+  outputs: usize,
+  x: usize,
+  count: usize,
+  bells: usize,
+  rows: usize,
+  stride: usize,
+): void {
+  for (let r: usize = 0; r < rows * 8; r += 64) {
+    const hasGaps = anyGap(x + r, count, stride);
+    for (let k: usize = 0; k < outputs; k++) {
+      const at = out + k * stride + r;
+      if (hasGaps) inline.always(squareBlock(at, x + r, count, bells + k * 24, outputs * 24, stride, true));
+      else inline.always(squareBlock(at, x + r, count, bells + k * 24, outputs * 24, stride, false));
     }
   }
 }

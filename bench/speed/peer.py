@@ -153,7 +153,9 @@ def file_to_labels(train_path, test_path, labels_path, model, options):
     X, X_test = [codes(table) if nominal else table.to_numpy() for table in tables]
     if model == "lr" or (model == "lda" and nominal):
         from sklearn.preprocessing import OneHotEncoder, StandardScaler
-        encoder = OneHotEncoder(drop="if_binary", sparse_output=model == "lr") if nominal else StandardScaler()
+        # The lsqr solver goes wrong on a full set of one-hot columns.
+        drop = "if_binary" if model == "lr" else "first"
+        encoder = OneHotEncoder(drop=drop, sparse_output=model == "lr") if nominal else StandardScaler()
         X, X_test = encoder.fit_transform(X), encoder.transform(X_test)
     name = model if model != "nb" else "CategoricalNB" if nominal else "GaussianNB"
     predicted = create(name, json.loads(options)).fit(X, y.cat.codes).predict(X_test)

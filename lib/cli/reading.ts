@@ -23,7 +23,7 @@ export const COLUMN_FLAGS: Flags = {
 };
 
 /** An ARFF file that would take more memory than this is read a chunk at a time. */
-const STREAM_ABOVE_BYTES = 200 * 2 ** 20;
+const STREAM_ABOVE_BYTES = 400 * 2 ** 20;
 const SURELY_SMALL_BYTES = 2 ** 20;
 
 /**

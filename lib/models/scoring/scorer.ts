@@ -69,7 +69,8 @@ export class Scorer {
     tables.write(lines);
     const coefficients = space.doubles(this.#coefficients, numbers.length * outputs * 3);
     numbers.forEach((j, i) => coefficients.set(terms[j].table, i * terms[j].table.length));
-    const isLinear = terms[numbers[0]]?.kind !== "bell", scores = space.doubles(this.scores, tables.lanes * pitch);
+    const addNumbers = terms[numbers[0]]?.kind === "bell" ? kernels.addSquares : kernels.multiply;
+    const scores = space.doubles(this.scores, tables.lanes * pitch);
     this.panels.forEach((panel) => {
       const { first, rows, padded } = panel;
       for (let k = 0; k < outputs; k++) {
@@ -78,13 +79,7 @@ export class Scorer {
           for (let i = 0; i < rows; i++) scores[k * pitch + i] += ofRows[(first + i) * outputs + k];
         }
       }
-      if (isLinear) {
-        kernels.multiply(this.scores, outputs, panel.numbers, numbers.length, this.#coefficients, padded, stride);
-      }
-      for (let i = 0; !isLinear && i < numbers.length; i++) {
-        const bells = this.#coefficients + i * outputs * 3 * 8;
-        kernels.addSquares(this.scores, outputs, panel.numbers + i * stride, bells, padded, stride);
-      }
+      addNumbers(this.scores, outputs, panel.numbers, numbers.length, this.#coefficients, padded, stride);
       if (joints) {
         kernels.addLookups(this.scores, tables.lanes, panel.codes, tables.address, joints, rows, stride, codeSize);
       }

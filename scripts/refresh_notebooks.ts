@@ -22,5 +22,6 @@ for (
   // A cell to a line: full indentation would give every number of every figure a line of its own.
   const text = `${JSON.stringify(notebook).replaceAll('{"cell_type"', '\n{"cell_type"')}\n`;
   await replaceFile(path, (write) => write(text));
-  console.log(`${name}: ${Math.round(text.length / 1000)} KB`);
+  await new Deno.Command(Deno.execPath(), { args: ["fmt", name], cwd: NOTEBOOK_FOLDER }).output();
+  console.log(`${name}: ${Math.round((await Deno.stat(path)).size / 1000)} KB`);
 }

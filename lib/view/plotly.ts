@@ -125,6 +125,7 @@ function toAxis({ title, log, range: span, labels }: Axis, vertical: boolean): P
       zerolinecolor: "#bbbbbb",
       exponentformat: "e",
       minexponent: 6,
+      minorloglabels: "complete",
       ...shown,
     };
   }

@@ -20,15 +20,11 @@ export function classWeights(data: Dataset): Float64Array {
 
 /** Always the commonest class, with the classes' shares as probabilities. */
 export function majorityVerdicts(totals: Float64Array, rows: number): Verdicts {
-  const logProbabilities = (): Float64Array => {
-    const logs = new Float64Array(totals.length * rows);
-    totals.forEach((weight, k) => logs.fill(Math.log(weight / sum(totals) || 0), k * rows, (k + 1) * rows));
-    return logs;
-  };
-  let logs: Float64Array | undefined;
+  const logs = new Float64Array(totals.length * rows), total = sum(totals);
+  totals.forEach((weight, k) => logs.fill(Math.log(weight / total || 0), k * rows, (k + 1) * rows));
   return {
     predicted: new Uint16Array(rows).fill(totals.indexOf(Math.max(...totals))),
-    logProbabilities: () => logs ??= logProbabilities(),
+    logProbabilities: () => logs,
   };
 }
 

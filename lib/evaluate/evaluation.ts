@@ -230,35 +230,20 @@ export class Evaluation extends Displayable {
 
   /** Every figure, with null for an undefined one, and each row's prediction and probabilities. */
   toJSON(): Record<string, unknown> {
-    const {
-      model,
-      method,
-      classes,
-      accuracy,
-      correct,
-      total,
-      unlabelled,
-      confusion,
-      interval,
-      balancedAccuracy,
-      logLoss,
-    } = this;
-    const columns = this.#outcomes && classes.map((_, k) => this.#probabilitiesOf(k)),
-      predictions = columns && this.predictions;
+    const columns = this.#outcomes && this.classes.map((_, k) => this.#probabilitiesOf(k));
+    const predictions = columns && this.predictions;
     return {
-      ...{
-        model,
-        method,
-        classes,
-        accuracy,
-        correct,
-        total,
-        unlabelled,
-        confusion,
-        interval,
-        balancedAccuracy,
-        logLoss,
-      },
+      model: this.model,
+      method: this.method,
+      classes: this.classes,
+      accuracy: this.accuracy,
+      correct: this.correct,
+      total: this.total,
+      unlabelled: this.unlabelled,
+      confusion: this.confusion,
+      interval: this.interval,
+      balancedAccuracy: this.balancedAccuracy,
+      logLoss: this.logLoss,
       kappa: this.kappa ?? null,
       auc: this.auc ?? null,
       perClass: this.perClass,

@@ -1,10 +1,13 @@
-import { checkArgument } from "../support/options.ts";
+import { checkArgument, type Rule } from "../support/options.ts";
 import { counted } from "../support/text.ts";
 
 /** The most series that a legend can tell apart. */
 export const MOST_SERIES = 14;
 /** The most points in a line: more would not show, and would swell the notebook. */
 export const MOST_POINTS = 300;
+
+/** The rule for an option that names a class, which may be typed as a number. */
+export const A_CLASS: Rule = ["a class", (value) => typeof value !== "object"];
 
 /** Throws unless the argument is an instance of `kind`. */
 export function expect(caller: string, value: unknown, kind: { prototype: object }, description: string): void {

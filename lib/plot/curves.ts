@@ -9,7 +9,7 @@ import { checkOptions } from "../support/options.ts";
 import { distinctNames, formatNumber } from "../support/text.ts";
 import type { Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
+import { A_CLASS, expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
 
 /** One evaluation, several, or a comparison. */
 export type Results = Evaluation | readonly Evaluation[] | Comparison;
@@ -38,7 +38,7 @@ function curveFigure(style: Style, given: Results, options: CurveOptions): Figur
     expect(style.caller, result, Evaluation, "an evaluation, or an array of them");
   }
   const { positive } = checkOptions(`plot.${style.caller}`, options, {
-    positive: ["a class", (value) => typeof value !== "object"],
+    positive: A_CLASS,
   });
   const models = distinctNames(results.map((result) => result.model));
   const all = results.flatMap((result, m) => {

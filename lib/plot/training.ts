@@ -8,7 +8,7 @@ import { checkOptions } from "../support/options.ts";
 import { counted, distinctNames, formatNumber } from "../support/text.ts";
 import type { Chart, Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
+import { A_CLASS, expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
 
 /** Options of {@linkcode weights}. */
 export interface WeightOptions {
@@ -95,7 +95,7 @@ export function convergence(models: LogisticRegression | readonly LogisticRegres
 export function weights(model: LogisticRegression, options: WeightOptions = {}): Figure {
   const course = courseOf("weights", model), { columns } = model;
   const label = String(
-    checkOptions("plot.weights", options, { class: ["a class", (value) => typeof value !== "object"] }).class ??
+    checkOptions("plot.weights", options, { class: A_CLASS }).class ??
       model.runs[0].class,
   );
   const final = [...model.weightsOf(label).values()],

@@ -95,11 +95,8 @@ export function* optimum(objective: Objective): Fit<Solution, Step[]> {
   const curvature = size <= MOST_HESSIAN_ROWS && costs.gram < 60
     ? gramCurvature(objective, yield* onSample(sample, gramMatrix(objective)))
     : diagonalCurvature(objective);
-  const patience = l2 === 0
-    ? 0
-    : hasHessian
-    ? Math.max(sample ? 8 : 2, curvatureCosts(objective, rows).hessian)
-    : Infinity;
+  const hessianCost = hasHessian ? curvatureCosts(objective, rows).hessian : Infinity;
+  const patience = l2 === 0 ? 0 : Math.max(sample ? 8 : 2, hessianCost);
   // The more rows, the better each step is aimed, and the less is left after a last step of a given size.
   const precision = Math.min(1e-4, Math.max(2e-6, 1e-9 * rows));
   const plan: Plan = { start, curvature, isSampled: sample !== undefined, free, patience, precision };

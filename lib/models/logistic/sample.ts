@@ -1,4 +1,4 @@
-// A large table is first fitted on a sample, which also serves for its second derivatives.
+// A large table is first fitted on a sample, which also gives its first curvature.
 import { takeBatch, type TrainingBatch } from "../../data/schema.ts";
 import { scrambled } from "../../math/random.ts";
 import type { Fit } from "../contract/classifier.ts";

@@ -65,7 +65,11 @@ export class Scorer {
       addSparseTerm(common, ofRows, this.#schema.features[j].name, this.#batch.inputs[j], terms[j]);
     }
     const lines = new Float64Array(this.codeCells), joints = this.joints.length;
-    codes.reduce((at, j) => (lines.set(terms[j].table, at), at + terms[j].table.length), 0);
+    let next = 0;
+    for (const j of codes) {
+      lines.set(terms[j].table, next);
+      next += terms[j].table.length;
+    }
     tables.write(lines);
     const coefficients = space.doubles(this.#coefficients, numbers.length * outputs * 3);
     numbers.forEach((j, i) => coefficients.set(terms[j].table, i * terms[j].table.length));

@@ -15,6 +15,7 @@ export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
 export type { ClassColumn } from "./lib/data/class_column.ts";
 export { type Data, Dataset } from "./lib/data/dataset.ts";
 export type { Row } from "./lib/data/from_cells.ts";
+export type { DecimalMark, Notation, Notations } from "./lib/data/notation/notation.ts";
 export type { ColumnOptions, Template, TypeOptions } from "./lib/data/roles.ts";
 export { split, type SplitOptions } from "./lib/data/splits.ts";
 export { DatasetStream } from "./lib/data/stream.ts";
@@ -24,8 +25,8 @@ export { type Random, seededRandom } from "./lib/math/random.ts";
 
 export { type ArffOptions, readArff, streamArff } from "./lib/formats/arff/read.ts";
 export { writeArff } from "./lib/formats/arff/write.ts";
-export { type CsvOptions, readCsv } from "./lib/formats/csv/read.ts";
-export { readParquet } from "./lib/formats/parquet.ts";
+export { type CsvOptions, readCsv, streamCsv } from "./lib/formats/csv/read.ts";
+export { type ParquetOptions, readParquet, streamParquet } from "./lib/formats/parquet/read.ts";
 
 export * from "./lib/models/registry.ts";
 export type { Classifier, ModelOptions } from "./lib/models/contract/classifier.ts";

@@ -4,3 +4,9 @@ export { addByCode, addLookups } from "./codes.ts";
 export { addEntries } from "./sparse.ts";
 export { sigmoidResiduals, softmaxResiduals } from "./loss.ts";
 export { addSpelling, findSpelling, parseNumber, scanRows, setUpScanner } from "./scanner.ts";
+export { fetchColumns, setDialect, splitRecords } from "./csv.ts";
+export { countCodes, fillSlots, findTexts, joinCells, joinEntries, setTextStore, textStoreEnd } from "./spellings.ts";
+export { findShapes } from "./shapes.ts";
+// Exported only so that the compiler leaves each a function of its own, whose loop keeps its values in registers.
+export { fetchBatch, findKnownTexts } from "./spellings.ts";
+export { findKnownShapes, joinKnownDigits } from "./shapes.ts";

@@ -72,6 +72,18 @@ function divideLong(digits: u64, power: f64): f64 {
   return quotient + (rest + doubt) == quotient + (rest - doubt) ? quotient + rest : NaN;
 }
 
+function areEightDigits(at: usize): bool {
+  const bytes = load<u64>(at);
+  return ((bytes + 0x4646464646464646 | bytes - 0x3030303030303030) & 0x8080808080808080) == 0;
+}
+
+/** Eight digits as one number: pairs, then fours, then all. */
+function eightDigits(at: usize): u64 {
+  const pairs = (load<u64>(at) & 0x0f0f0f0f0f0f0f0f) * (10 << 8 | 1) >> 8;
+  const fours = (pairs & 0x00ff00ff00ff00ff) * (100 << 16 | 1) >> 16;
+  return (fours & 0x0000ffff0000ffff) * (<u64> 10000 << 32 | 1) >> 32;
+}
+
 /** The nearest double to the decimal at `at`, or NaN where there is none or it needs more care than this. */
 function readNumber(at: usize): f64 {
   const negative = load<u8>(at) == 45;
@@ -82,6 +94,7 @@ function readNumber(at: usize): f64 {
   let count = <i32> (at - first);
   if (load<u8>(at) == 46) {
     const fraction = ++at;
+    for (; inline.always(areEightDigits(at)); at += 8) digits = digits * 100000000 + inline.always(eightDigits(at));
     while ((digit = <u32> load<u8>(at) - 48) < 10) digits = digits * 10 + digit, at++;
     exponent = <i32> (fraction - at);
     count -= exponent;

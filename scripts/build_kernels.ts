@@ -9,8 +9,9 @@ const FLAGS = "-O3 --enable simd --runtime stub --noAssert --initialMemory 1 --u
 
 let binary: Uint8Array | undefined;
 const { error, stderr } = await asc.main(["assembly/index.ts", ...FLAGS.split(" ")], {
-  // The sources import "./x.ts", as Deno's formatter and linter expect; the compiler adds an extension of its own.
-  readFile: (name: string) => Deno.readTextFile(name.replace(/\.ts\.ts$/, ".ts")).catch(() => null),
+  // The sources import "./x.ts", as Deno's formatter and linter expect. The compiler would take that for a second module.
+  readFile: (name: string) =>
+    Deno.readTextFile(name).then((source) => source.replace(/(from "[^"]+)\.ts"/g, '$1"'), () => null),
   writeFile: (_name: string, contents: Uint8Array | string) => void (binary = contents as Uint8Array),
 });
 if (error || !binary) throw new Error(stderr.toString());

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { parseDecimal } from "../data/labels.ts";
+import { parseDecimal } from "../data/notation/numbers.ts";
 import { ArgumentError } from "../support/errors.ts";
 import type { Rule } from "../support/options.ts";
 import { quote } from "../support/text.ts";
@@ -64,6 +64,11 @@ export class Call {
     const values = this.#values.get(name);
     if (values && values.length > 1) throw new ArgumentError(`--${name} is given more than once.`);
     return values?.[0];
+  }
+
+  /** The value from every use of the option. */
+  texts(name: string): string[] {
+    return this.#values.get(name) ?? [];
   }
 
   /** Values between commas, from every use of the option. */

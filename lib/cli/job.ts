@@ -29,7 +29,7 @@ export const JOB_FLAGS: Flags = {
 
 export const DATA_NOTES: readonly string[] = [
   "DATA is a name (tennis means input/tennis_train.arff and input/tennis_test.arff),",
-  "or an ARFF, CSV, TSV or Parquet file. A file without --test is cross-validated.",
+  "or an ARFF, Parquet, CSV or similar file. A file without --test is cross-validated.",
 ];
 
 const FOLD_COUNT: Rule = ["a whole number, 2 or greater", (value) => is.count[1](value) && value !== 1];
@@ -63,11 +63,10 @@ export function planJob(call: Call, labelsOf?: (source: Source) => string): Job 
 /** Output about each row needs the rows in memory, so then no file that gives them is streamed. */
 export async function readJob({ source, report }: Job, call: Call): Promise<Tables> {
   const needsRows = call.has("json") || call.has("debug") || report !== undefined;
-  const train = await readTable(source.train, call, !report && (!needsRows || source.test !== undefined));
-  return {
-    train,
-    test: source.test === undefined ? undefined : await readTable(source.test, call, !needsRows, headerOf(train)),
-  };
+  const mayStream = !report && (!needsRows || source.test !== undefined);
+  const train = await readTable(source.train, call, { mayStream, isLabelled: source.test === undefined });
+  if (source.test === undefined) return { train };
+  return { train, test: await readTable(source.test, call, { mayStream: !needsRows, like: headerOf(train) }) };
 }
 
 export function trainOn(model: Classifier, table: Dataset | DatasetStream): Promise<Classifier> | Classifier {

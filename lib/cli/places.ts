@@ -16,7 +16,7 @@ export const IN_CHECKOUT: boolean = `${STANDING}${sep}`.startsWith(PACKAGE_ROOT 
 /** The folder whose `input/` and `output/` are meant. */
 export const HOME: string = IN_CHECKOUT ? PACKAGE_ROOT : STANDING;
 
-const DATA_ENDING = /\.(arff|csv|tsv|parquet)(\.gz)?$/i;
+const DATA_ENDING = /\.(arff|csv|tsv|tab|psv|data|parquet|pq)(\.gz)?$/i;
 
 /** A path as this process must spell it, and as short as that allows, for messages. */
 function spelt(folder: string, path: string): string {
@@ -60,7 +60,11 @@ export function findSource(data: string, testFile: string | undefined): Source {
   if (!pair.some(existsSync)) {
     const isFile = existsSync(typedPath(data)) && !statSync(typedPath(data)).isDirectory();
     if (isFile || DATA_ENDING.test(data) || data !== basename(data)) {
-      return { name: basename(data).replace(DATA_ENDING, ""), train: existingFile(data), test };
+      return {
+        name: basename(data).replace(DATA_ENDING, "").replace(/(?<=.)\.(txt|dat)(\.gz)?$/i, ""),
+        train: existingFile(data),
+        test,
+      };
     }
     pair = pairIn(bundled);
     if (!pair.some(existsSync)) {

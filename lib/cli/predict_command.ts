@@ -1,6 +1,5 @@
 import { textCells } from "../data/labels.ts";
-import { columnFinder } from "../data/roles.ts";
-import { csvField } from "../formats/csv/write.ts";
+import { copiedField, csvField } from "../formats/csv/write.ts";
 import { loadModel } from "../models/model_file.ts";
 import { withProgress } from "../support/progress.ts";
 import type { Call, Command } from "./arguments.ts";
@@ -11,25 +10,21 @@ import { chunksOf, FORMAT_FLAGS, headerOf, readTable } from "./reading.ts";
 const ROWS_AT_ONCE = 2 ** 14;
 
 async function run(call: Call): Promise<void> {
-  const [modelFile, file] = call.operands.map(existingFile),
-    model = await loadModel(modelFile),
-    keep = call.list("keep") ?? [];
-  const attributes = [...keep.map((name) => ({ name, type: "string" as const })), ...model.attributes];
-  const table = await readTable(file, call, true, { attributes, target: model.target });
-  const names = headerOf(table).attributes.map(({ name }) => name),
-    kept = keep.map((name) => columnFinder(names)(name, "--keep"));
-  const matcher = model.matcher(), labels = model.classes.map(csvField);
+  const [modelFile, file] = call.operands.map(existingFile);
+  const model = await loadModel(modelFile);
+  const table = await readTable(file, call, { mayStream: true, like: model, keep: call.list("keep") ?? [] });
+  const keptNames = headerOf(table).parts.copies?.map(({ attribute }) => attribute.name) ?? [];
+  const matcher = model.matcher();
+  const labels = model.classes.map(csvField);
   // The header waits for the first rows, so that a file that does not fit the model prints nothing.
-  let text = `${
-    [...kept.map((j) => names[j]), "prediction", ...model.classes.map((label) => `P(${label})`)].map(csvField)
-  }\n`;
+  let text = `${[...keptNames, "prediction", ...model.classes.map((label) => `P(${label})`)].map(csvField)}\n`;
   for await (const chunk of chunksOf(table)) {
     const predictions = model.predictions(chunk, matcher),
       codes = predictions.codes(),
       columns = predictions.probabilities();
-    const copies = kept.map((j) => textCells(chunk.parts.fields[j], chunk.length));
+    const copies = chunk.parts.copies?.map((field) => textCells(field, chunk.length)) ?? [];
     for (let row = 0; row < codes.length; row++) {
-      for (const cells of copies) text += `${cells[row] === null ? "" : csvField(cells[row]!)},`;
+      for (const cells of copies) text += `${copiedField(cells[row] ?? "")},`;
       text += `${labels[codes[row]]},${columns.map((column) => column[row]).join(",")}\n`;
       if (row % ROWS_AT_ONCE < ROWS_AT_ONCE - 1) continue;
       await print(text);

@@ -1,77 +1,142 @@
+// Reading the files that a call names, with the options that it gives.
 import { statSync } from "node:fs";
 import { ATTRIBUTE_TYPES } from "../data/attribute.ts";
 import { Dataset } from "../data/dataset.ts";
-import type { Template } from "../data/roles.ts";
+import type { Template, TypeOptions } from "../data/roles.ts";
 import type { DatasetStream } from "../data/stream.ts";
-import { memoryNeeded, readArff, streamArff } from "../formats/arff/read.ts";
-import { FileError } from "../support/errors.ts";
-import { oneOf } from "../support/options.ts";
+import { memoryNeeded, readArff, streamArff, streamArffWithCopies } from "../formats/arff/read.ts";
+import { ENCODING_RULE } from "../formats/bytes.ts";
+import type { CsvOptions } from "../formats/csv/read.ts";
+import { type FileSource, readSource, streamSource } from "../formats/file_source.ts";
+import { formatOf } from "../formats/format_of.ts";
+import { ArgumentError } from "../support/errors.ts";
+import { checkOptions, oneOf } from "../support/options.ts";
+import { quote } from "../support/text.ts";
 import { type Call, type Flags, optionValue } from "./arguments.ts";
+import { tell } from "./output.ts";
 
 export const FORMAT_FLAGS: Flags = {
   "encoding": ["NAME", "the files' encoding, if it is not UTF-8"],
-  "delimiter": ["CHAR", "CSV: what separates the fields"],
-  "decimal": ["MARK", "CSV: the decimal mark, . or ,"],
-  "date-format": ["PATTERN", "CSV: such as dd/MM/yyyy"],
-  "missing": ["A,B", "CSV: more spellings of a missing value"],
+  "delimiter": ["CHAR", "what separates the fields"],
+  "quote": ["MARK", `what stands around a field: ", ' or none`],
+  "escape": ["KIND", "what makes a quote text: backslash or none"],
+  "header": [undefined, "exactly one line names the columns"],
+  "no-header": [undefined, "no line does; they are column 1, column 2..."],
+  "decimal": ["MARK", "the decimal mark, . or ,"],
+  "date-format": ["PATTERN", "such as dd/MM/yyyy, or COLUMN=dd/MM/yyyy for one column"],
+  "missing": ["A,B", "more spellings of a missing value"],
 };
 
 export const COLUMN_FLAGS: Flags = {
-  target: ["NAME", "the class column, instead of the last"],
-  drop: ["A,B", "columns to leave out"],
+  "target": ["NAME", "the class column, instead of the last"],
+  "drop": ["A,B", "columns to leave out"],
   ...Object.fromEntries(ATTRIBUTE_TYPES.map((type) => [type, ["A,B", `columns to read as ${type}`]])),
+  "merge-labels": [undefined, "make one label of Yes, yes and yes."],
 };
 
-/** An ARFF file that would take more memory than this is read a chunk at a time. */
+/** A file that would take more memory than this is read a chunk at a time. */
 const STREAM_ABOVE_BYTES = 400 * 2 ** 20;
 const SURELY_SMALL_BYTES = 2 ** 20;
 
-/**
- * Reads a file by its ending. With `like`, it is a test file, whose columns the training data decides. With
- * `mayStream`, a large ARFF file is opened as a stream.
- */
-export async function readTable(
+/** What a file is read for. */
+export interface Purpose {
+  /** Whether a large file may be opened as a stream. */
+  mayStream: boolean;
+  /** For a test file: the training data or the model, which decides its columns. */
+  like?: Template;
+  /** Whether its rows get a line each in a file of labels, though it is no test file. */
+  isLabelled?: boolean;
+  /** For `predict`, which needs no other columns but the model's: those to copy. */
+  keep?: readonly string[];
+}
+
+function datePatterns(call: Call): TypeOptions["dateFormat"] {
+  const given = call.texts("date-format");
+  const pairs = given.map((text) => /^(.+)=(.+)$/s.exec(text)?.slice(1)).filter((pair) => pair !== undefined);
+  if (pairs.length === 0) return call.text("date-format");
+  if (pairs.length === given.length) return Object.fromEntries(pairs);
+  throw new ArgumentError("--date-format is given once for all columns, or each time as COLUMN=PATTERN.");
+}
+
+/** The options about cells. A test file has its columns' parts and types from the training data. */
+function typeOptions(call: Call, like: Template | undefined): TypeOptions {
+  const typed = ATTRIBUTE_TYPES.flatMap((type) => (call.list(type) ?? []).map((name) => [name, type] as const));
+  const notation = {
+    decimal: optionValue("--decimal", call.text("decimal"), oneOf(".", ",")) as "." | "," | undefined,
+    dateFormat: datePatterns(call),
+    missing: call.list("missing"),
+  };
+  if (like) return notation;
+  const types = typed.length > 0 ? Object.fromEntries(typed) : undefined;
+  return {
+    ...notation,
+    target: call.text("target"),
+    drop: call.list("drop"),
+    types,
+    mergeLabels: call.has("merge-labels"),
+  };
+}
+
+function csvOptions(call: Call): CsvOptions {
+  if (call.has("header") && call.has("no-header")) throw new ArgumentError("give --header or --no-header, not both.");
+  const mark = optionValue("--quote", call.text("quote"), oneOf('"', "'", "none")) as '"' | "'" | "none" | undefined;
+  const escape = optionValue("--escape", call.text("escape"), oneOf("backslash", "none"));
+  return {
+    encoding: call.text("encoding"),
+    delimiter: call.text("delimiter")?.replace("\\t", "\t"),
+    quote: mark === "none" ? null : mark,
+    escape: escape === undefined ? undefined : escape === "none" ? null : "\\",
+    header: call.has("header") ? true : call.has("no-header") ? false : undefined,
+  };
+}
+
+async function readArffTable(
   file: string,
   call: Call,
-  mayStream: boolean,
-  like?: Template,
+  { mayStream, like, keep = [] }: Purpose,
 ): Promise<Dataset | DatasetStream> {
-  const typed = ATTRIBUTE_TYPES.flatMap((type) => (call.list(type) ?? []).map((name) => [name, type] as const));
-  const columns = like ? {} : { target: call.text("target"), drop: call.list("drop") },
-    encoding = call.text("encoding");
-  const types = like || typed.length === 0 ? undefined : Object.fromEntries(typed);
-  if (/\.(csv|tsv)(\.gz)?$/i.test(file)) {
-    const { readCsv } = await import("../formats/csv/read.ts");
-    const decimal = optionValue("--decimal", call.text("decimal"), oneOf(".", ",")) as "." | ",";
-    const format = {
-      delimiter: call.text("delimiter")?.replace("\\t", "\t"),
-      decimal,
-      dateFormat: call.text("date-format"),
-      missing: call.list("missing"),
-    };
-    return await readCsv(file, { ...columns, ...format, types, encoding, like });
+  const encoding = call.text("encoding");
+  const { target, drop, ...cells } = typeOptions(call, like);
+  if (keep.length > 0) return await streamArffWithCopies(file, { encoding }, keep);
+  if (cells.types || (cells.missing && !like)) {
+    return Dataset.from(await readArff(file, { encoding }), { target, drop, ...cells });
   }
-  if (/\.parquet$/i.test(file)) {
-    const { readParquet } = await import("../formats/parquet.ts");
-    return await readParquet(file, { ...columns, types, like });
-  }
-  if (/\.(xlsx?|ods|json|zip)$/i.test(file)) {
-    throw new FileError(file, "classlab reads ARFF, CSV, TSV and Parquet. Save the table as one of those.");
-  }
-  const options = { ...columns, encoding };
-  if (
-    mayStream && !types && statSync(file).size > SURELY_SMALL_BYTES &&
-    await memoryNeeded(file, options) > STREAM_ABOVE_BYTES
-  ) {
+  const options = { encoding, target, drop };
+  if (mayStream && statSync(file).size > SURELY_SMALL_BYTES && await memoryNeeded(file, options) > STREAM_ABOVE_BYTES) {
     const stream = await streamArff(file, options);
     // Only a declared class is known before all the rows have been seen.
     if (like || stream.header.attributes.some(({ name, values }) => name === stream.header.target && values)) {
       return stream;
     }
   }
-  return types
-    ? Dataset.from(await readArff(file, { encoding }), { ...columns, types })
-    : await readArff(file, options);
+  return await readArff(file, options);
+}
+
+async function openCsvFile(file: string, call: Call, { like, isLabelled }: Purpose): Promise<FileSource> {
+  const { CSV_RULES, openCsv } = await import("../formats/csv/read.ts");
+  const options = checkOptions("the call", { ...csvOptions(call), like }, CSV_RULES);
+  return await openCsv(file, options, like !== undefined || isLabelled);
+}
+
+/** Reads a file of any format, whole or as a stream. */
+export async function readTable(file: string, call: Call, purpose: Purpose): Promise<Dataset | DatasetStream> {
+  const { mayStream, like, keep } = purpose;
+  optionValue("--encoding", call.text("encoding"), ENCODING_RULE);
+  const format = await formatOf(file, call.text("encoding"));
+  if (format === "arff") return await readArffTable(file, call, purpose);
+  const options = { ...typeOptions(call, like), like, keep, onlyKnown: keep !== undefined };
+  const source = format === "csv"
+    ? await openCsvFile(file, call, purpose)
+    : await (await import("../formats/parquet/read.ts")).openParquet(file);
+  const table = await (mayStream && source.memoryNeeded > STREAM_ABOVE_BYTES ? streamSource : readSource)(
+    source,
+    options,
+  );
+  const { target } = headerOf(table);
+  if (!like && !call.has("target") && target !== undefined) {
+    tell(`The class is the last column, ${quote(target)}. --target chooses another.`);
+  }
+  return table;
 }
 
 /** A stream's columns, or the table itself. */

@@ -8,13 +8,16 @@ import type { Attribute } from "./attribute.ts";
 import { ClassColumn } from "./class_column.ts";
 import { cellAt, type Field, rowTaker } from "./columns.ts";
 import { convertField } from "./convert.ts";
-import { type Row, tableFields } from "./from_cells.ts";
-import { identifierReason, labelsOrText } from "./inference.ts";
-import { asLabels, classLabels, couldBeClass, labelField, textCells } from "./labels.ts";
+import { plainField, type Row, tableColumns } from "./from_cells.ts";
+import { EMPTY } from "./identifiers.ts";
+import { classLabels, labelField, textCells } from "./labels.ts";
+import type { Notations } from "./notation/notation.ts";
 import { cellSeries, type DataFrame, fieldSeries, isDataFrame, loadPolars } from "./polars.ts";
 import { COLUMN_RULES, type ColumnOptions, resolveRoles, TYPE_RULES, type TypeOptions } from "./roles.ts";
 import { summarise } from "./summary.ts";
 import { checkRowIndex } from "./table.ts";
+import { type HeldColumn, heldColumn, readColumns } from "./typing/in_memory.ts";
+import { NUMBERED_CLASSES } from "./typing/judge.ts";
 
 /** Any table that the models take. */
 export type Data = Dataset | DataFrame | readonly Row[];
@@ -26,14 +29,14 @@ export interface DatasetParts {
   readonly rows: number;
   readonly weights?: Float64Array;
   readonly target?: string;
-  /** The columns that only identify a row, each with the reason. */
-  readonly identifiers?: ReadonlyMap<string, string>;
+  /** The columns that no model uses, such as those that only identify a row, each with the reason. */
+  readonly leftOut?: ReadonlyMap<string, string>;
+  readonly notations?: Notations;
+  /** Columns as the file has them, for `predict --keep`. */
+  readonly copies?: readonly Field[];
   /** What the reader decided, in sentences. */
   readonly notes?: readonly string[];
 }
-
-/** Class columns that were numbers, and become numbers again if another column is made the class. */
-export const NUMBERED_CLASSES: WeakSet<Attribute> = new WeakSet();
 
 /**
  * A typed table with a class column. It keeps what a DataFrame cannot: declared labels in their order, row weights
@@ -58,23 +61,12 @@ export class Dataset extends Displayable {
     this.parts = parts;
   }
 
-  /** A Dataset from a polars DataFrame or records. Labels are the distinct values, sorted, numbers by value. */
+  /** A Dataset from a polars DataFrame or records. Strings are judged as in a CSV file, and labels are sorted. */
   static from(table: Data, options: TypeOptions = {}): Dataset {
-    const { target, drop, types } = checkOptions("Dataset.from", options, TYPE_RULES);
-    if (table instanceof Dataset && !types) return table.select({ target, drop });
-    const { fields, rows } = table instanceof Dataset
-      ? table.parts
-      : tableFields(table, (name) => !drop?.includes(name));
-    const names = fields.map(({ attribute }) => attribute.name);
-    const left = isDataFrame(table) ? table.columns : table instanceof Dataset ? [] : Object.keys(table[0] ?? {});
-    const roles = resolveRoles(names, { target, types, drop: drop?.filter((name) => !left.includes(name)) });
-    const typed = fields.map((field, j) => {
-      const type = roles.types.get(j);
-      if (type) return convertField(field, rows, type);
-      return table instanceof Dataset || j === roles.target ? field : judged(field);
-    });
-    const parts = table instanceof Dataset ? table.parts : { name: "table", rows };
-    return inferred({ ...parts, fields: typed }, roles, false);
+    const checked = checkOptions("Dataset.from", options, TYPE_RULES);
+    if (table instanceof Dataset) return retyped(table, checked).select({ target: checked.target, drop: checked.drop });
+    const { columns, rows } = tableColumns(table);
+    return new Dataset(readColumns(columns, rows, checked));
   }
 
   /**
@@ -83,8 +75,8 @@ export class Dataset extends Displayable {
    */
   static features(table: Data): Dataset {
     if (table instanceof Dataset) return table;
-    const { fields, rows } = tableFields(table), roles = { dropped: new Set<number>(), target: -1, types: new Map() };
-    return inferred({ name: "table", rows, fields: fields.map(judged) }, roles, false);
+    const { columns, rows } = tableColumns(table);
+    return new Dataset(readColumns(columns, rows, { hasClass: false }));
   }
 
   /** The relation's or the file's name. */
@@ -105,6 +97,16 @@ export class Dataset extends Displayable {
   /** The name of the class column. `X` has none. */
   get target(): string | undefined {
     return this.parts.target;
+  }
+
+  /** How the columns were written, by name: decimal mark, unit, date pattern. Plain columns have no entry. */
+  get notations(): Notations {
+    return this.parts.notations ?? new Map();
+  }
+
+  /** @internal */
+  get leftOut(): ReadonlyMap<string, string> | undefined {
+    return this.parts.leftOut;
   }
 
   /** The row weights, or undefined if all are 1. */
@@ -162,7 +164,7 @@ export class Dataset extends Displayable {
     const chosen = keepsTarget ? this.target : names[roles.target];
     const fields = this.parts.fields.filter((_, j) => !roles.dropped.has(j)).map((field) =>
       NUMBERED_CLASSES.has(field.attribute) && field.attribute.name !== chosen
-        ? convertField(field, this.length, "numeric")
+        ? convertField(field, this.length, "numeric", this.notations.get(field.attribute.name))
         : field
     );
     return new Dataset({ ...this.parts, fields, target: chosen });
@@ -170,34 +172,37 @@ export class Dataset extends Displayable {
 
   /** Applies any polars step. Declared labels survive it; row weights go through it as one more column. */
   pipe(step: (df: DataFrame) => DataFrame): Dataset {
-    const { weights, identifiers } = this.parts, before = new Map(this.attributes.map((item) => [item.name, item]));
+    const { weights } = this.parts;
+    const before = new Map(this.attributes.map((attribute) => [attribute.name, attribute]));
     const weightName = distinctNames([...before.keys(), "row weight"]).at(-1)!;
     const frame = step(weights ? this.df.withColumn(cellSeries(weightName, weights)) : this.df.clone());
     if (!isDataFrame(frame)) {
       throw new ArgumentError(`pipe: the step must give a DataFrame, not ${describeValue(frame)}.`);
     }
-    const { fields: all, rows } = tableFields(frame);
-    const carried = weights && all.find((field) => field.attribute.name === weightName);
+    const { columns: all, rows } = tableColumns(frame);
+    const carried = weights && all.find(({ name }) => name === weightName);
     if (weights && !carried) {
       throw new ClasslabError(`pipe: these rows have weights, so the step must keep the column ${quote(weightName)}.`);
     }
-    const fields = all.filter((field) => field !== carried).map((field) => {
-      const { name, type } = field.attribute, earlier = before.get(name);
-      if (type === "numeric" || type === "date" || earlier?.type === "string") return field;
-      if (!earlier?.values) return type === "string" ? labelsOrText(name, textCells(field, rows)) : field;
-      const cells = textCells(field, rows), known = new Set<string | null>([null, ...earlier.values]);
-      // A step that brings new labels has recoded the column, so the old ones that it no longer uses go.
-      const used = cells.every((cell) => known.has(cell)) ? known : new Set(cells);
-      return labelField(name, cells, earlier.values.filter((label) => used.has(label)));
-    });
-    const target = this.target && (frame.columns.includes(this.target) ? this.target : fields.at(-1)?.attribute.name);
+    const columns = all.filter((column) => column !== carried);
+    const target = this.target && (frame.columns.includes(this.target) ? this.target : columns.at(-1)?.name);
+    // What the step has made is judged; what it has passed on stays what it was.
+    const isNew = ({ name, holds }: HeldColumn): boolean =>
+      !before.has(name) || (holds === "text" && !/^(string|nominal)$/.test(before.get(name)!.type));
+    const made = readColumns(columns.filter(isNew), rows, { hasClass: false });
+    const madeFields = new Map(made.fields.map((field) => [field.attribute.name, field]));
+    const fields = columns.map((column) =>
+      madeFields.get(column.name) ?? withEarlierLabels(plainField(column), rows, before.get(column.name)!)
+    );
+    const leftOut = [...this.leftOut ?? []].filter(([, reason]) => reason !== EMPTY);
     return new Dataset({
       name: this.name,
       fields,
       rows,
       target,
-      identifiers,
-      weights: carried?.column as Float64Array,
+      leftOut: new Map([...leftOut, ...made.leftOut!]),
+      notations: new Map([...this.notations, ...made.notations!]),
+      weights: carried?.cells() as Float64Array | undefined,
     });
   }
 
@@ -207,10 +212,41 @@ export class Dataset extends Displayable {
   }
 }
 
-/** Plain strings as labels or as free text, whichever they look like. */
-function judged(field: Field): Field {
+/** A column that has been through polars, with its labels in their earlier order. */
+function withEarlierLabels(field: Field, rows: number, earlier: Attribute): Field {
   const { name, type } = field.attribute;
-  return type === "string" ? labelsOrText(name, field.column as (string | null)[]) : field;
+  if (type === "numeric" || type === "date" || !earlier.values) return field;
+  const cells = textCells(field, rows);
+  const known = new Set<string | null>([null, ...earlier.values]);
+  // A step that brings new labels has recoded the column, so the old ones that it no longer uses go.
+  const used = cells.every((cell) => known.has(cell)) ? known : new Set(cells);
+  return labelField(name, cells, earlier.values.filter((label) => used.has(label)));
+}
+
+/** The same Dataset with the types that are asked for. A column that is given a type is not left out. */
+function retyped(data: Dataset, { target: _target, drop: _drop, ...options }: TypeOptions): Dataset {
+  const { fields, rows } = data.parts;
+  const { types } = resolveRoles(data.attributes.map(({ name }) => name), { types: options.types });
+  if (types.size === 0 && !options.missing) return data;
+  const mayChange = ({ attribute }: Field, j: number): boolean =>
+    (types.has(j) && types.get(j) !== attribute.type) || options.missing !== undefined;
+  const wanted = Object.fromEntries(
+    fields.flatMap((field, j) =>
+      mayChange(field, j) ? [[field.attribute.name, types.get(j) ?? field.attribute.type]] : []
+    ),
+  );
+  const columns = fields.filter(mayChange).map((field) => heldColumn(field, rows));
+  const read = readColumns(columns, rows, { ...options, types: wanted, hasClass: false });
+  const readFields = new Map(read.fields.map((field) => [field.attribute.name, field]));
+  const typed = fields.map((field) => {
+    const changed = readFields.get(field.attribute.name);
+    return changed?.attribute.values ? withEarlierLabels(changed, rows, field.attribute) : changed ?? field;
+  });
+  const chosen = new Set(Array.from(types.keys(), (j) => fields[j].attribute.name));
+  const notations = new Map(data.notations);
+  for (const [name, notation] of read.notations!) notations.set(name, { ...notations.get(name), ...notation });
+  const leftOut = new Map([...data.leftOut ?? []].filter(([name]) => !chosen.has(name)));
+  return new Dataset({ ...data.parts, fields: typed, notations, leftOut });
 }
 
 /** The rows at `rows`, which must ascend. */
@@ -219,19 +255,4 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   const { parts } = data, take = rowTaker(rows, parts.rows);
   const fields = parts.fields.map(({ attribute, column }) => ({ attribute, column: take(column) }));
   return new Dataset({ ...parts, fields, rows: rows.length, weights: parts.weights && take(parts.weights) });
-}
-
-/** Finishes a table whose types were judged: drops columns, makes the class nominal, and marks identifiers. */
-export function inferred(parts: DatasetParts, roles: ReturnType<typeof resolveRoles>, trustOrder: boolean): Dataset {
-  const identifiers = new Map<string, string>(), fields: Field[] = [];
-  parts.fields.forEach((field, j) => {
-    if (roles.dropped.has(j)) return;
-    const untyped = !roles.types.has(j);
-    const reason = untyped && j !== roles.target && identifierReason(field, parts.rows, trustOrder);
-    if (reason) identifiers.set(field.attribute.name, reason);
-    const isClass = untyped && j === roles.target && couldBeClass(field, parts.rows);
-    fields.push(isClass ? asLabels(field, parts.rows) : field);
-    if (isClass && field.attribute.type === "numeric") NUMBERED_CLASSES.add(fields.at(-1)!.attribute);
-  });
-  return new Dataset({ ...parts, fields, identifiers, target: parts.fields[roles.target]?.attribute.name });
 }

@@ -1,50 +1,67 @@
-// Typed columns from what users hold in a notebook: a DataFrame, a Series, records or an array.
-import { ArgumentError, ClasslabError } from "../support/errors.ts";
+// Columns from what users hold in a notebook: a DataFrame, a Series, records or an array.
+import { ArgumentError } from "../support/errors.ts";
 import { checkLimit } from "../support/limits.ts";
 import { describeValue, isRecord } from "../support/options.ts";
-import { quote } from "../support/text.ts";
 import type { Field } from "./columns.ts";
 import { labelField } from "./labels.ts";
-import { type DataFrame, isDataFrame, readSeries, type Series } from "./polars.ts";
+import type { Notation } from "./notation/notation.ts";
+import { type DataFrame, isDataFrame } from "./polars.ts";
+import { seriesColumn } from "./series.ts";
+import { unreadable } from "./typing/assignments.ts";
+import type { HeldColumn } from "./typing/in_memory.ts";
 
 /** One row: column names and their values. `null` is missing. */
 export type Row = Readonly<Record<string, string | number | bigint | boolean | Date | null | undefined>>;
 
-/** Plain strings stay of type "string", for the caller to judge. */
-export function seriesField(series: Series): Field {
-  const { name } = series, { type, cells } = readSeries(series);
-  return type === "nominal" ? labelField(name, cells) : { attribute: { name, type: type ?? "string" }, column: cells };
+function isAbsent(value: unknown): boolean {
+  return value === null || value === undefined || Number.isNaN(value);
 }
 
-/** A column from JavaScript values of one kind. */
-export function valuesField(name: string, values: readonly unknown[]): Field {
-  const absent = (value: unknown): boolean => value === null || value === undefined || Number.isNaN(value);
-  const kind = (value: unknown): string =>
-    value instanceof Date ? "date" : typeof value === "bigint" ? "number" : typeof value;
-  const first = values.find((value) => !absent(value)) ?? 0, type = kind(first);
-  const odd = values.findIndex((value) => !absent(value) && (kind(value) !== type || /^(obj|fun|sym)/.test(type)));
-  if (odd >= 0) {
-    throw new ClasslabError(
-      `Column ${quote(name)} holds ${describeValue(values[odd])} in row ${odd}. A column takes one kind of value ` +
-        `(numbers, strings, booleans or dates), and null where it is missing.`,
-    );
-  }
-  if (type === "number" || type === "date") {
-    const column = Float64Array.from(values, (value) => absent(value) ? NaN : Number(value));
-    return { attribute: { name, type: type === "date" ? "date" : "numeric" }, column };
-  }
-  const column = values.map((value) => absent(value) ? null : String(value));
-  return type === "boolean" ? labelField(name, column) : { attribute: { name, type: "string" }, column };
+/** A bigint that a number cannot hold is a code, so it counts as a string. */
+function kindOf(value: unknown): string {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? "number" : "string";
+  return value instanceof Date ? "date" : typeof value;
 }
 
-/** The columns of a DataFrame or of records. Only those that `wanted` names are converted, so others may be of any type. */
-export function tableFields(
+/** A fourth decimal keeps a number from being read as thousands. */
+function spell(value: unknown): string {
+  return typeof value === "number" ? String(value).replace(/\.\d{3}$/, "$&0") : String(value);
+}
+
+/** A column from JavaScript values of one kind. Numbers beside strings, as in [1.5, "NA"], are text to be judged. */
+export function valuesColumn(name: string, values: readonly unknown[]): HeldColumn {
+  const firstRows = new Map<string, number>();
+  let lastKind = "";
+  values.forEach((value, row) => {
+    const kind = isAbsent(value) ? lastKind : kindOf(value);
+    if (kind !== lastKind && !firstRows.has(kind)) firstRows.set(kind, row);
+    lastKind = kind;
+  });
+  if (firstRows.has("string")) firstRows.delete("number");
+  const [kind = "number", otherKind] = firstRows.keys();
+  const oddKind = /^(number|string|boolean|date)$/.test(kind) ? otherKind : kind;
+  const numbers = (): Float64Array => Float64Array.from(values, (value) => isAbsent(value) ? NaN : Number(value));
+  const texts = (): (string | null)[] => values.map((value) => isAbsent(value) ? null : spell(value));
+  if (oddKind) {
+    const row = firstRows.get(oddKind)!;
+    const fault = `holds ${describeValue(values[row])} in row ${row}. A column takes one kind of value (numbers, ` +
+      `strings, booleans or dates), and null where it is missing`;
+    return { name, holds: "text", fault, cells: texts };
+  }
+  if (kind === "number" || kind === "date") {
+    return { name, holds: kind === "date" ? "date" : "numeric", cells: numbers };
+  }
+  return { name, holds: kind === "boolean" ? "labels" : "text", cells: texts };
+}
+
+/** The columns of a DataFrame or of records, of those that `wanted` names. */
+export function tableColumns(
   table: DataFrame | readonly Row[],
   wanted: (name: string) => boolean = () => true,
-): { fields: Field[]; rows: number } {
+): { columns: HeldColumn[]; rows: number } {
   if (isDataFrame(table)) {
     checkLimit("columns", table.width, "The DataFrame");
-    return { fields: table.getColumns().filter(({ name }) => wanted(name)).map(seriesField), rows: table.height };
+    return { columns: table.getColumns().filter(({ name }) => wanted(name)).map(seriesColumn), rows: table.height };
   }
   if (!Array.isArray(table) || !table.every(isRecord)) {
     const found = Array.isArray(table) ? "an array of something else" : describeValue(table);
@@ -54,7 +71,20 @@ export function tableFields(
   }
   const names = new Set<string>();
   for (const record of table) for (const name of Object.keys(record)) names.add(name);
-  const field = (name: string): Field =>
-    valuesField(name, table.map((record) => Object.hasOwn(record, name) ? record[name] : null));
-  return { fields: [...names].filter(wanted).map(field), rows: table.length };
+  const column = (name: string): HeldColumn =>
+    valuesColumn(name, table.map((record) => Object.hasOwn(record, name) ? record[name] : null));
+  return { columns: [...names].filter(wanted).map(column), rows: table.length };
+}
+
+/** A column as it stands, without judging: text stays of type "string". */
+export function plainField(column: HeldColumn): Field {
+  const { name, holds } = column;
+  if (column.fault) throw unreadable(column);
+  if (holds === "labels") return labelField(name, column.cells() as (string | null)[]);
+  return { attribute: { name, type: holds === "text" ? "string" : holds }, column: column.cells() as Float64Array };
+}
+
+/** The units that the columns' own types give them. */
+export function unitsOf(columns: readonly HeldColumn[]): Map<string, Notation> {
+  return new Map(columns.flatMap(({ name, unit }) => unit ? [[name, { unit }]] : []));
 }

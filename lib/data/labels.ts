@@ -1,9 +1,10 @@
 // Making nominal columns out of cells that come without declared labels.
 import { range } from "../math/vectors.ts";
 import { ClasslabError } from "../support/errors.ts";
-import { checkLimit } from "../support/limits.ts";
+import { checkLimit, LIMITS } from "../support/limits.ts";
 import { counted, quote } from "../support/text.ts";
 import { cellAt, type Codes, dense, type Field, newCodes } from "./columns.ts";
+import { parseDecimal } from "./notation/numbers.ts";
 
 /** A nominal column, with every cell stored. */
 export interface LabelField extends Field {
@@ -11,17 +12,11 @@ export interface LabelField extends Field {
   readonly column: Codes;
 }
 
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-/** Whole numbers with more distinct values than this are taken for a quantity, not for classes. */
-const MOST_NUMBERED_CLASSES = 30;
-
-/** The number that the whole of `text` spells, or undefined. `Number` alone would take "", "0x10" and "Infinity". */
-export function parseDecimal(text: string): number | undefined {
-  return DECIMAL.test(text) ? Number(text) : undefined;
-}
+/** More distinct whole numbers than this are a quantity, unless they count up from 0 or 1. */
+const MOST_SCATTERED_CLASSES = 30;
 
 /** Numbers first, by value; then text in code unit order, which is the same on every machine. */
-function sortLabels(labels: Iterable<string>): string[] {
+export function sortLabels(labels: Iterable<string>): string[] {
   return Array.from(labels, (text) => ({ text, value: parseDecimal(text) ?? Infinity }))
     .sort((a, b) => a.value - b.value || (a.text < b.text ? -1 : 1))
     .map(({ text }) => text);
@@ -59,6 +54,14 @@ export function asLabels(field: Field, rows: number): LabelField {
   return { attribute, column: dense(field.column, rows, attribute.values.length) };
 }
 
+/** Whether the distinct numbers in so many cells stand for classes, as opposed to a quantity. */
+export function areNumberedClasses(numbers: readonly number[], cells: number): boolean {
+  const count = numbers.length;
+  if (count > Math.min(LIMITS.classes, Math.max(5, cells / 2)) || !numbers.every(Number.isInteger)) return false;
+  const least = Math.min(...numbers);
+  return count <= MOST_SCATTERED_CLASSES || ((least === 0 || least === 1) && Math.max(...numbers) < 1.5 * count);
+}
+
 /** Whether a column holds labels or a few whole numbers, as opposed to a quantity. */
 export function couldBeClass({ attribute, column }: Field, rows: number): boolean {
   if (attribute.type !== "numeric") return attribute.type !== "date";
@@ -67,9 +70,9 @@ export function couldBeClass({ attribute, column }: Field, rows: number): boolea
   for (const value of dense(column, rows)) {
     if (Number.isNaN(value)) continue;
     present++;
-    if (!Number.isInteger(value) || distinct.add(value).size > MOST_NUMBERED_CLASSES) return false;
+    if (!Number.isInteger(value) || distinct.add(value).size > LIMITS.classes) return false;
   }
-  return distinct.size <= Math.max(5, present / 2);
+  return areNumberedClasses([...distinct], present);
 }
 
 /** The class column as labels, or an error that says how to choose another. */

@@ -3,11 +3,13 @@ import { finder } from "../support/spelling.ts";
 import { counted, listOf, quote } from "../support/text.ts";
 import { warn } from "../support/warnings.ts";
 import { bagOfCounts, bagOfTexts, dampened } from "./bags.ts";
-import { type Codes, type Column, dense, type Field, isSparse, newCodes } from "./columns.ts";
+import { type Column, dense, type Field, isSparse, newCodes } from "./columns.ts";
 import { convertField } from "./convert.ts";
-import { type Data, Dataset, NUMBERED_CLASSES } from "./dataset.ts";
-import { tableFields } from "./from_cells.ts";
-import { asLabels, parseDecimal } from "./labels.ts";
+import { type Data, Dataset } from "./dataset.ts";
+import { plainField, tableColumns, unitsOf } from "./from_cells.ts";
+import type { Notation } from "./notation/notation.ts";
+import { recode, sameLabels } from "./recode.ts";
+import { reconcile } from "./reconcile.ts";
 import type { Bag, Batch, Schema } from "./schema.ts";
 
 /** A sparse column with more than this share of its cells stored is faster, and more exact, dense. */
@@ -34,33 +36,8 @@ export function matchFields(known: readonly string[], fields: readonly Field[]):
 export function tableFor(schema: Schema, data: Data): Dataset {
   if (data instanceof Dataset) return data;
   const find = finder([...schema.attributes.map(({ name }) => name), schema.target]);
-  return new Dataset({ name: "table", ...tableFields(data, (name) => find(name) >= 0) });
-}
-
-/** A column's cells as codes of `known`, with the labels that are not among them. Those get codes past `known`. */
-export function recode(field: Field, rows: number, known: readonly string[]): { codes: Codes; strangers: string[] } {
-  const { attribute: { values }, column } = asLabels(field, rows);
-  if (sameLabels(values, known)) return { codes: column, strangers: [] };
-  const find = finder(known), strangers: string[] = [], used = new Uint8Array(values.length + 1);
-  for (let i = 0; i < rows; i++) used[column[i]] = 1;
-  // Numbers have lost their spelling, so 1 is the label "1.0" or "01" if only one label has that value.
-  const byValue = (label: string): number => {
-    const value = parseDecimal(label), same = (other: string): boolean => parseDecimal(other) === value;
-    const comparable = value !== undefined &&
-      (field.attribute.type === "numeric" || NUMBERED_CLASSES.has(field.attribute));
-    return comparable && known.findIndex(same) === known.findLastIndex(same) ? known.findIndex(same) : -1;
-  };
-  const places = values.map((label, code) => {
-    const place = !used[code] ? 0 : find(label) >= 0 ? find(label) : byValue(label);
-    return place >= 0 ? place : known.length + strangers.push(label) - 1;
-  });
-  const codes = newCodes(places[values.length] = known.length + strangers.length, rows);
-  for (let i = 0; i < rows; i++) codes[i] = places[column[i]];
-  return { codes, strangers };
-}
-
-function sameLabels(a: readonly string[] | undefined, b: readonly string[]): boolean {
-  return a === b || (a?.length === b.length && a.every((label, code) => label === b[code]));
+  const { columns, rows } = tableColumns(data, (name) => find(name) >= 0);
+  return new Dataset({ name: "table", fields: columns.map(plainField), rows, notations: unitsOf(columns) });
 }
 
 /** Puts tables into a model's terms, and counts the values that the model has never seen. */
@@ -78,7 +55,7 @@ export class Matcher {
   }
 
   /** With `learn`, new words join the vocabulary. */
-  batch({ parts: { fields, rows, weights } }: Dataset, learn = false): Batch {
+  batch({ parts: { fields, rows, weights, notations } }: Dataset, learn = false): Batch {
     const { attributes, features, counts } = this.schema;
     const matched = matchFields(attributes.map(({ name }) => name), fields);
     if (rows > 0 && matched.includes(undefined)) {
@@ -92,8 +69,15 @@ export class Matcher {
     const scaled = (bag: Bag): Bag => this.#dampen ? dampened(bag) : bag;
     attributes.forEach((attribute, j) => {
       const field = matched[j] ?? { attribute, column: attribute.type === "string" ? [] : new Float64Array(0) };
-      if (attribute.values) return inputs.push(this.#codes(field, rows, attribute.name, attribute.values));
-      const typed = convertField(field, rows, attribute.type), { column } = typed;
+      const { name, type, values } = attribute;
+      const trained = this.schema.notations.get(name);
+      const own = notations?.get(field.attribute.name);
+      if (values) return inputs.push(this.#codes(field, rows, name, values, trained, own));
+      // A column that was taken for boxes here was not in training, so its blanks are missing.
+      const missing = own?.blank === undefined ? trained?.missing : [own.blank, ...trained?.missing ?? []];
+      const converted = convertField(field, rows, type, { ...trained, missing }).column;
+      const column = type === "string" || !(own || trained) ? converted : reconcile(name, converted, own, trained);
+      const typed = { attribute, column };
       if (counts && attribute.type === "numeric") countFields.push(typed);
       else if (attribute.type !== "string") inputs.push(isThin(column, rows) ? column : dense(column, rows));
       else inputs.push(scaled(bagOfTexts(column as string[], features[inputs.length].values as string[], learn)));
@@ -103,15 +87,22 @@ export class Matcher {
     return { rows, inputs, weights };
   }
 
-  #codes(field: Field, rows: number, name: string, known: readonly string[]): Column {
+  #codes(
+    field: Field,
+    rows: number,
+    name: string,
+    known: readonly string[],
+    trained?: Notation,
+    own?: Notation,
+  ): Column {
     if (isThin(field.column, rows) && sameLabels(field.attribute.values, known)) return field.column;
-    const { codes, strangers } = recode(field, rows, known);
-    if (strangers.length === 0) return codes;
+    const { codes, unknown } = recode(field, rows, known, trained, own);
+    if (unknown.length === 0) return codes;
     const tally = this.#unseen.get(name) ?? new Map<string, number>(), cells = newCodes(known.length, rows);
     this.#unseen.set(name, tally);
     codes.forEach((code, row) => {
-      const stranger = strangers[code - known.length];
-      if (stranger !== undefined) tally.set(stranger, (tally.get(stranger) ?? 0) + 1);
+      const label = unknown[code - known.length];
+      if (label !== undefined) tally.set(label, (tally.get(label) ?? 0) + 1);
       cells[row] = Math.min(code, known.length);
     });
     return cells;

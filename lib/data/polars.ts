@@ -1,8 +1,7 @@
 // The bridge to nodejs-polars, whose native library is loaded only when a DataFrame is first wanted.
-import { createRequire } from "node:module";
 import type polars from "nodejs-polars";
 import { ClasslabError } from "../support/errors.ts";
-import { packageFile } from "../support/packages.ts";
+import { requirePackage } from "../support/packages.ts";
 import { quote } from "../support/text.ts";
 import type { Cell } from "../view/blocks.ts";
 import { dense, type Field } from "./columns.ts";
@@ -17,12 +16,12 @@ let library: typeof polars | undefined;
 /** `require`, not `import`, because `.df` is a plain property. */
 export function loadPolars(): typeof polars {
   try {
-    return library ??= createRequire(import.meta.url)(packageFile("nodejs-polars"));
+    return library ??= requirePackage<typeof polars>("nodejs-polars");
   } catch (error) {
     const { name, message } = error as Error;
     throw new ClasslabError(
       name === "NotCapable"
-        ? "polars needs --allow-ffi, --allow-sys and --allow-env. Run with those, or put `deno task classlab` before a command."
+        ? "polars needs --allow-ffi, --allow-sys and --allow-env. Run with those, or with -A."
         : `polars could not be loaded: ${
           quote(message, 200)
         }. Install classlab again, with its optional dependencies and scripts.`,
@@ -69,28 +68,4 @@ export function cellSeries(name: string, cells: readonly Cell[] | Float64Array):
   if (present.every((cell) => cell instanceof Date)) return dateSeries(name, numbers());
   const text = (cell: Cell): string | null => cell instanceof Date ? cell.toISOString() : cell?.toString() ?? null;
   return pl.Series(name, cells.map(text), pl.String);
-}
-
-/** A Series' cells as numbers, dates or strings. Booleans and categoricals are labels whatever they look like. */
-export function readSeries(series: Series): { type: "numeric" | "date"; cells: Float64Array } | {
-  type: "nominal" | undefined;
-  cells: (string | null)[];
-} {
-  const pl = loadPolars(), variant: string = series.dtype.variant;
-  const numbers = (of: Series): Float64Array => {
-    const doubles = of.cast(pl.Float64);
-    return doubles.nullCount() === 0 && doubles.length > 0
-      ? (doubles.toTypedArray() as Float64Array).slice()
-      : Float64Array.from(doubles.toArray(), (cell: number | null) => cell ?? NaN);
-  };
-  if (/^(U?Int\d+|Float\d+|Decimal|Null)$/.test(variant)) return { type: "numeric", cells: numbers(series) };
-  if (/^(Time|Duration)$/.test(variant)) return { type: "numeric", cells: numbers(series.cast(pl.Int64)) };
-  if (/^Date(time)?$/.test(variant)) return { type: "date", cells: numbers(series.cast(pl.Datetime("ms"))) };
-  if (/^(Bool|Categorical|Enum|String|Utf8)$/.test(variant)) {
-    const cells = series.cast(pl.String).toArray() as (string | null)[];
-    return { type: /^(String|Utf8)$/.test(variant) ? undefined : "nominal", cells };
-  }
-  throw new ClasslabError(
-    `Column ${quote(series.name)} has the polars type ${variant}. Cast it to numbers or strings, or leave it out.`,
-  );
 }

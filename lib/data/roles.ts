@@ -1,8 +1,9 @@
 import { ArgumentError } from "../support/errors.ts";
-import { is, isRecord, type Rule } from "../support/options.ts";
+import { is, isRecord, oneOf, type Rule } from "../support/options.ts";
 import { finder } from "../support/spelling.ts";
 import { listOf, quote } from "../support/text.ts";
 import { type Attribute, ATTRIBUTE_TYPES, type AttributeType } from "./attribute.ts";
+import type { DecimalMark, Notations } from "./notation/notation.ts";
 
 /** Which columns play which part. */
 export interface ColumnOptions {
@@ -12,10 +13,18 @@ export interface ColumnOptions {
   drop?: readonly string[];
 }
 
-/** The same, for sources that declare no types. */
+/** The same, for sources that declare no types. Each further option settles what the cells may leave open. */
 export interface TypeOptions extends ColumnOptions {
   /** Types by column name, instead of the ones that would be judged. A column named here is never taken for an id. */
   types?: Readonly<Record<string, AttributeType>>;
+  /** The decimal mark, for numbers such as 1,250. */
+  decimal?: DecimalMark;
+  /** A pattern such as "dd/MM/yyyy", for all dates or by column name. */
+  dateFormat?: string | Readonly<Record<string, string>>;
+  /** More spellings of a missing value, such as "-999". */
+  missing?: readonly string[];
+  /** Whether labels that differ only in case, spacing or a last full stop are one, under the commonest spelling. */
+  mergeLabels?: boolean;
 }
 
 /** The training Dataset, or a trained model: anything that knows its columns. */
@@ -24,6 +33,13 @@ export interface Template {
   readonly attributes: readonly Attribute[];
   /** The class column's name. */
   readonly target: string | undefined;
+  /** How the columns were written, by name. */
+  readonly notations?: Notations;
+  /**
+   * The columns that no model uses, each with the reason.
+   * @internal
+   */
+  readonly leftOut?: ReadonlyMap<string, string>;
 }
 
 export const A_TEMPLATE: Rule = [
@@ -37,6 +53,13 @@ export const TYPE_RULES: Record<string, Rule> = {
     `an object from column names to ${listOf(ATTRIBUTE_TYPES)}`,
     (value) => isRecord(value) && Object.values(value).every((type) => ATTRIBUTE_TYPES.includes(type as AttributeType)),
   ],
+  decimal: oneOf(".", ","),
+  dateFormat: [
+    "a pattern, or an object from column names to patterns",
+    (value) => typeof value === "string" || (isRecord(value) && is.texts[1](Object.values(value))),
+  ],
+  missing: is.texts,
+  mergeLabels: is.flag,
 };
 
 /** A function from a name that the user gave as `option` to its column's place, which throws if there is none. */
@@ -49,13 +72,16 @@ export function columnFinder(names: readonly string[]): (name: string, option: s
   };
 }
 
-/** The places of the dropped columns and of the class, and the types asked for. */
+/** The places of the dropped columns and of the class, and the types asked for. `isSpare` columns are no default class. */
 export function resolveRoles(
   names: readonly string[],
   { target, drop = [], types = {} }: TypeOptions,
+  isSpare: (column: number) => boolean = () => false,
 ): { dropped: Set<number>; target: number; types: Map<number, AttributeType> } {
   const find = columnFinder(names), dropped = new Set(drop.map((name) => find(name, "drop")));
-  const at = target === undefined ? names.findLastIndex((_, j) => !dropped.has(j)) : find(target, "target");
+  const at = target === undefined
+    ? names.findLastIndex((_, j) => !dropped.has(j) && !isSpare(j))
+    : find(target, "target");
   if (dropped.has(at)) throw new ArgumentError(`Column ${quote(names[at])} is both the target and dropped.`);
   return {
     dropped,

@@ -1,5 +1,6 @@
 import type { Attribute } from "./attribute.ts";
 import { type Codes, type Column, rowTaker, type SparseColumn } from "./columns.ts";
+import type { Notations } from "./notation/notation.ts";
 
 /** One input of a model. A "words" feature is a string column, or all the count columns together. */
 export type Feature =
@@ -15,6 +16,8 @@ export interface Schema {
   readonly target: string;
   /** The classes, in declared order. */
   readonly classes: readonly string[];
+  /** How the training data wrote its columns, the class included. */
+  readonly notations: Notations;
   /** Whether the numeric columns are the counts of one bag of words. */
   readonly counts: boolean;
   /** In column order, with the counts last. A string column's words are added as training meets them. */

@@ -4,7 +4,7 @@ import { ArgumentError } from "../support/errors.ts";
 import { checkOptions, is } from "../support/options.ts";
 import { counted } from "../support/text.ts";
 import { type Data, Dataset, takeRows } from "./dataset.ts";
-import { COLUMN_RULES, type ColumnOptions } from "./roles.ts";
+import { TYPE_RULES, type TypeOptions } from "./roles.ts";
 
 export const DEFAULT_SEED = 1;
 
@@ -32,7 +32,7 @@ export function stratifiedOrder(classes: ArrayLike<number>, seed: number): numbe
 }
 
 /** Options of {@linkcode split}. */
-export interface SplitOptions extends ColumnOptions {
+export interface SplitOptions extends TypeOptions {
   /** The share of the rows to test on; a quarter by default. */
   test?: number;
   /** The same seed gives the same split; 1 by default. */
@@ -51,7 +51,7 @@ export interface SplitOptions extends ColumnOptions {
  * ```
  */
 export function split(data: Data, options: SplitOptions = {}): { train: Dataset; test: Dataset } {
-  const rules = { ...COLUMN_RULES, test: is.share, seed: is.whole };
+  const rules = { ...TYPE_RULES, test: is.share, seed: is.whole };
   const { test = 0.25, seed = DEFAULT_SEED, ...columns } = checkOptions("split", options, rules);
   const table = Dataset.from(data, columns), size = Math.round(test * table.length);
   if (size === 0 || size === table.length) {

@@ -30,7 +30,10 @@ export class DatasetStream extends Displayable {
 }
 
 /** The rule that an argument is a stream. */
-export const A_STREAM: Rule = ["a stream from streamArff", (value) => value instanceof DatasetStream];
+export const A_STREAM: Rule = [
+  "a stream from streamArff, streamCsv or streamParquet",
+  (value) => value instanceof DatasetStream,
+];
 
 /** The rows of a stream whose place in it passes a test. */
 export function streamWhere(stream: DatasetStream, test: (row: number) => boolean): DatasetStream {

@@ -5,16 +5,22 @@ import { classBalance } from "./class_column.ts";
 import { cellAt, countMissing, dense, type Field, isSparse } from "./columns.ts";
 import type { DatasetParts } from "./dataset.ts";
 import { asLabels, couldBeClass } from "./labels.ts";
+import type { Notation } from "./notation/notation.ts";
 import { omissions } from "./table.ts";
 
 const SHOWN = { attributes: 24, columns: 12, rows: 5 };
 
-function describeValues({ attribute: { type, values }, column }: Field, rows: number): string {
+function describeValues({ attribute: { type, values }, column }: Field, rows: number, notation: Notation = {}): string {
   if (values) return `${values.length}: ${shorten(values.slice(0, 30).join(", "), 56)}`;
-  if (type === "string") return "free text";
+  if (type === "string") return "text";
   const ends = extent(dense(column, rows));
+  if (ends[0] > ends[1]) return "";
   const show = (end: number): string => type === "date" ? new Date(end).toISOString().slice(0, 10) : formatNumber(end);
-  return ends[0] <= ends[1] ? ends.map(show).join(" to ") : "";
+  const { unit, dateFormat, shortTime } = notation;
+  const written = dateFormat === "yyyy-MM-dd" ? undefined : dateFormat ?? shortTime;
+  return [ends.map(show).join(" to "), unit && `in ${unit}`, written && `written as ${written}`].filter(Boolean).join(
+    ", ",
+  );
 }
 
 /** The first items and the last, which is usually the class. */
@@ -22,28 +28,31 @@ function withLast<T>(items: readonly T[], most: number): readonly T[] {
   return items.length <= most ? items : [...items.slice(0, most - 1), items.at(-1)!];
 }
 
-/** What a user is told about a column that only identifies its row. */
-export function identifierNote(name: string, reason: string): string {
+/** What a user is told about a column that no model uses. */
+export function leftOutNote(name: string, reason: string): string {
   return `Column ${quote(name)} is ${reason}, so it is left out of the model. To use it, give it a type.`;
 }
 
 /** A Dataset as it shows itself. */
-export function summarise({ name, fields, rows, weights, target, identifiers, notes = [] }: DatasetParts): Block[] {
+export function summarise(
+  { name, fields, rows, weights, target, leftOut, notations, notes = [] }: DatasetParts,
+): Block[] {
   const listed = withLast(fields, SHOWN.attributes), previewed = withLast(fields, SHOWN.columns);
-  const role = (column: string): string => column === target ? " (class)" : identifiers?.has(column) ? " (id)" : "";
+  const role = (column: string): string => column === target ? " (class)" : leftOut?.has(column) ? " (left out)" : "";
   const types = listed.map((field) => {
     const { name, type } = field.attribute;
-    return [name, type + role(name), countMissing(field), describeValues(field, rows)];
+    return [name, type + role(name), countMissing(field), describeValues(field, rows, notations?.get(name))];
   });
   const preview = range(Math.min(rows, SHOWN.rows)).map((row) => previewed.map((field) => cellAt(field, row)));
   const traits = [weights && "weighted", fields.some((field) => isSparse(field.column)) && "sparse"].filter(Boolean);
   const classField = fields.findLast((field) => field.attribute.name === target);
-  const ids = [...identifiers ?? []].filter(([id]) =>
-    id !== target && fields.some((field) => field.attribute.name === id)
+  const unused = fields.map(({ attribute }) => attribute.name).filter((column) =>
+    column !== target && leftOut?.has(column)
   );
+  const unusedNotes = unused.slice(0, SHOWN.attributes).map((column) => leftOutNote(column, leftOut!.get(column)!));
   return [
     { heading: [`${name}: ${counted(rows, "row")} × ${counted(fields.length, "column")}`, ...traits].join(", ") },
-    ...[...notes, ...ids.map(([id, reason]) => identifierNote(id, reason))].map((text) => ({ text })),
+    ...[...notes, ...unusedNotes].map((text) => ({ text })),
     { grid: { header: ["column", "type", "missing", "values"], rows: types } },
     ...omissions(0, fields.length - listed.length),
     ...classField && couldBeClass(classField, rows) ? classBalance(asLabels(classField, rows)).view() : [],

@@ -90,9 +90,9 @@ export function compare(models: readonly Classifier[], data: Data, options: Comp
     ...FOLD_RULES,
     test: ["a table", (value) => typeof value === "object"],
   });
-  const { target, drop, types } = rest;
-  const train = Dataset.from(data, { target, drop, types }),
-    folds = test ? [] : dealFolds(train, { folds: rest.folds, seed: rest.seed }).folds;
+  const { folds: asked, seed, ...columns } = rest;
+  const train = Dataset.from(data, columns);
+  const folds = test ? [] : dealFolds(train, { folds: asked, seed }).folds;
   const judge = (model: Classifier): Evaluation =>
     test
       ? evaluate(model.untrained().train(train), test)

@@ -71,7 +71,7 @@ export function acrossFolds(name: string, learner: Learner, table: Dataset, fold
     weigh(test, (row) => field.column[row] === verdicts.predicted[row]) /
     weigh(test, (row) => field.column[row] < labels.length)
   );
-  const outcomes = outcomesOf(table, field, labels, verdicts);
+  const outcomes = outcomesOf(table, verdicts);
   const method = `${folds.length}-fold cross-validation on ${table.name}`;
   return new Evaluation(name, method, tallyOf(outcomes), outcomes, accuracies.filter(Number.isFinite));
 }

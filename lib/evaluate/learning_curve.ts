@@ -26,9 +26,7 @@ const SIZES: Rule = [
 ];
 
 function accuracyOver(tests: readonly (readonly [Dataset, (data: Dataset) => Verdicts])[]): number {
-  const matrices = tests.map(([data, judge]) =>
-    tallyOf(outcomesOf(data, data.Y.field, data.Y.labels, judge(data))).confusion
-  );
+  const matrices = tests.map(([data, judge]) => tallyOf(outcomesOf(data, judge(data))).confusion);
   return sum(matrices.flatMap((matrix) => matrix.map((row, k) => row[k]))) / sum(matrices.flat(2));
 }
 

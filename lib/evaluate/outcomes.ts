@@ -1,10 +1,7 @@
 // What a model said of each row beside what is true, before any figure is worked out.
-import type { Codes, Field } from "../data/columns.ts";
+import type { Codes } from "../data/columns.ts";
 import type { Dataset } from "../data/dataset.ts";
-import { recode } from "../data/matching.ts";
 import { range, sum } from "../math/vectors.ts";
-import { checkLimit } from "../support/limits.ts";
-import { quote } from "../support/text.ts";
 
 /**
  * A class code for each row, and its log probabilities, one class after another.
@@ -42,10 +39,10 @@ export interface Tally {
 /** As in scikit-learn, so that one sure and wrong row does not make the mean infinite. */
 const LEAST_LOG_PROBABILITY = Math.log(Number.EPSILON);
 
-export function outcomesOf(data: Dataset, truth: Field, known: readonly string[], verdicts: Verdicts): Outcomes {
-  const { codes: actual, strangers } = recode(truth, data.length, known), target = truth.attribute.name;
-  checkLimit("classes", known.length + strangers.length, `Column ${quote(target)}`);
-  return { ...verdicts, data, actual, target, classes: [...known, ...strangers], known: known.length };
+/** The outcomes on rows whose classes are the model's own, as they are in cross-validation. */
+export function outcomesOf(data: Dataset, verdicts: Verdicts): Outcomes {
+  const { column: actual, attribute: { name: target, values: classes } } = data.Y.field;
+  return { ...verdicts, data, actual, target, classes, known: classes.length };
 }
 
 export function tallyOf({ classes, actual, predicted, data, logProbabilities }: Outcomes): Tally {

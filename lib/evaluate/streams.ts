@@ -6,7 +6,7 @@ import { indicesWhere, range } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { checkArgument } from "../support/options.ts";
 import { withProgress } from "../support/progress.ts";
-import { reportStrangers, testOutcomes, verdictsOf } from "./evaluate.ts";
+import { hasKnownClass, reportUnknownClasses, testOutcomes, verdictsOf } from "./evaluate.ts";
 import { Evaluation } from "./evaluation.ts";
 import { addTallies, type Outcomes, outcomesOf, type Tally, tallyOf } from "./outcomes.ts";
 import { gatherVerdicts } from "./cross_validation.ts";
@@ -17,13 +17,15 @@ export async function* testChunks(
   chunks: AsyncIterable<Dataset> | Iterable<Dataset>,
 ): AsyncGenerator<Outcomes> {
   const matcher = model.matcher(), classes = new Set(model.classes);
+  let hasKnown = false;
   for await (const chunk of chunks) {
     const outcomes = testOutcomes(model, chunk, matcher);
+    hasKnown ||= hasKnownClass(outcomes);
     outcomes.classes.forEach((label) => classes.add(label));
     yield outcomes;
   }
   matcher.reportUnseen();
-  reportStrangers([...classes], model.classes.length);
+  reportUnknownClasses([...classes], model.classes.length, hasKnown);
 }
 
 /** Cross-validation's outcomes on each chunk. A row's fold depends on its place and the seed, not on its class. */
@@ -44,7 +46,7 @@ export async function* crossValidateChunks(
     const tests = range(folds).map((f) => indicesWhere(chunk.length, (row) => foldOf(first + row) === f));
     const verdicts = gatherVerdicts(tests, labels.length, (f) => verdictsOf(models[f], takeRows(chunk, tests[f])));
     first += chunk.length;
-    yield outcomesOf(chunk, chunk.Y.field, labels, verdicts);
+    yield outcomesOf(chunk, verdicts);
   }
 }
 

@@ -44,6 +44,17 @@ export function expectedSize(path: string): number {
   });
 }
 
+/** The bytes from `start` to `end`, or as many of them as the file has. */
+export function readRange(path: string, start: number, end: number): ArrayBuffer {
+  return withFile(path, (file) => {
+    const bytes = new Uint8Array(Math.max(0, Math.min(end, fstatSync(file).size) - start));
+    for (let done = 0, size = 1; done < bytes.length && size > 0; done += size) {
+      size = readSync(file, bytes, done, bytes.length - done, start + done);
+    }
+    return bytes.buffer;
+  });
+}
+
 function* plainChunks(path: string): Generator<Uint8Array> {
   const file = openSync(path, "r"), buffer = new Uint8Array(CHUNK_BYTES);
   try {
@@ -80,7 +91,7 @@ function fileChunks(path: string): Iterable<Uint8Array> | AsyncIterable<Uint8Arr
 }
 
 /** The file's text. Bytes that do not fit the encoding are an error, since replacing them could merge labels. */
-export async function* textChunks(path: string, encoding = "utf-8"): AsyncGenerator<string> {
+async function* textChunks(path: string, encoding: string): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   const decode = (bytes?: Uint8Array): string => {
     try {
@@ -97,4 +108,19 @@ export async function* textChunks(path: string, encoding = "utf-8"): AsyncGenera
 export async function* utf8Chunks(path: string, encoding?: string): AsyncGenerator<Uint8Array> {
   if (encoding === undefined) yield* fileChunks(path);
   else for await (const text of textChunks(path, encoding)) yield Buffer.from(text);
+}
+
+/** The first `size` bytes, and whether they are all. */
+export async function firstBytes(
+  chunks: AsyncIterable<Uint8Array>,
+  size: number,
+): Promise<{ bytes: Buffer; isWhole: boolean }> {
+  const pieces: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of chunks) {
+    pieces.push(new Uint8Array(chunk.subarray(0, size - length)));
+    length += chunk.length;
+    if (length > size) break;
+  }
+  return { bytes: Buffer.concat(pieces), isWhole: length <= size };
 }

@@ -20,7 +20,18 @@ export type Kernels = Record<
   | "addSpelling"
   | "findSpelling"
   | "parseNumber"
-  | "scanRows",
+  | "scanRows"
+  | "setDialect"
+  | "fetchColumns"
+  | "splitRecords"
+  | "countCodes"
+  | "findTexts"
+  | "findShapes"
+  | "fillSlots"
+  | "joinCells"
+  | "joinEntries"
+  | "setTextStore"
+  | "textStoreEnd",
   Kernel
 >;
 

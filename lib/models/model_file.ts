@@ -13,7 +13,7 @@ import { Statistics, tallyLines } from "./contract/statistics.ts";
 import type { StoredModel } from "./model_schema.ts";
 
 const FORMAT = "classlab model";
-const VERSION = 1;
+const VERSION = 2;
 
 /** Objects with their keys in order, so that a formatter that sorts them changes nothing. */
 function canonical(value: unknown): unknown {
@@ -57,6 +57,7 @@ export async function saveModel(model: Classifier, path: string | URL): Promise<
       attributes,
       target,
       classes,
+      notations: Array.from(schema.notations, ([name, notation]) => ({ name, ...notation })),
       vocabularies: vocabulariesOf(schema),
       rows,
       totals: Array.from(totals),
@@ -80,19 +81,20 @@ function openEnvelope(text: string): Record<string, unknown> {
   if (envelope?.format !== FORMAT || typeof envelope.version !== "number") {
     throw new ContentError("this is not a classlab model file. Make one with saveModel or --save.");
   }
-  if (envelope.version !== VERSION) {
+  if (envelope.version !== 1 && envelope.version !== VERSION) {
     throw new ContentError(
-      `this file has format version ${envelope.version}, and this classlab reads version ${VERSION}. Use a newer classlab.`,
+      `this file has format version ${envelope.version}, and this classlab reads up to version ${VERSION}. Use a newer classlab.`,
     );
   }
   return envelope;
 }
 
 function rebuild(
-  { kind, options, vocabularies, rows, totals, tallies, parameters, ...columns }: StoredModel,
+  { kind, options, notations: written, vocabularies, rows, totals, tallies, parameters, ...columns }: StoredModel,
 ): Classifier | undefined {
   const model = CATALOGUE.get(kind)!.create(options), count = columns.classes.length;
-  const schema = makeSchema({ ...columns, counts: model.options.numeric === "counts" }, vocabularies);
+  const notations = new Map(written.map(({ name, ...notation }) => [name, notation]));
+  const schema = makeSchema({ ...columns, notations, counts: model.options.numeric === "counts" }, vocabularies);
   const counted = {
     rows,
     totals: Float64Array.from(totals),
@@ -130,7 +132,8 @@ export async function loadModel<Model extends Classifier = Classifier>(path: str
   const file = pathArgument("loadModel", path), { checkShape } = await import("./model_schema.ts");
   return await aboutFile(file, async () => {
     checkLimit("bytes per model file", (await stat(file)).size, "the file");
-    const { model, sha256 } = openEnvelope(new TextDecoder().decode(await readFile(file))), stored = checkShape(model);
+    const { model, version, sha256 } = openEnvelope(new TextDecoder().decode(await readFile(file)));
+    const stored = checkShape(model, version as number);
     if (sha256 !== checksum(model)) {
       throw new ContentError("the model was changed after it was saved: its checksum does not match. Save it again.");
     }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Attribute } from "../data/attribute.ts";
+import type { Notation } from "../data/notation/notation.ts";
 import { ContentError } from "../support/errors.ts";
 import { LIMITS } from "../support/limits.ts";
 import { quote } from "../support/text.ts";
@@ -11,6 +12,7 @@ export interface StoredModel {
   attributes: readonly Attribute[];
   target: string;
   classes: readonly string[];
+  notations: (Notation & { name: string })[];
   vocabularies: string[][];
   rows: number;
   totals: number[];
@@ -20,7 +22,19 @@ export interface StoredModel {
 
 const texts = v.array(v.string()), numbers = v.array(v.pipe(v.number(), v.finite()));
 
-const MODEL = v.strictObject({
+const NOTATION = v.strictObject({
+  name: v.string(),
+  decimal: v.optional(v.picklist([".", ","])),
+  isDecimalAssumed: v.optional(v.boolean()),
+  unit: v.optional(v.string()),
+  shortTime: v.optional(v.picklist(["h:mm", "m:ss"])),
+  dateFormat: v.optional(v.string()),
+  firstYear: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(9899))),
+  missing: v.optional(texts),
+  blank: v.optional(v.string()),
+});
+
+const VERSION_1 = v.strictObject({
   kind: v.string(),
   options: v.record(v.string(), v.union([v.string(), v.number()])),
   attributes: v.array(v.variant("type", [
@@ -36,9 +50,18 @@ const MODEL = v.strictObject({
   parameters: v.record(v.string(), numbers),
 });
 
-/** The model, or an error that names the first member that is wrong. */
-export function checkShape(model: unknown): StoredModel {
-  const result = v.safeParse(MODEL, model, { abortEarly: true });
+const VERSION_2 = v.strictObject({ ...VERSION_1.entries, notations: v.array(NOTATION) });
+
+/** Version 1 kept nothing of how columns were written, and read every two-digit year into 1950 to 2049. */
+function fromVersion1(model: v.InferOutput<typeof VERSION_1>): StoredModel {
+  const dates = model.attributes.filter(({ type }) => type === "date");
+  return { ...model, notations: dates.map(({ name }) => ({ name, firstYear: 1950 })) };
+}
+
+/** The model in today's version, or an error that names the first member that is wrong. */
+export function checkShape(model: unknown, version: number): StoredModel {
+  const schema = version === 1 ? v.pipe(VERSION_1, v.transform(fromVersion1)) : VERSION_2;
+  const result = v.safeParse(schema, model, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   throw new ContentError(

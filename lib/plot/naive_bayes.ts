@@ -1,9 +1,8 @@
 import { type Column, dense } from "../data/columns.ts";
 import type { Data } from "../data/dataset.ts";
-import { recode } from "../data/matching.ts";
 import { columnFinder } from "../data/roles.ts";
 import { evenlySpaced, extent, greatest, indicesWhere, range, rowOf, sum } from "../math/vectors.ts";
-import { findClasses } from "../models/contract/training.ts";
+import { recodeClasses } from "../models/contract/training.ts";
 import { gaussians, likelihoods as estimates } from "../models/naive_bayes/estimates.ts";
 import { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import { ClasslabError } from "../support/errors.ts";
@@ -108,7 +107,7 @@ function outline(
 export function densities(model: NaiveBayes, data?: Data, options: FeatureOptions = {}): Figure {
   const chosen = chosenFeatures("densities", model, options, true), { schema, trained: { statistics } } = model;
   const table = data && model.withClasses("plot.densities", data), batch = table && model.matcher().batch(table);
-  const actual = table && recode(findClasses(schema, table), table.length, schema.classes).codes;
+  const actual = table && recodeClasses(schema, table).codes;
   const shown = statistics.present.slice(0, MOST_SERIES),
     features = options.features ? chosen : chosen.slice(0, MOST_PANELS);
   const panels = features.map((j): Panel => {

@@ -1,13 +1,12 @@
 // Rows as points in a plane.
 import { type Column, dense } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
-import { recode } from "../data/matching.ts";
 import { columnFinder } from "../data/roles.ts";
 import { eigen } from "../math/matrices.ts";
 import { scrambled } from "../math/random.ts";
 import { evenlySpaced, extent, indicesWhere, range, sum, thinned } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { findClasses } from "../models/contract/training.ts";
+import { recodeClasses } from "../models/contract/training.ts";
 import { LDA } from "../models/lda/lda.ts";
 import { ClasslabError } from "../support/errors.ts";
 import { checkArgument, checkOptions, is } from "../support/options.ts";
@@ -34,7 +33,7 @@ function classPoints(
   x: ArrayLike<number>,
   y: ArrayLike<number>,
 ): { all: Trace[]; drawn: Trace[]; note: string } {
-  const { schema } = model, { codes } = recode(findClasses(schema, data), data.length, schema.classes);
+  const { schema } = model, { codes } = recodeClasses(schema, data);
   const groups = schema.classes.map((): number[] => []);
   for (let i = 0; i < data.length; i++) if (Number.isFinite(x[i] + y[i])) groups[codes[i]]?.push(i);
   const traces = (pick: (rows: number[]) => readonly number[]): Trace[] =>

@@ -3,18 +3,23 @@ export function fold(name: string): string {
   return name.trim().normalize("NFC").toLowerCase();
 }
 
+/** What is left of a label without its case, its spacing and a last full stop: ">50K." is ">50k". */
+export function gist(label: string): string {
+  return fold(label.normalize("NFKC")).replace(/\s+/g, " ").replace(/(?<=\p{L})\.$/u, "");
+}
+
 /**
  * A function from a name to its place in `known`, or -1. A name that differs from exactly one known spelling only by
- * case, padding or the encoding of accents is that one.
+ * case, padding or the encoding of accents, or by whatever else `loosen` takes away, is that one.
  */
-export function finder(known: readonly string[]): (name: string) => number {
+export function finder(known: readonly string[], loosen: (name: string) => string = fold): (name: string) => number {
   const exact = new Map<string, number>();
   known.forEach((name, index) => exact.set(name, index));
   let folded: Map<string, number> | undefined;
   return (name) => {
     const index = exact.get(name);
     if (index !== undefined) return index;
-    folded ??= known.reduce((map, other, at) => map.set(fold(other), map.has(fold(other)) ? -1 : at), new Map());
-    return folded.get(fold(name)) ?? -1;
+    folded ??= known.reduce((map, other, at) => map.set(loosen(other), map.has(loosen(other)) ? -1 : at), new Map());
+    return folded.get(loosen(name)) ?? -1;
   };
 }

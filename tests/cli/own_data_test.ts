@@ -42,8 +42,24 @@ Deno.test("Parquet works on the command line", async () => {
   const folder = folderWith(), [train, test] = await sample("titanic");
   train.df.writeParquet(join(folder, "a.parquet"));
   test.df.writeParquet(join(folder, "b.parquet"));
-  assert.match((await task(folder, "classlab", "nb", "a.parquet", "--test", "b.parquet")).stdout, /335 out of 436/);
-  assert.match((await task(folder, "nb", "a.parquet")).stderr, /^Error: .*deno task classlab/);
+  assert.match((await task(folder, "nb", "a.parquet", "--test", "b.parquet")).stdout, /335 out of 436/);
+  assert.match((await task(folder, "nb", "a.parquet")).stderr, /^The class is the last column, "survived"/);
+  assert.doesNotMatch((await task(folder, "nb", "a.parquet", "--target", "sex")).stderr, /The class is/);
+});
+
+Deno.test("a file's format is found whatever its ending, and flags settle what it leaves open", async () => {
+  const line = (i) => `0${1 + i % 9}/0${1 + i % 7}/2024|"${i % 3}|${["Yes", "no", "yes", "no"][i % 4]}\n`;
+  const folder = folderWith({
+    "trial.data": Array.from({ length: 24 }, (_, i) => line(i)).join(""),
+    "tennis.txt": readText(join(ROOT, "input/tennis_train.arff")),
+  });
+  assert.match((await task(folder, "nb", "tennis.txt", "--test", "tennis.txt")).stdout, /13 out of 14/);
+  const flags = ["--no-header", "--quote", "none", "--merge-labels", "--date-format", "column 1=dd/MM/yyyy"];
+  const { stdout, stderr } = await task(folder, "nb", "trial.data", ...flags, "--save", "m.json");
+  assert.match(stdout, /out of 24 correct/, stderr);
+  assert.equal(readText(join(folder, "output/NB/trial.labels")).split("\n").length, 25);
+  const predicted = await task(folder, "predict", "m.json", "trial.data", "--quote", "none");
+  assert.match(predicted.stdout, /^prediction,P\(Yes\),P\(no\)\n(.*\n){24}$/, predicted.stderr);
 });
 
 Deno.test("no output replaces an input, even through a link", async () => {

@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
-import { FileError, readArff, streamArff, writeArff } from "classlab";
+import { FileError, NaiveBayes, readArff, streamArff, writeArff } from "classlab";
 import { ArffParser } from "../../lib/formats/arff/parser.ts";
-import { arff, cells, fileWith, fixturePath, readText, ROOT, SEEDED } from "../support/helpers.ts";
+import {
+  arff,
+  cells,
+  fileWith,
+  fixturePath,
+  probabilities,
+  quietly,
+  readText,
+  ROOT,
+  SEEDED,
+} from "../support/helpers.ts";
+import { JAVA_DATES } from "../support/java_dates.ts";
 
 const contents = (data) =>
   JSON.parse(JSON.stringify({ attributes: data.attributes, rows: cells(data), weights: data.weights }));
@@ -113,6 +124,41 @@ Deno.test("numbers parse to the nearest double", () => {
     }),
     SEEDED,
   );
+});
+
+Deno.test("dates take Java's pattern letters and zones", async () => {
+  for (const [pattern, text, expected] of JAVA_DATES) {
+    const data = await arff(`@relation r\n@attribute t date "${pattern}"\n@data\n"${text}"\n"${text}"\n`);
+    assert.deepEqual(cells(data).flat(), [new Date(expected), new Date(expected)], pattern);
+  }
+  await assert.rejects(
+    arff("@relation r\n@attribute t date yyyy-mm-dd\n@data\n"),
+    /line 2: .*minutes \(mm\) but no hours/,
+  );
+});
+
+Deno.test("two-digit years get the column's centuries, and in a test file those of training", async () => {
+  const table = (...years) =>
+    arff(
+      `@relation r\n@attribute born date dd/MM/yy\n@attribute c {a,b}\n@data\n${
+        years.map((year, i) => `01/02/${year},${"ab"[i % 2]}\n`).join("")
+      }`,
+    );
+  const train = await table(39, 70, 41, 72);
+  assert.deepEqual(train.row(0).born, new Date("1939-02-01"));
+  const model = new NaiveBayes().train(train);
+  assert.deepEqual(probabilities(model, await table(20)), probabilities(model, { born: new Date("1920-02-01") }));
+});
+
+Deno.test("integers past 2^53 stay apart, and a stream leaves its id out", async () => {
+  const rows = Array.from({ length: 20 }, (_, i) => `${i + 1},${2n ** 60n + BigInt(i % 2)},1e300,${"ab"[i % 2]}\n`);
+  const text = `@relation r\n${
+    ["id", "shop", "mass"].map((name) => `@attribute ${name} numeric\n`).join("")
+  }@attribute c {a,b}\n@data\n${rows.join("")}`;
+  const data = await quietly(() => arff(text));
+  assert.deepEqual(data.row(1), { id: 2, shop: "1152921504606846977", mass: 1e300, c: "b" });
+  const model = await quietly(async () => new NaiveBayes().trainStream(await streamArff(fileWith("t.arff", text))));
+  assert.ok(model.attributes.every(({ name }) => name !== "id"));
 });
 
 const titanic = readText(`${ROOT}/input/titanic_train.arff`);

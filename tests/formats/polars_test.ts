@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import pl from "nodejs-polars";
-import { Dataset, NaiveBayes, readArff, readParquet, writeArff } from "classlab";
+import { Dataset, NaiveBayes, readArff, writeArff } from "classlab";
 import { cells, fileWith, fixturePath, sample } from "../support/helpers.ts";
 
 const [[titanic], [tennis]] = await Promise.all(["titanic", "tennis"].map(sample));
@@ -42,11 +42,4 @@ Deno.test("declared labels and row weights survive a polars step", async () => {
   assert.deepEqual(tennis.pipe((df) => df.head(2)).attributes, tennis.attributes);
   const weighted = await readArff(fixturePath("arff/row-weights.arff"));
   assert.deepEqual(weighted.pipe((df) => df.sort("heat")).weights, [3, 2.5, 1, 0.25]);
-});
-
-Deno.test("Parquet is read, and a broken file is refused", async () => {
-  const path = fileWith("t.parquet", "not parquet");
-  await assert.rejects(readParquet(path), /not a whole Parquet file/);
-  titanic.df.writeParquet(path);
-  assert.deepEqual(cells(await readParquet(path)), cells(titanic));
 });

@@ -1,7 +1,8 @@
-import { parseDecimal } from "../../data/labels.ts";
+import { parseDecimal } from "../../data/notation/numbers.ts";
 import { ContentError } from "../../support/errors.ts";
 import { fold } from "../../support/spelling.ts";
 import { listOf, quote } from "../../support/text.ts";
+import { dateCellReader } from "./dates.ts";
 import type { Header } from "./header.ts";
 import type { Scanner } from "./scanner.ts";
 import type { Tokenizer } from "./tokenizer.ts";
@@ -17,6 +18,7 @@ export class CellReader {
   readonly #tokens: Tokenizer;
   readonly #scanner: Scanner;
   readonly #codes: Map<string, number>[] = [];
+  readonly #dateReaders: ((text: string) => number)[] = [];
 
   constructor(header: Header, tokens: Tokenizer, scanner: Scanner) {
     this.#header = header;
@@ -33,8 +35,9 @@ export class CellReader {
       return code >= 0 ? code : this.#label(column, values);
     }
     if (type === "date") {
-      const { read, pattern } = this.#header.dates.get(column)!;
-      return read(tokens.text()) ?? this.#refuse(column, `is not a real date of the form ${quote(pattern)}.`);
+      const pattern = this.#header.dates.get(column)!;
+      const time = (this.#dateReaders[column] ??= dateCellReader(pattern))(tokens.text());
+      return Number.isNaN(time) ? this.#refuse(column, `is not a real date of the form ${quote(pattern.text)}.`) : time;
     }
     const number = this.#scanner.number(tokens.start, tokens.end);
     if (!Number.isNaN(number)) return number;

@@ -1,6 +1,6 @@
 import type { Attribute } from "../../data/attribute.ts";
-import { type DateReader, dateReader } from "../../data/dates.ts";
-import { parseDecimal } from "../../data/labels.ts";
+import { DatePattern } from "../../data/notation/date_pattern.ts";
+import { parseDecimal } from "../../data/notation/numbers.ts";
 import { ContentError } from "../../support/errors.ts";
 import { checkLimit } from "../../support/limits.ts";
 import { quote } from "../../support/text.ts";
@@ -13,8 +13,14 @@ export class Header {
   relation: string | undefined;
   readonly attributes: Attribute[] = [];
   /** By column. */
-  readonly dates = new Map<number, { pattern: string; read: DateReader }>();
+  readonly dates = new Map<number, DatePattern>();
   readonly #names = new Set<string>();
+  readonly #asWritten: ReadonlySet<number>;
+
+  /** The numbers and dates at the places `asWritten` are to be read as strings. */
+  constructor(asWritten: ReadonlySet<number>) {
+    this.#asWritten = asWritten;
+  }
 
   /** Reads one line. Returns true at @data, leaving the rest of that line, which may hold a row. */
   readLine(tokens: Tokenizer): boolean {
@@ -53,7 +59,8 @@ export class Header {
           `has blanks, and start a comment with %.`,
       );
     }
-    this.attributes.push(attribute);
+    const isString = !attribute.values && this.#asWritten.has(this.attributes.length);
+    this.attributes.push(isString ? { name, type: "string" } : attribute);
   }
 
   #readType(name: string, tokens: Tokenizer): "numeric" | "string" | "date" {
@@ -71,7 +78,7 @@ export class Header {
     if (type === "string") return type;
     if (type === "date") {
       const pattern = tokens.isValue ? tokens.text() : DEFAULT_DATE_PATTERN;
-      this.dates.set(this.attributes.length, { pattern, read: dateReader(pattern) });
+      this.dates.set(this.attributes.length, new DatePattern(pattern));
       if (tokens.isValue) tokens.next();
       return type;
     }

@@ -14,7 +14,7 @@ const LONGEST_WAIT = 64;
 /** Reads ARFF from chunks of UTF-8 that may be cut anywhere. */
 export class ArffParser {
   readonly #file: string;
-  readonly #header = new Header();
+  readonly #header: Header;
   readonly #tokens = new Tokenizer();
   readonly #scanner = new Scanner();
   #body: { reader: RowReader; store: RowStore; scannable: boolean } | undefined;
@@ -26,14 +26,24 @@ export class ArffParser {
   #rowBytes = 0;
 
   /** `file` is for messages. `expectedBytes`, a guess at the bytes per `take`, spares growing the columns. */
-  constructor(file: string, expectedBytes = 0) {
+  constructor(file: string, expectedBytes = 0, asWritten: ReadonlySet<number> = new Set()) {
     this.#file = file;
+    this.#header = new Header(asWritten);
     this.#expectedBytes = expectedBytes;
   }
 
   /** Whether the header has been read. */
   get inData(): boolean {
     return this.#body !== undefined;
+  }
+
+  /** The rows read since the last `take`. */
+  get rows(): number {
+    return this.#body?.store.rows ?? 0;
+  }
+
+  get header(): Header {
+    return this.#header;
   }
 
   push(chunk: Uint8Array): void {

@@ -1,12 +1,16 @@
-import type { Dataset } from "../../data/dataset.ts";
-import { COLUMN_RULES, type ColumnOptions } from "../../data/roles.ts";
+import { Dataset, type DatasetParts, takeRows } from "../../data/dataset.ts";
+import { rowsLookedAt } from "../../data/identifiers.ts";
+import { COLUMN_RULES, columnFinder, type ColumnOptions } from "../../data/roles.ts";
 import { DatasetStream } from "../../data/stream.ts";
+import { heldColumn, readColumns } from "../../data/typing/in_memory.ts";
 import { aboutFile, blameFile, pathArgument } from "../../support/files.ts";
-import { checkLimit } from "../../support/limits.ts";
 import { checkOptions } from "../../support/options.ts";
 import { tick, withProgress } from "../../support/progress.ts";
 import { percent } from "../../support/text.ts";
 import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
+import { checkFitsInMemory, MOST_BYTES_LOOKED_AT, STREAM_CHUNK_BYTES } from "../file_source.ts";
+import { findIn, vastColumns, withFindings } from "./findings.ts";
+import type { Header } from "./header.ts";
 import { ArffParser } from "./parser.ts";
 
 /** Options for reading an ARFF file. */
@@ -16,34 +20,68 @@ export interface ArffOptions extends ColumnOptions {
 }
 
 const RULES = { ...COLUMN_RULES, encoding: ENCODING_RULE };
-const STREAM_CHUNK_BYTES = 8 * 2 ** 20;
 
-/** The file as Datasets of about `chunkBytes` of text each. There is always at least one. */
-async function* readChunks(file: string, options: ArffOptions, chunkBytes: number): AsyncGenerator<Dataset> {
-  const { encoding, ...columns } = options;
+/** How a file is cut into parts. */
+interface Cut {
+  /** A part ends after about this much text. */
+  bytes: number;
+  /** Whether it ends sooner, when it has enough rows to show the identifiers. */
+  isSample?: boolean;
+  /** The places of numbers and dates to be read as strings. */
+  asWritten?: ReadonlySet<number>;
+}
+
+interface Part {
+  parts: DatasetParts;
+  header: Header;
+}
+
+/** The file in parts. There is always at least one. */
+async function* readParts(file: string, { encoding }: ArffOptions, cut: Cut): AsyncGenerator<Part> {
   try {
-    const size = expectedSize(file), parser = new ArffParser(file, Math.min(size, 1.1 * chunkBytes));
-    let read = 0, held = 0;
+    const size = expectedSize(file);
+    const parser = new ArffParser(file, Math.min(size, 1.1 * cut.bytes), cut.asWritten);
+    const { header } = parser;
+    let read = 0;
+    let held = 0;
     for await (const bytes of utf8Chunks(file, encoding)) {
-      checkLimit("bytes held in memory after decompression", held += bytes.length, "use streamArff: the file");
-      parser.push(bytes);
       read += bytes.length;
+      held += bytes.length;
+      checkFitsInMemory(held, "streamArff");
+      parser.push(bytes);
       tick(read <= size ? `${percent(read / size)} of the file` : "");
-      if (held < chunkBytes || !parser.inData) continue;
+      const isEnough = held >= cut.bytes || (cut.isSample && parser.rows >= rowsLookedAt(header.attributes.length));
+      if (!isEnough || !parser.inData) continue;
       held = 0;
-      yield parser.take().select(columns);
+      yield { parts: parser.take().parts, header };
     }
     parser.end();
-    yield parser.take().select(columns);
+    yield { parts: parser.take().parts, header };
   } catch (error) {
     throw blameFile(file, error);
   }
 }
 
-async function firstChunk(file: string, options: ArffOptions, chunkBytes: number): Promise<Dataset> {
-  const chunks = readChunks(file, options, chunkBytes), { value } = await chunks.next();
-  await chunks.return(undefined);
+async function firstPart(file: string, options: ArffOptions, cut: Cut): Promise<Part> {
+  const all = readParts(file, options, cut);
+  const { value } = await all.next();
+  await all.return(undefined);
   return value;
+}
+
+/** Integers past 2^53 would merge as numbers, so their columns are read again and judged as text is. */
+async function withExactIntegers(file: string, options: ArffOptions, parts: DatasetParts): Promise<DatasetParts> {
+  const places = vastColumns(parts);
+  if (places.length === 0) return parts;
+  const written = (await firstPart(file, options, { bytes: Infinity, asWritten: new Set(places) })).parts.fields;
+  const areDigits = (place: number): boolean =>
+    (written[place].column as (string | null)[]).every((text) => text === null || /^[+-]?\d+$/.test(text));
+  const codes = places.filter(areDigits);
+  const judged = readColumns(codes.map((place) => heldColumn(written[place], parts.rows)), parts.rows, {
+    hasClass: false,
+  });
+  const fields = parts.fields.map((field, place) => judged.fields[codes.indexOf(place)] ?? field);
+  return { ...parts, fields, leftOut: new Map([...parts.leftOut!, ...judged.leftOut!]) };
 }
 
 /**
@@ -58,12 +96,14 @@ async function firstChunk(file: string, options: ArffOptions, chunkBytes: number
  * ```
  */
 export async function readArff(path: string | URL, options: ArffOptions = {}): Promise<Dataset> {
-  const file = pathArgument("readArff", path), checked = checkOptions("readArff", options, RULES);
-  await aboutFile(
-    file,
-    () => checkLimit("bytes held in memory after decompression", expectedSize(file), "use streamArff: the file"),
-  );
-  return await withProgress(`Reading ${file}`, () => firstChunk(file, checked, Infinity));
+  const file = pathArgument("readArff", path);
+  const { target, drop } = checkOptions("readArff", options, RULES);
+  await aboutFile(file, () => checkFitsInMemory(expectedSize(file), "streamArff"));
+  return await withProgress(`Reading ${file}`, async () => {
+    const { parts, header } = await firstPart(file, options, { bytes: Infinity });
+    const whole = await withExactIntegers(file, options, withFindings(parts, findIn(parts, header.dates)));
+    return new Dataset(whole).select({ target, drop });
+  });
 }
 
 /**
@@ -78,14 +118,39 @@ export async function readArff(path: string | URL, options: ArffOptions = {}): P
  * ```
  */
 export async function streamArff(path: string | URL, options: ArffOptions = {}): Promise<DatasetStream> {
-  const file = pathArgument("streamArff", path), checked = checkOptions("streamArff", options, RULES);
-  const header = (await firstChunk(file, checked, 1)).filter(() => false);
-  return new DatasetStream(header, () => readChunks(file, checked, STREAM_CHUNK_BYTES));
+  const file = pathArgument("streamArff", path);
+  const { target, drop } = checkOptions("streamArff", options, RULES);
+  const first = await firstPart(file, options, { bytes: MOST_BYTES_LOOKED_AT, isSample: true });
+  const findings = findIn(first.parts, first.header.dates);
+  const finished = (parts: DatasetParts): Dataset =>
+    new Dataset(withFindings(parts, findings)).select({ target, drop });
+  return new DatasetStream(takeRows(finished(first.parts), []), async function* (): AsyncGenerator<Dataset> {
+    for await (const { parts } of readParts(file, options, { bytes: STREAM_CHUNK_BYTES })) yield finished(parts);
+  });
+}
+
+/** A stream whose chunks also have copies of some columns as the file writes them, for `predict --keep`. */
+export async function streamArffWithCopies(
+  file: string,
+  options: ArffOptions,
+  keep: readonly string[],
+): Promise<DatasetStream> {
+  const stream = await streamArff(file, options);
+  const find = columnFinder(stream.header.attributes.map(({ name }) => name));
+  const places = keep.map((name) => find(name, "--keep"));
+  const withCopies = ({ parts }: Dataset, { fields }: DatasetParts): Dataset =>
+    new Dataset({ ...parts, copies: places.map((place) => fields[place]) });
+  return new DatasetStream(withCopies(stream.header, stream.header.parts), async function* (): AsyncGenerator<Dataset> {
+    const written = readParts(file, options, { bytes: STREAM_CHUNK_BYTES, asWritten: new Set(places) });
+    for await (const chunk of stream) yield withCopies(chunk, (await written.next()).value.parts);
+    await written.return(undefined);
+  });
 }
 
 /** About how many bytes of memory the whole file would take, judged from its beginning. */
 export async function memoryNeeded(file: string, options: ArffOptions): Promise<number> {
-  const sampleBytes = 2 ** 20, { fields, rows } = (await firstChunk(file, options, sampleBytes)).parts;
+  const sampleBytes = 2 ** 20;
+  const { fields, rows } = (await firstPart(file, options, { bytes: sampleBytes })).parts;
   const dense = fields.every(({ column }) => ArrayBuffer.isView(column));
   const held = fields.reduce((total, { column }) => total + (column as Uint8Array).byteLength, 0);
   // Strings and sparse entries take about four times their text, and so may rows that have not been seen yet.

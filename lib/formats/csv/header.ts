@@ -1,61 +1,111 @@
-// Which line names the columns, and what it names them.
-import { FileError } from "../../support/errors.ts";
-import { quote } from "../../support/text.ts";
+// Whether the first lines of a table name its columns or are already data.
+import { dateLayout } from "../../data/notation/dates.ts";
+import { spellsMissing } from "../../data/notation/missing.ts";
+import { parseDecimal } from "../../data/notation/numbers.ts";
+import { splitQuantity } from "../../data/typing/quantities.ts";
 
 /** A record and the line where it starts. */
 export interface Line {
-  cells: string[];
-  number: number;
-}
-
-/** The fields up to the last that is not empty. */
-export function width({ cells }: Line): number {
-  return cells.findLastIndex(Boolean) + 1;
-}
-
-/** How many lines stand above the header. A title is a line that fills fewer fields than the table has. */
-export function findHeader(sample: readonly Line[]): number {
-  const widths = sample.map(width).sort((a, b) => a - b), usual = widths[Math.floor(0.6 * widths.length)];
-  const filled = (line: Line): number => line.cells.filter(Boolean).length;
-  const isTitle = (line: Line): boolean => usual > 1 && filled(line) < usual - 1 || (usual === 2 && width(line) === 1);
-  const isData = (line: Line): boolean => line.cells.some((cell) => /^-?\d+([.,]\d+)?$/.test(cell));
-  const first = Math.max(0, sample.findIndex((line) => !isTitle(line)));
-  // A line of several names with data right below it is the header, however short: its rows are then too long.
-  return first > 0 && filled(sample[first - 1]) > 1 && isData(sample[first]) ? first - 1 : first;
-}
-
-/** Whether the rows start with R's row numbers, for which the header has no field at all. */
-export function hasRowNames(header: Line, body: readonly Line[]): boolean {
-  const numbered = (row: Line, i: number): boolean =>
-    width(row) === header.cells.length + 1 && row.cells[0] === `${i + 1}`;
-  return body.length > 1 && body.every(numbered);
+  readonly cells: readonly string[];
+  readonly number: number;
+  readonly hasQuoted: boolean;
+  readonly startsWithHash: boolean;
 }
 
 /**
- * Names that recur in their own columns are values. Numbers can be names, such as years or wavelengths, but then they
- * are whole or many, and run in order.
+ * How a cell stands to the cells below it.
+ * - "name": a word above numbers or dates. "value": a number or date above others.
+ * - "known": one of the labels below. "new": not among them, though they repeat.
+ * - "silent": it says nothing, as above free text.
  */
-function looksLikeData(names: readonly string[], columns: readonly (readonly string[])[]): boolean {
-  const recurring = names.filter((name, j) => columns[j].indexOf(name) !== columns[j].lastIndexOf(name)).length;
-  const numbers = names.filter((name) => /^-?\d+([.,]\d+)?$/.test(name)).map((name) => Number(name.replace(",", ".")));
-  const runs = (sign: number): boolean => numbers.every((number, i) => !i || sign * (number - numbers[i - 1]) > 0);
-  const plausible = (runs(1) || runs(-1)) && (numbers.length >= 8 || numbers.every(Number.isInteger));
-  return (recurring >= 2 && recurring + numbers.length >= names.length / 2) ||
-    (numbers.length >= names.length / 3 && !plausible);
+type Standing = "name" | "value" | "known" | "new" | "silent";
+
+function isValue(text: string): boolean {
+  return splitQuantity(text) !== undefined || dateLayout(text) !== undefined;
 }
 
-/** The names of the columns at `kept`. One without a name gets pandas' "unnamed: 0". */
-export function columnNames(
-  file: string,
-  { cells, number }: Line,
-  kept: readonly number[],
-  columns: readonly (readonly string[])[],
-): string[] {
-  const names = kept.map((j) => cells[j].normalize("NFC") || `unnamed: ${j}`), seen = new Set<string>();
-  const repeated = names.find((name) => seen.size === seen.add(name).size);
-  const fault = looksLikeData(names, kept.map((j) => columns[j]))
-    ? `the header, ${quote(names.join(", "))}, looks like data`
-    : repeated !== undefined && `two columns are named ${quote(repeated)}`;
-  if (fault) throw new FileError(file, `${fault}. The first row must name each column once.`, number);
-  return names;
+function cellsBelow(body: readonly Line[], column: number): string[] {
+  return body.map(({ cells }) => cells[column] ?? "").filter((text) => !spellsMissing(text));
+}
+
+/** Whether most of a column's first cells are numbers or dates. */
+export function holdsValues(body: readonly Line[], column: number): boolean {
+  const first = cellsBelow(body, column).slice(0, 20);
+  return first.filter(isValue).length > first.length / 2;
+}
+
+function standingOf(text: string, body: readonly Line[], column: number): Standing {
+  if (spellsMissing(text)) return "silent";
+  const below = cellsBelow(body, column);
+  const labels = new Set(below);
+  // A box that is ticked often holds its column's name.
+  const isKnown = labels.has(text) && (labels.size > 1 || below.length === body.length);
+  if (holdsValues(body, column)) return isValue(text) ? "value" : isKnown ? "known" : "name";
+  if (isKnown) return "known";
+  return labels.size > 1 && labels.size <= below.length / 3 ? "new" : "silent";
+}
+
+/** Numbers that are names, such as years or wavelengths, run in order and are not like the numbers below them. */
+function judgeNumbers(line: Line, body: readonly Line[], columns: readonly number[]): "names" | "data" | "open" {
+  const numberIn = (text: string): number => parseDecimal(text.replace(",", ".")) ?? NaN;
+  const numbers = columns.map((column) => numberIn(line.cells[column]));
+  const steps = numbers.slice(1).map((number, i) => number - numbers[i]);
+  if (!(steps.every((step) => step > 0) || steps.every((step) => step < 0))) return "data";
+  const isUnlike = (column: number, i: number): boolean => {
+    const below = cellsBelow(body, column).map(numberIn);
+    const margin = (Math.max(...below) - Math.min(...below)) / 2;
+    const isFar = numbers[i] < Math.min(...below) - margin || numbers[i] > Math.max(...below) + margin;
+    return isFar || (Number.isInteger(numbers[i]) && !below.some(Number.isInteger));
+  };
+  const unlike = columns.filter(isUnlike).length;
+  const isCounting = steps.length >= 2 && numbers[0] <= 1 && steps.every((step) => step === 1);
+  if (unlike > columns.length / 2 && (isCounting || columns.length >= 3)) return "names";
+  if (isCounting) return columns.length >= 5 ? "names" : "open";
+  return unlike > columns.length / 2 ? "open" : "data";
+}
+
+/** Whether a line is a header, by the lines below it. */
+export function judgeFirstLine(line: Line, below: readonly Line[]): "names" | "data" | "open" {
+  const body = below.filter(({ cells }) => cells.some((text, column) => text !== line.cells[column]));
+  const standings: Standing[] = [];
+  for (const [column, text] of line.cells.entries()) {
+    standings.push(standingOf(text, body, column));
+    if (standings[column] === "name") return "names";
+  }
+  const count = (standing: Standing): number => standings.filter((each) => each === standing).length;
+  if (count("known") > count("new")) return "data";
+  if (count("value") === 0) return "names";
+  const valueColumns = standings.flatMap((standing, column) => standing === "value" ? [column] : []);
+  const verdict = judgeNumbers(line, body, valueColumns);
+  if (count("new") <= count("known")) return verdict;
+  // A new label beside numbers: a header of years or dates, or the one row of a rare class.
+  const areDates = valueColumns.every((column) =>
+    dateLayout(line.cells[column]) && !dateLayout(cellsBelow(body, column)[0])
+  );
+  return verdict !== "data" || areDates ? "names" : count("value") > 2 * count("new") ? "data" : "open";
+}
+
+/** Whether a line under the header is a second one, of units or questions: it is unlike the data in every column. */
+export function isSecondHeader(line: Line, body: readonly Line[]): boolean {
+  const standings: Standing[] = [];
+  for (const [column, text] of line.cells.entries()) {
+    standings.push(standingOf(text, body, column));
+    if (standings[column] === "value" || standings[column] === "known") return false;
+  }
+  if (standings.includes("name")) return body.length >= 3;
+  const wordsIn = (text: string): number => text.split(" ").length;
+  const isQuestion = (column: number): boolean =>
+    wordsIn(line.cells[column]) >= 3 && cellsBelow(body, column).every((label) => wordsIn(label) < 3);
+  const newColumns = standings.flatMap((standing, column) => standing === "new" ? [column] : []);
+  return body.length >= 10 && (newColumns.length >= 3 || newColumns.some(isQuestion));
+}
+
+/** Whether the rows start with R's row names, for which the header has no field at all. */
+export function hasRowNames(header: Line, body: readonly Line[], delimiter: string): boolean {
+  const isLonger = ({ cells }: Line): boolean => cells.length === header.cells.length + 1;
+  if (body.length === 0 || !body.every(isLonger) || !body.some(({ cells }) => cells.at(-1))) return false;
+  const names = body.map(({ cells }) => cells[0]);
+  // Among commas, the extra field could also be the decimals of a number.
+  const isLikeR = header.hasQuoted || delimiter !== "," || names.every((name, row) => name === `${row + 1}`);
+  return isLikeR && new Set(names).size === names.length;
 }

@@ -1,97 +1,54 @@
-import { basename } from "node:path";
-import type { Attribute } from "../../data/attribute.ts";
-import { type Dataset, inferred } from "../../data/dataset.ts";
-import { dateReader } from "../../data/dates.ts";
-import { A_TEMPLATE, resolveRoles, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
+import type { Dataset } from "../../data/dataset.ts";
+import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
+import type { DatasetStream } from "../../data/stream.ts";
 import { aboutFile, pathArgument } from "../../support/files.ts";
-import { checkLimit } from "../../support/limits.ts";
-import { checkOptions, is, oneOf, type Rule } from "../../support/options.ts";
-import { tick, withProgress } from "../../support/progress.ts";
-import { finder } from "../../support/spelling.ts";
-import { quote } from "../../support/text.ts";
-import { ENCODING_RULE, expectedSize, textChunks } from "../bytes.ts";
-import { type DecimalMark, provenMark } from "./numbers.ts";
-import type { Sheet } from "./records.ts";
-import { type Conventions, TextColumn } from "./typing.ts";
+import { checkOptions, is, type Rule } from "../../support/options.ts";
+import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
+import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
+import { csvSource } from "./source.ts";
 
 /** Options of {@linkcode readCsv}. Each settles something that the file itself may leave open. */
 export interface CsvOptions extends TypeOptions {
-  /** Takes the types and the class column from the training data or the model, for a test file. */
+  /** For a test file: the training data or the model, which says what each column is and how it is written. */
   like?: Template;
   /** The file's encoding, such as "windows-1252", if it is not UTF-8. */
   encoding?: string;
-  /** What separates the fields; by default whichever of comma, semicolon, tab and | fits. */
+  /** What separates the fields. A blank stands for any run of blanks. */
   delimiter?: string;
-  /** The decimal mark. */
-  decimal?: "." | ",";
-  /** A pattern such as "dd/MM/yyyy", for dates that do not start with the year. */
-  dateFormat?: string;
-  /** More spellings of a missing value, such as "-999". */
-  missing?: readonly string[];
+  /** What stands around a field, or null if quotes are only text. */
+  quote?: '"' | "'" | null;
+  /** "\\" if a backslash makes the next character text, as in `\"`, and null if it never does. */
+  escape?: "\\" | null;
+  /** With true, exactly one line names the columns. With false, none does, and they are "column 1", "column 2"... */
+  header?: boolean;
 }
 
-const RULES: Record<string, Rule> = {
+export const CSV_RULES: Record<string, Rule> = {
   ...TYPE_RULES,
   like: A_TEMPLATE,
   encoding: ENCODING_RULE,
-  delimiter: ["one character", (value) => typeof value === "string" && /^[^"\r\n]$/.test(value)],
-  decimal: oneOf(".", ","),
-  dateFormat: is.text,
-  missing: is.texts,
+  delimiter: ["one character", (value) => typeof value === "string" && /^[^"\r\n\0]$/u.test(value)],
+  quote: [`'"', "'" or null`, (value) => value === '"' || value === "'" || value === null],
+  escape: ['"\\\\" or null', (value) => value === "\\" || value === null],
+  header: is.flag,
 };
 
-async function readText(file: string, encoding: string | undefined): Promise<string> {
-  let text = "";
-  if (!/\.gz$/i.test(file)) checkLimit("bytes per CSV file", expectedSize(file), "the file");
-  for await (const piece of textChunks(file, encoding)) {
-    checkLimit("bytes per CSV file", text.length + piece.length, "the file");
-    text += piece;
-  }
-  return text;
-}
-
-/** For numbers such as 1,234: the mark that the other columns prove. Commas between fields mean a decimal point. */
-function usualDecimal({ columns, delimiter }: Sheet): (text: string) => DecimalMark | undefined {
-  let proven: Set<DecimalMark | undefined> | undefined;
-  return (text) => {
-    proven ??= new Set(columns.flatMap((cells) => cells.find(provenMark) ?? []).map(provenMark));
-    if (proven.size === 1) return [...proven][0];
-    return delimiter !== ";" && text.includes(".") ? "." : undefined;
-  };
-}
-
-function toDataset(file: string, sheet: Sheet, options: CsvOptions): Dataset {
-  const { names, columns, lines, delimiter } = sheet, { like, decimal, dateFormat, missing } = options;
-  const conventions: Conventions = {
-    file,
-    lines,
-    decimal,
-    usualDecimal: usualDecimal(sheet),
-    readDate: dateFormat === undefined ? undefined : dateReader(dateFormat),
-    missing: new Set(missing),
-  };
-  const roles = resolveRoles(names, options), known = like?.attributes ?? [];
-  const findKnown = finder(known.map(({ name }) => name));
-  if (like && options.target === undefined) roles.target = finder(names)(like.target ?? "");
-  const fields = names.map((name, j) => {
-    const column = new TextColumn(name, columns[j], conventions),
-      trained: Attribute | undefined = known[findKnown(name)];
-    // A column that is dropped, or that the model does not use, stays text: nothing in it can be wrong.
-    const type = roles.dropped.has(j) ? "string" : roles.types.get(j) ?? (like && (trained?.type ?? "string"));
-    if (type) roles.types.set(j, type);
-    tick(`column ${j + 1} of ${names.length}`);
-    return !type && j === roles.target ? column.toClass() : column.toField(type, trained?.values);
+/** Opens a file. With `keepsEmptyRows`, as for a test file, each row of the sheet has its place among the predictions. */
+export function openCsv(
+  file: string,
+  options: CsvOptions,
+  keepsEmptyRows = options.like !== undefined,
+): Promise<FileSource> {
+  const { delimiter, quote, escape, header, encoding, like } = options;
+  const known = like?.attributes.map(({ name }) => name);
+  return aboutFile(file, () => {
+    const text = { file, size: expectedSize(file), chunks: () => utf8Chunks(file, encoding) };
+    return csvSource(text, { delimiter, quote, escape, header, known, keepsEmptyRows });
   });
-  const notes = [...sheet.notes, ...delimiter === "," ? [] : [`Fields are separated by ${quote(delimiter)}.`]];
-  return inferred(
-    { name: basename(file).replace(/(\.\w+)(\.gz)?$/i, ""), fields, rows: lines.length, notes },
-    roles,
-    true,
-  );
 }
 
 /**
- * Reads a `.csv` or `.tsv` file as people save them. Types are judged on whole columns, and what is ambiguous is an
+ * Reads a CSV, TSV or similar file as people save them. Types are judged on whole columns, and what is ambiguous is an
  * error that names the line, the cause and the option that settles it.
  *
  * @example
@@ -104,9 +61,26 @@ function toDataset(file: string, sheet: Sheet, options: CsvOptions): Dataset {
  * ```
  */
 export async function readCsv(path: string | URL, options: CsvOptions = {}): Promise<Dataset> {
-  const file = pathArgument("readCsv", path), checked = checkOptions("readCsv", options, RULES);
-  const { readSheet } = await import("./records.ts"); // The parser loads only for those who read CSV.
-  const read = async (): Promise<Dataset> =>
-    toDataset(file, readSheet(file, await readText(file, checked.encoding), checked.delimiter), checked);
-  return await withProgress(`Reading ${file}`, () => aboutFile(file, read));
+  const file = pathArgument("readCsv", path);
+  const checked = checkOptions("readCsv", options, CSV_RULES);
+  await aboutFile(file, () => checkFitsInMemory(expectedSize(file), "streamCsv"));
+  return await readSource(await openCsv(file, checked), checked);
+}
+
+/**
+ * Opens a CSV file to be read a chunk at a time, for files larger than memory. It reads the file once now, to judge the
+ * types on whole columns as {@linkcode readCsv} does.
+ *
+ * @example
+ * ```ts
+ * import { evaluateStream, NaiveBayes, streamCsv } from "classlab";
+ *
+ * const model = await new NaiveBayes().trainStream(await streamCsv("input/seedlings.csv"));
+ * console.log(await evaluateStream(model, await streamCsv("input/seedlings.csv", { like: model })));
+ * ```
+ */
+export async function streamCsv(path: string | URL, options: CsvOptions = {}): Promise<DatasetStream> {
+  const file = pathArgument("streamCsv", path);
+  const checked = checkOptions("streamCsv", options, CSV_RULES);
+  return await streamSource(await openCsv(file, checked), checked);
 }

@@ -3,6 +3,7 @@ import { cellAt } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
 import type { Row } from "../../data/from_cells.ts";
 import { Matcher, matchFields, tableFor } from "../../data/matching.ts";
+import type { Notations } from "../../data/notation/notation.ts";
 import { cellSeries, isDataFrame, type Series } from "../../data/polars.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import { makeSchema, type Schema, vocabulariesOf } from "../../data/schema.ts";
@@ -131,6 +132,11 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
   /** The columns that the model reads, and the class column last. */
   get attributes(): Attribute[] {
     return [...this.schema.attributes, { name: this.target, type: "nominal", values: this.classes }];
+  }
+
+  /** How the training data wrote those columns, by name, which is how the model reads new rows. */
+  get notations(): Notations {
+    return this.schema.notations;
   }
 
   /** A new model with the same options. */

@@ -2,13 +2,15 @@
 import { ClassColumn } from "../../data/class_column.ts";
 import type { Field } from "../../data/columns.ts";
 import { type Data, Dataset, takeRows } from "../../data/dataset.ts";
-import { seriesField, valuesField } from "../../data/from_cells.ts";
+import { plainField, valuesColumn } from "../../data/from_cells.ts";
 import { classLabels } from "../../data/labels.ts";
-import { Matcher, matchFields, recode } from "../../data/matching.ts";
+import { Matcher, matchFields } from "../../data/matching.ts";
 import { isDataFrame, isSeries, type Series } from "../../data/polars.ts";
+import { recode } from "../../data/recode.ts";
 import { TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import { makeSchema, type Schema, type TrainingBatch } from "../../data/schema.ts";
-import { identifierNote } from "../../data/summary.ts";
+import { seriesColumn } from "../../data/series.ts";
+import { leftOutNote } from "../../data/summary.ts";
 import { indicesWhere } from "../../math/vectors.ts";
 import { ArgumentError, ClasslabError } from "../../support/errors.ts";
 import { checkOptions, describeValue, isRecord } from "../../support/options.ts";
@@ -20,10 +22,10 @@ export type Classes = ClassColumn | Series | readonly (string | number | boolean
 
 function classField(classes: Classes): Field {
   if (classes instanceof ClassColumn) return classes.field;
-  if (isSeries(classes)) return seriesField(classes);
-  if (isDataFrame(classes) && classes.width === 1) return seriesField(classes.getColumns()[0]);
+  if (isSeries(classes)) return plainField(seriesColumn(classes));
+  if (isDataFrame(classes) && classes.width === 1) return plainField(seriesColumn(classes.getColumns()[0]));
   if (Array.isArray(classes) || ArrayBuffer.isView(classes)) {
-    return valuesField("class", Array.from(classes as unknown[]));
+    return plainField(valuesColumn("class", Array.from(classes as unknown[])));
   }
   throw new ArgumentError(`Y must be a Dataset's Y, a polars Series or an array, not ${describeValue(classes)}.`);
 }
@@ -46,16 +48,18 @@ export function labelled(caller: string, data: Data, second: Classes | TypeOptio
   return new Dataset({ ...parts, fields: [...inputs, field], target });
 }
 
-/** The columns that a model will use: all but the class and those that only identify a row. */
+/** The columns that a model will use: all but the class and those that are left out. */
 export function schemaOf(data: Dataset, counts: boolean): Schema {
   if (data.parts.fields.length === 0) throw new ClasslabError("There are no rows to train on.");
   const { name: target, values: classes } = data.Y.field.attribute;
   const attributes = data.attributes.filter(({ name }) => {
-    const reason = name !== target && data.parts.identifiers?.get(name);
-    if (reason) warn(identifierNote(name, reason));
+    const reason = name !== target && data.leftOut?.get(name);
+    if (reason) warn(leftOutNote(name, reason));
     return name !== target && !reason;
   });
-  return makeSchema({ attributes, target, classes, counts });
+  const used = new Set([target, ...attributes.map(({ name }) => name)]);
+  const notations = new Map([...data.notations].filter(([name]) => used.has(name)));
+  return makeSchema({ attributes, target, classes, notations, counts });
 }
 
 /** The column of a table that is named as the class column was in training. */
@@ -64,6 +68,13 @@ export function findClasses(schema: Schema, data: Dataset): Field {
   const named = own ?? matchFields([schema.target, ...schema.attributes.map(({ name }) => name)], fields)[0];
   if (named) return named;
   throw new ClasslabError(`The data lacks the class column ${quote(schema.target)}.`);
+}
+
+/** A table's classes as codes of the model's, and those that the model does not have. */
+export function recodeClasses(schema: Schema, data: Dataset): ReturnType<typeof recode> {
+  const field = findClasses(schema, data);
+  const own = data.notations.get(field.attribute.name);
+  return recode(field, data.length, schema.classes, schema.notations.get(schema.target), own);
 }
 
 /** Turns tables into training batches, and tells the user once about the rows and values that it passes over. */
@@ -78,10 +89,10 @@ export class BatchMaker {
 
   batch(data: Dataset): TrainingBatch {
     const { schema } = this.#matcher, { rows, weights } = data.parts;
-    const { codes, strangers } = recode(findClasses(schema, data), rows, schema.classes);
-    if (strangers.length) {
+    const { codes, unknown } = recodeClasses(schema, data);
+    if (unknown.length) {
       throw new ClasslabError(
-        `The model has no class ${listOf(strangers)}. Declare every class from the start, or train anew.`,
+        `The model has no class ${listOf(unknown)}. Declare every class from the start, or train anew.`,
       );
     }
     const none = schema.classes.length;

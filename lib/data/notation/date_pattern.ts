@@ -1,0 +1,96 @@
+// Dates by a pattern in the letters of Java's SimpleDateFormat, as ARFF and `dateFormat` give them.
+import { ContentError } from "../../support/errors.ts";
+import { quote } from "../../support/text.ts";
+import { type DateParser, libraryParser } from "./date_library.ts";
+import { type DateOrder, readDate } from "./dates.ts";
+
+const LETTERS = "GyYMLwWDdFEuaHkKhmsSzZX";
+
+/** A run of one letter, text in single quotes, or any other character. */
+const TOKEN = /'(?:[^']|'')+'|''|([a-zA-Z])\1*|[^a-zA-Z]/g;
+
+/** A moment whose parts cannot be taken for each other. */
+const EXAMPLE = { year: 2043, month: 11, day: 22, hour: 13, minute: 44, second: 55, millisecond: 678 };
+
+/** What is meant, where habits from other languages would give a wrong date in silence. */
+function mended(token: string, letters: string): string {
+  if (token[0] === "Y" && !letters.includes("w")) return token.toLowerCase(); // The year of the week, without a week.
+  if (token === "DD" && /[ML]/.test(letters)) return "dd"; // The day of the year, beside a month.
+  if (token[0] === "h" && !letters.includes("a")) return token.toUpperCase(); // Hours to 12, without AM or PM.
+  return token.replace(/^L+$/, (run) => "M".repeat(run.length));
+}
+
+function findSlip(letters: string): string | undefined {
+  const unknown = [...letters].find((letter) => !LETTERS.includes(letter));
+  if (unknown) return `has the letter ${quote(unknown)}, which is not one of ${[...LETTERS].join(" ")}`;
+  if (letters.includes("m") && !/[HhKk]/.test(letters) && /[yYdD]/.test(letters)) {
+    return "has minutes (mm) but no hours. Write MM for the month";
+  }
+  if (/[HhKk]M/.test(letters) && !letters.includes("m")) return "has a month (MM) after the hour. Write mm for minutes";
+  const repeated = [...letters].find((letter, at) => letters.indexOf(letter) !== at);
+  if (repeated) return `has the letter ${quote(repeated)} twice. MM is the month, and mm the minute`;
+  return undefined;
+}
+
+function exampleOf(token: string): string {
+  const { year, month, day, hour, minute, second, millisecond } = EXAMPLE;
+  const written: Record<string, number | string> = {
+    y: token.length === 2 ? year % 100 : year,
+    M: token.length > 2 ? "Nov" : month,
+    d: day,
+    E: "Sun",
+    H: hour,
+    h: hour - 12,
+    a: "PM",
+    m: minute,
+    s: second,
+    S: millisecond,
+    z: "Z",
+    Z: "Z",
+    X: "Z",
+  };
+  return String(written[token[0]] ?? token.replace(/^'(.+)'$/, "$1"));
+}
+
+/** A checked pattern, such as `dd/MM/yyyy HH:mm`. */
+export class DatePattern {
+  readonly text: string;
+  /** Whether its dates are in one of the usual forms, which need no pattern but for their order. */
+  readonly isUsual: boolean;
+  /** The order of day, month and year, where all three are numbers. */
+  readonly order?: DateOrder;
+  readonly hasShortYear: boolean;
+  readonly #tokens: readonly string[];
+  #parser: DateParser | undefined;
+
+  constructor(text: string) {
+    const tokens: string[] = text.match(TOKEN) ?? [];
+    const lettersOf = (all: readonly string[]): string => all.map((token) => token[0]).join("").replace(/[^a-z]/gi, "");
+    const slip = tokens.includes("'") ? "has an unclosed quote" : findSlip(lettersOf(tokens));
+    if (slip) throw new ContentError(`the date pattern ${quote(text)} ${slip}.`);
+    this.text = text;
+    this.#tokens = tokens.map((token) => mended(token, lettersOf(tokens)));
+    this.hasShortYear = this.#tokens.includes("yy") || this.#tokens.includes("YY");
+    const letters = lettersOf(this.#tokens);
+    const order = letters.replace(/[^yMd]/g, "").toLowerCase() as DateOrder;
+    this.isUsual = /^(dmy|mdy|ymd)$/.test(order) && this.#exampleIsUsual(letters, order);
+    this.order = this.isUsual && !this.#tokens.some((token) => token.startsWith("MMM")) ? order : undefined;
+  }
+
+  #exampleIsUsual(letters: string, order: DateOrder): boolean {
+    const { year, month, day, hour, minute, second, millisecond } = EXAMPLE;
+    const given = (letter: RegExp, value: number): number => letter.test(letters) ? value : 0;
+    const time = [given(/[Hh]/, hour), given(/m/, minute), given(/s/, second), given(/S/, millisecond)];
+    return readDate(this.#tokens.map(exampleOf).join(""), order, 2000) === Date.UTC(year, month - 1, day, ...time);
+  }
+
+  /** The time of a text that has this very pattern, or NaN. Two-digit years fall in 1950 to 2049. */
+  read(text: string): number {
+    try {
+      return (this.#parser ??= libraryParser(this.#tokens))(text);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      throw new ContentError(`the date pattern ${quote(this.text)} gives one thing in two ways. ${error.message}.`);
+    }
+  }
+}

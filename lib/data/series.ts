@@ -1,0 +1,52 @@
+// From a polars Series to a column that is yet to be judged.
+import { TIME_UNIT } from "./notation/clock.ts";
+import { loadPolars, type Series } from "./polars.ts";
+import type { HeldColumn } from "./typing/in_memory.ts";
+
+const PER_SECOND: Record<string, number> = { ms: 1e3, μs: 1e6, ns: 1e9 };
+
+/** The type as polars prints it, such as "i64" or "duration[ms]". `dtype` throws for some, and forgets a time unit. */
+function typeName(series: Series): string {
+  return /^Series: 'x' \[(.*)\]$/m.exec(series.head(0).alias("x").toString())![1];
+}
+
+function numbersOf(series: Series): Float64Array {
+  const pl = loadPolars();
+  const doubles = series.cast(pl.Float64);
+  if (doubles.length === 0) return new Float64Array(0);
+  const filled = doubles.nullCount() === 0
+    ? doubles
+    : pl.DataFrame([doubles.alias("x")]).select(pl.col("x").fillNull(NaN)).getColumn("x");
+  return (filled.toTypedArray() as Float64Array).slice();
+}
+
+function secondsOf(series: Series, perSecond: number): Float64Array {
+  return numbersOf(series.cast(loadPolars().Int64)).map((ticks) => ticks / perSecond);
+}
+
+/** Whether some integers would merge as doubles. */
+function hasVastIntegers(series: Series): boolean {
+  const doubles = series.cast(loadPolars().Float64);
+  return Math.max(-(doubles.min() ?? 0), doubles.max() ?? 0) > Number.MAX_SAFE_INTEGER;
+}
+
+/** Booleans and categoricals are labels whatever they look like. Times and durations are seconds. */
+export function seriesColumn(series: Series): HeldColumn {
+  const pl = loadPolars();
+  const { name } = series;
+  const type = typeName(series);
+  const texts = (): (string | null)[] => series.cast(pl.String).toArray() as (string | null)[];
+  const isWideInteger = /^([iu](64|128)|decimal\[.*,\s?0\])$/.test(type);
+  if (type === "str" || (isWideInteger && hasVastIntegers(series))) return { name, holds: "text", cells: texts };
+  if (/^(bool|cat|enum)/.test(type)) return { name, holds: "labels", cells: texts };
+  if (/^([iuf]\d+$|decimal|null$)/.test(type)) return { name, holds: "numeric", cells: () => numbersOf(series) };
+  if (type.startsWith("date")) return { name, holds: "date", cells: () => numbersOf(series.cast(pl.Datetime("ms"))) };
+  const perSecond = type === "time" ? PER_SECOND.ns : PER_SECOND[/^duration\[(.+)\]$/.exec(type)?.[1] ?? ""];
+  if (perSecond) return { name, holds: "numeric", unit: TIME_UNIT, cells: () => secondsOf(series, perSecond) };
+  return {
+    name,
+    holds: "text",
+    fault: `has the polars type ${type}. Cast it to numbers, dates or strings`,
+    cells: texts,
+  };
+}

@@ -1,0 +1,43 @@
+// Judging tables that are already in memory: DataFrames, records, and columns of a Dataset.
+import { Workspace } from "../../math/workspace.ts";
+import { ClasslabError } from "../../support/errors.ts";
+import { dense, type Field } from "../columns.ts";
+import type { DatasetParts } from "../dataset.ts";
+import { textCells } from "../labels.ts";
+import { CellSpace } from "./cell_space.ts";
+import type { Block, ReadOptions, Source, SourceColumn } from "./source.ts";
+import { TableReader } from "./table_reader.ts";
+
+/** A column whose cells are fetched only if they are needed. */
+export interface HeldColumn extends SourceColumn {
+  cells(): readonly (string | null)[] | Float64Array;
+}
+
+export function heldColumn(field: Field, rows: number): HeldColumn {
+  const { name, type } = field.attribute;
+  if (type === "numeric" || type === "date") return { name, holds: type, cells: () => dense(field.column, rows) };
+  return { name, holds: type === "nominal" ? "labels" : "text", cells: () => textCells(field, rows) };
+}
+
+/** Reads columns as a file's would be. */
+export function readColumns(columns: readonly HeldColumn[], rows: number, options: ReadOptions): DatasetParts {
+  const source: Source = {
+    name: "table",
+    origin: "code",
+    columns,
+    notes: () => [],
+    locate: (problem, row) => new ClasslabError(`Row ${row}: ${problem}`),
+  };
+  const block: Block = {
+    rows,
+    bytes: 0,
+    expectedRows: rows,
+    lineOf: (row) => row,
+    cellsOf: (place) => columns[place].cells(),
+  };
+  return Workspace.borrow((workspace) => {
+    const reader = new TableReader(source, options, new CellSpace(workspace), true);
+    do reader.add(block); while (!reader.endPass());
+    return reader.take();
+  });
+}

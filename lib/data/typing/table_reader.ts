@@ -1,0 +1,164 @@
+// The way in for every table that declares no types: blocks of cells go in, and typed columns come out.
+import { type Field, grown } from "../columns.ts";
+import type { DatasetParts } from "../dataset.ts";
+import { EMPTY, identifierReason } from "../identifiers.ts";
+import type { Notation } from "../notation/notation.ts";
+import { assignColumns, type Assignment } from "./assignments.ts";
+import type { CellSpace } from "./cell_space.ts";
+import { type ColumnReader, columnReader, TextColumnReader, TypedColumnReader } from "./column_reader.ts";
+import { judgeTable, numberNotes } from "./judge.ts";
+import type { Decision, Reading } from "./reading.ts";
+import type { Block, ReadOptions, Source } from "./source.ts";
+
+/** Some columns' cells in the rows that have been added, and each row's line. */
+class Rows {
+  readonly readers: readonly ColumnReader[];
+  count = 0;
+  readonly #holdsCells: boolean;
+  #lines = new Uint32Array(0);
+
+  constructor(readers: readonly ColumnReader[], holdsCells: boolean) {
+    this.readers = readers;
+    this.#holdsCells = holdsCells;
+  }
+
+  add(block: Block): void {
+    for (const reader of this.readers) reader.add(block);
+    const first = this.count;
+    this.count += block.rows;
+    if (!this.#holdsCells) return;
+    if (this.count > this.#lines.length) this.#lines = grown(this.#lines, Math.max(2 * this.count, block.expectedRows));
+    for (let row = 0; row < block.rows; row++) this.#lines[first + row] = block.lineOf(row);
+  }
+
+  /** Hands over the rows as typed columns. */
+  take(decisions: readonly Decision[]): Field[] {
+    this.count = 0;
+    return this.readers.map((reader, j) => ({
+      attribute: decisions[j].attribute,
+      column: reader instanceof TypedColumnReader ? reader.take() : reader.take(decisions[j] as Reading, this.#lines),
+    }));
+  }
+}
+
+/** The parts of a column's notation that are set, or undefined if none is. */
+function notationOf({ notation }: Decision, { column, context }: Assignment): Notation | undefined {
+  const missing = context.missing.size > 0 ? [...context.missing] : undefined;
+  const all = { ...notation, unit: notation?.unit ?? column.unit, missing };
+  if (column.holds !== "text") all.decimal = all.isDecimalAssumed = undefined;
+  const set = Object.entries(all).filter(([, value]) => value !== undefined);
+  return set.length > 0 ? Object.fromEntries(set) : undefined;
+}
+
+/** A pass over a table whose types are known, for a stream. */
+export interface Pass {
+  /** The rows added since the last `take`. */
+  readonly rows: number;
+  add(block: Block): void;
+  take(): DatasetParts;
+}
+
+/**
+ * Reads a source in one pass, or in two where late rows change what a column is:
+ * `do { add each block } while (!endPass())`. The rows then come from `take`, or a stream's from `newPass`.
+ */
+export class TableReader {
+  readonly #source: Source;
+  readonly #options: ReadOptions;
+  readonly #all: Rows;
+  #current: Rows;
+  #totalRows = 0;
+  #decisions: readonly Decision[] = [];
+  #description: Omit<DatasetParts, "fields" | "rows"> | undefined;
+
+  /** Without `holdsCells`, it only judges, in memory that does not grow with the rows. */
+  constructor(source: Source, options: ReadOptions, space: CellSpace, holdsCells: boolean) {
+    this.#source = source;
+    this.#options = options;
+    const readers = assignColumns(source, options).map((assignment) => columnReader(assignment, space, holdsCells));
+    this.#all = this.#current = new Rows(readers, holdsCells);
+  }
+
+  /** The places in the source of the columns that this pass needs. */
+  get wanted(): number[] {
+    return this.#current.readers.map(({ assignment }) => assignment.place);
+  }
+
+  add(block: Block): void {
+    this.#current.add(block);
+  }
+
+  /** Judges the columns and returns true, or returns false if some of them have to be read again. */
+  endPass(): boolean {
+    const inDoubt = this.#current.readers.filter((reader) =>
+      reader instanceof TextColumnReader && reader.restartIfInDoubt()
+    );
+    this.#totalRows = this.#all.count;
+    this.#current = inDoubt.length > 0 ? new Rows(inDoubt, false) : this.#all;
+    if (inDoubt.length > 0) return false;
+    const { dateFormat } = this.#options;
+    this.#decisions = judgeTable(this.#all.readers, typeof dateFormat === "string" ? dateFormat : undefined);
+    return true;
+  }
+
+  /** The whole table. */
+  take(): DatasetParts {
+    return this.#partsOf(this.#all);
+  }
+
+  /** A pass that reads the rows again. The first `take` of all should have enough rows to show identifiers. */
+  newPass(space: CellSpace): Pass {
+    const readers = this.#all.readers.map((reader, j) =>
+      reader instanceof TypedColumnReader
+        ? new TypedColumnReader(reader.assignment, true)
+        : new TextColumnReader(reader.assignment, space, true, reader.storageFor(this.#decisions[j] as Reading))
+    );
+    const rows = new Rows(readers, true);
+    return {
+      get rows(): number {
+        return rows.count;
+      },
+      add: (block) => rows.add(block),
+      take: () => this.#partsOf(rows),
+    };
+  }
+
+  #partsOf(held: Rows): DatasetParts {
+    const rows = held.count;
+    const all = held.take(this.#decisions);
+    const isVoid = (j: number): boolean =>
+      held.readers[j].assignment.column.isSpare === true && this.#decisions[j].leftOut === EMPTY;
+    const fields = all.filter((_, j) => !held.readers[j].assignment.isCopy && !isVoid(j));
+    const copies = all.filter((_, j) => held.readers[j].assignment.isCopy);
+    this.#description ??= this.#describe(all, rows);
+    return { ...this.#description, fields, rows, copies };
+  }
+
+  #describe(fields: readonly Field[], rows: number): Omit<DatasetParts, "fields" | "rows"> {
+    const { name, origin, columns } = this.#source;
+    const notations = new Map<string, Notation>();
+    const leftOut = new Map<string, string>();
+    let target: string | undefined;
+    this.#all.readers.forEach(({ assignment }, j) => {
+      const { column, context, place, isChosen, isCopy } = assignment;
+      const decision = this.#decisions[j];
+      const notation = notationOf(decision, assignment);
+      if (isCopy) return;
+      if (notation) notations.set(column.name, notation);
+      if (context.isClass) target = column.name;
+      if (isChosen || context.isClass) return;
+      const where = { rows, totalRows: this.#totalRows, place, columns: columns.length, origin };
+      const isText = decision.attribute.type === "string";
+      const reason = column.leftOut ?? decision.leftOut ?? (isText ? undefined : identifierReason(fields[j], where));
+      if (reason && (this.#totalRows > 0 || reason !== EMPTY)) leftOut.set(column.name, reason);
+    });
+    const columnNotes = this.#decisions.flatMap(({ note }) => note ?? []);
+    return {
+      name,
+      target,
+      notations,
+      leftOut,
+      notes: [...this.#source.notes(), ...numberNotes(this.#decisions), ...columnNotes],
+    };
+  }
+}

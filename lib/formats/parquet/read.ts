@@ -1,0 +1,59 @@
+import type { Dataset } from "../../data/dataset.ts";
+import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
+import type { DatasetStream } from "../../data/stream.ts";
+import { aboutFile, pathArgument } from "../../support/files.ts";
+import { checkOptions } from "../../support/options.ts";
+import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
+
+/** Options of {@linkcode readParquet}. */
+export interface ParquetOptions extends TypeOptions {
+  /** For a test file: the training data or the model, which says what each column is and how it is written. */
+  like?: Template;
+}
+
+const RULES = { ...TYPE_RULES, like: A_TEMPLATE };
+
+/** The decoder loads only for those who read Parquet. */
+export async function openParquet(file: string): Promise<FileSource> {
+  const { parquetSource } = await import("./source.ts");
+  return await aboutFile(file, () => parquetSource(file));
+}
+
+/**
+ * Reads a Parquet file. Its strings are judged as those of a CSV file are, and a pandas index is no column.
+ *
+ * @example
+ * ```ts
+ * import { readArff, readParquet } from "classlab";
+ *
+ * await Deno.mkdir("output", { recursive: true });
+ * (await readArff("input/iris_train.arff")).df.writeParquet("output/iris.parquet");
+ * console.log(await readParquet("output/iris.parquet"));
+ * ```
+ */
+export async function readParquet(path: string | URL, options: ParquetOptions = {}): Promise<Dataset> {
+  const file = pathArgument("readParquet", path);
+  const checked = checkOptions("readParquet", options, RULES);
+  const source = await openParquet(file);
+  await aboutFile(file, () => checkFitsInMemory(source.memoryNeeded, "streamParquet"));
+  return await readSource(source, checked);
+}
+
+/**
+ * Opens a Parquet file to be read a row group at a time, for files larger than memory. It reads the file once now, to
+ * judge the types on whole columns as {@linkcode readParquet} does.
+ *
+ * @example
+ * ```ts
+ * import { LDA, readArff, streamParquet } from "classlab";
+ *
+ * await Deno.mkdir("output", { recursive: true });
+ * (await readArff("input/iris_train.arff")).df.writeParquet("output/flowers.parquet");
+ * console.log(await new LDA().trainStream(await streamParquet("output/flowers.parquet")));
+ * ```
+ */
+export async function streamParquet(path: string | URL, options: ParquetOptions = {}): Promise<DatasetStream> {
+  const file = pathArgument("streamParquet", path);
+  const checked = checkOptions("streamParquet", options, RULES);
+  return await streamSource(await openParquet(file), checked);
+}

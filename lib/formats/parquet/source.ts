@@ -1,0 +1,168 @@
+// A Parquet file as a source of rows, a row group at a time. hyparquet does the decoding.
+import {
+  type AsyncBuffer,
+  type ColumnData,
+  type FileMetaData,
+  parquetMetadataAsync,
+  type ParquetParsers,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import type { Block, Cells } from "../../data/typing/source.ts";
+import { sum } from "../../math/vectors.ts";
+import { ClasslabError, ContentError, FileError } from "../../support/errors.ts";
+import { checkLimit } from "../../support/limits.ts";
+import { tick } from "../../support/progress.ts";
+import { percent, quote } from "../../support/text.ts";
+import { expectedSize, readRange } from "../bytes.ts";
+import { type FileSource, tableName } from "../file_source.ts";
+import { annotationsOf, asDigits, describeColumn, isWideInteger, type ParquetColumn } from "./columns.ts";
+
+/** Times stay numbers, since a Date for each cell would be most of the work. JSON stays text. */
+const PARSERS: Partial<ParquetParsers> = {
+  dateFromDays: (days) => days * 86_400_000,
+  timestampFromMilliseconds: Number,
+  timestampFromMicroseconds: (time) => Math.floor(Number(time) / 1000),
+  timestampFromNanoseconds: (time) => Math.floor(Number(time / 1000n) / 1000),
+  jsonFromBytes: (bytes) => bytes,
+};
+
+interface Group {
+  readonly start: number;
+  readonly rows: number;
+}
+
+/** What goes wrong in decoding means that the file is damaged, unless it is the system's error or already ours. */
+function asDamage(error: unknown): never {
+  if (error instanceof ClasslabError || /^E[A-Z]+$/.test((error as { code?: string }).code ?? "")) throw error;
+  throw new ContentError(`this is not a whole Parquet file: ${quote((error as Error).message, 200)}.`);
+}
+
+/** The pages of some columns in a row group, by name. */
+async function readPages(
+  file: AsyncBuffer,
+  metadata: FileMetaData,
+  columns: string[],
+  { start, rows }: Group,
+): Promise<Map<string, ColumnData[]>> {
+  const pages = new Map(columns.map((name) => [name, [] as ColumnData[]]));
+  const onChunk = (page: ColumnData): unknown => pages.get(page.columnName)!.push(page);
+  const options = { file, metadata, columns, compressors, parsers: PARSERS as ParquetParsers, utf8: false, onChunk };
+  if (columns.length > 0) await parquetRead({ ...options, rowStart: start, rowEnd: start + rows });
+  for (const [name, own] of pages) {
+    if (sum(own.map(({ columnData }) => columnData.length)) === rows) continue;
+    throw new ContentError(`this is not a whole Parquet file: column ${quote(name)} lacks rows after row ${start}.`);
+  }
+  return pages;
+}
+
+function cellsIn(pages: readonly ColumnData[], { holds, cellOf }: ParquetColumn, { start, rows }: Group): Cells {
+  const isText = holds === "text" || holds === "labels";
+  const cells = isText ? new Array<string | null>(rows).fill(null) : new Float64Array(rows).fill(NaN);
+  for (const { columnData: values, rowStart } of pages) {
+    const first = rowStart - start;
+    if (
+      cells instanceof Float64Array && cellOf === Number &&
+      (values instanceof Float64Array || values instanceof Int32Array)
+    ) {
+      cells.set(values, first);
+      continue;
+    }
+    for (let i = 0; i < values.length; i++) {
+      if (values[i] !== null && values[i] !== undefined) cells[first + i] = cellOf(values[i] as never);
+    }
+  }
+  return cells;
+}
+
+function isVast(value: unknown): boolean {
+  return Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER;
+}
+
+/** Whether a column of integers goes past 2^53: by the file's statistics, or where it has none, by the values. */
+async function hasVastIntegers(
+  file: AsyncBuffer,
+  metadata: FileMetaData,
+  name: string,
+  leaf: number,
+  groups: readonly Group[],
+): Promise<boolean> {
+  for (const [index, group] of groups.entries()) {
+    const { min_value, max_value } = metadata.row_groups[index].columns[leaf].meta_data?.statistics ?? {};
+    const isKnown = min_value !== undefined && max_value !== undefined;
+    const pages = isKnown || group.rows === 0 ? [] : (await readPages(file, metadata, [name], group)).get(name)!;
+    if (
+      isVast(min_value) || isVast(max_value) ||
+      pages.some(({ columnData }) => Array.from<unknown>(columnData).some(isVast))
+    ) return true;
+  }
+  return false;
+}
+
+/** Reads the file's description of itself. */
+export function parquetSource(path: string): Promise<FileSource> {
+  return describeFile(path).catch(asDamage);
+}
+
+async function describeFile(path: string): Promise<FileSource> {
+  const byteLength = expectedSize(path);
+  const file: AsyncBuffer = { byteLength, slice: (start, end = byteLength) => readRange(path, start, end) };
+  const metadata = await parquetMetadataAsync(file);
+  const trees = parquetSchema(metadata).children;
+  const annotations = annotationsOf(metadata);
+  checkLimit("columns", trees.length, "the file");
+  let totalRows = 0;
+  const groups = metadata.row_groups.map(({ num_rows }) => {
+    const group = { start: totalRows, rows: Number(num_rows) };
+    totalRows += group.rows;
+    return group;
+  });
+  const leaves = new Map(
+    metadata.row_groups[0]?.columns.map(({ meta_data }, leaf) => [meta_data?.path_in_schema[0], leaf]),
+  );
+  const columns: ParquetColumn[] = [];
+  for (const tree of trees) {
+    const column = { ...describeColumn(tree, annotations), isIndex: annotations.indexNames.has(tree.element.name) };
+    const mayBeVast = column.holds === "numeric" && !column.unit && isWideInteger(tree.element);
+    const isCode = mayBeVast && await hasVastIntegers(file, metadata, column.name, leaves.get(column.name)!, groups);
+    columns.push(isCode ? asDigits(column, tree.element) : column);
+  }
+
+  async function readCells(wanted: readonly number[], group: Group): Promise<Map<number, Cells>> {
+    const pages = await readPages(file, metadata, [...new Set(wanted.map((place) => columns[place].name))], group);
+    return new Map(wanted.map((place) => [place, cellsIn(pages.get(columns[place].name)!, columns[place], group)]));
+  }
+
+  async function* blocks(_space: unknown, wanted: readonly number[]): AsyncGenerator<Block> {
+    for (const group of groups.filter(({ rows }) => rows > 0)) {
+      const bytes = 8 * group.rows * columns.length;
+      checkLimit("bytes held in memory after decompression", bytes, "a row group");
+      tick(`${percent(group.start / totalRows)} of the file`);
+      const cells = await readCells(wanted, group).catch(asDamage);
+      yield {
+        rows: group.rows,
+        bytes,
+        expectedRows: totalRows,
+        lineOf: (row) => group.start + row,
+        cellsOf: (place) => cells.get(place)!,
+      };
+    }
+  }
+
+  const indexNotes = columns.flatMap(({ name, isIndex }) =>
+    isIndex ? [`The index ${quote(name)} is no column. To use it, give it a type.`] : []
+  );
+  const decodedBytes = sum(metadata.row_groups.map(({ total_byte_size }) => Number(total_byte_size)));
+  return {
+    file: path,
+    name: tableName(path),
+    origin: "file",
+    columns,
+    memoryNeeded: Math.max(8 * totalRows * columns.length, decodedBytes),
+    notes: () => indexNotes,
+    warnings: () => [],
+    locate: (problem, row) => new FileError(path, `row ${row}: ${problem}`),
+    blocks,
+  };
+}

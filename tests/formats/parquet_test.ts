@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
+import pl from "nodejs-polars";
+import { Dataset, FileError, NaiveBayes, readParquet, streamParquet } from "classlab";
+import { cells, fileWith, fixturePath, probabilities, quietly, sample, SEEDED } from "../support/helpers.ts";
+
+const file = (name) => fixturePath(`parquet/${name}.parquet`);
+const moment = new Date("2024-02-29T13:05:07.250Z");
+
+// The values that make.py wrote.
+const FIRST_ROW = {
+  "half": 1.5,
+  "tiny": -7,
+  "unsigned": 4e9,
+  "long": 2 ** 53 - 1,
+  "vast": "18446744073709551615",
+  "decimal": 1.25,
+  "vast decimal": "-12345678901234567891",
+  ...Object.fromEntries(["s", "ms", "us", "ns"].map((unit) => [`duration ${unit}`, 90])),
+  "time": 3723,
+  "day": new Date("1939-09-01"),
+  ...Object.fromEntries(["ms", "us", "ns"].map((unit) => [`moment ${unit}`, moment])),
+  "zoned": moment,
+  "flag": "true",
+  "category": "07",
+  "bytes": "abc",
+  "price": 1250.5,
+  "nulls": null,
+  "y": "a",
+};
+
+Deno.test("every flat type is read from Parquet, and the same from polars", async () => {
+  const nulls = Object.fromEntries(Object.keys(FIRST_ROW).map((name) => [name, null]));
+  const data = await quietly(() => readParquet(file("types")));
+  assert.deepEqual([...data], [FIRST_ROW, { ...nulls, y: "b" }]);
+  assert.equal(data.notations.get("duration ns").unit, "s");
+  const frame = pl.readParquet(file("types"));
+  assert.throws(() => Dataset.from(frame), /"bytes" has the polars type binary.*drop/);
+  assert.deepEqual(
+    cells(await quietly(() => Dataset.from(frame, { drop: ["bytes"] }))),
+    cells(data.select({ drop: ["bytes"] })),
+  );
+});
+
+Deno.test("a column that cannot be read is named, and drop gets past it", async () => {
+  const drop = [];
+  for (const name of ["list", "record", "picture"]) {
+    await assert.rejects(
+      readParquet(file("nested"), { drop }),
+      new RegExp(`nested.parquet: Column "${name}" holds.*drop`),
+    );
+    assert.throws(
+      () => Dataset.from(pl.readParquet(file("nested")), { drop }),
+      new RegExp(`"${name}" has the polars type`),
+    );
+    drop.push(name);
+  }
+  const data = await readParquet(file("nested"), { drop });
+  assert.deepEqual(cells(data), [[1.5, "a"], [2.5, "b"]]);
+  assert.deepEqual(cells(await readParquet(file("nested"), { like: data })), cells(data));
+});
+
+for (const codec of ["snappy", "zstd", "gzip", "brotli", "lz4"]) {
+  Deno.test(`row groups in ${codec} are judged together, whole and streamed`, async () => {
+    const data = await readParquet(file(`groups-${codec}`));
+    const stream = await streamParquet(file(`groups-${codec}`));
+    assert.deepEqual(data.row(1), { id: "1", x: 9.25, paid: new Date("2021-03-02"), digit: "1" });
+    assert.equal(data.row(299).id, String(2n ** 62n + 299n));
+    assert.deepEqual((await Array.fromAsync(stream)).flatMap(cells), cells(data));
+    const [whole, streamed] = await quietly(
+      async () => [new NaiveBayes().train(data), await new NaiveBayes().trainStream(stream)],
+    );
+    assert.deepEqual([streamed.attributes.map(({ name }) => name), streamed.classes.length], [
+      ["x", "paid", "digit"],
+      100,
+    ]);
+    assert.deepEqual(probabilities(streamed, data), probabilities(whole, data));
+  });
+}
+
+Deno.test("what polars writes is read back", async () => {
+  const [titanic] = await sample("titanic");
+  const path = fileWith("t.parquet", "");
+  titanic.df.writeParquet(path);
+  assert.deepEqual(cells(await readParquet(path)), cells(titanic));
+});
+
+Deno.test("a damaged Parquet file gives a table or an error that names it", async () => {
+  await assert.rejects(readParquet(fileWith("t.parquet", "not parquet")), /not a whole Parquet file/);
+  const bytes = readFileSync(file("groups-snappy"));
+  await fc.assert(
+    fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), fc.boolean(), async (at, byte, isCut) => {
+      const broken = isCut ? bytes.subarray(0, at) : Uint8Array.from(bytes).with(at, byte);
+      const outcome = await quietly(() => readParquet(fileWith("t.parquet", broken))).catch((error) => error);
+      assert.ok(outcome instanceof Dataset || outcome instanceof FileError, outcome.stack);
+    }),
+    { ...SEEDED, numRuns: 100 },
+  );
+});

@@ -1,0 +1,21 @@
+/** A pattern, a text, and the moment that it means. tests/weka has Weka confirm each. */
+export const JAVA_DATES = [
+  ["yyyy-MM-dd HH:mm z", "2024-01-15 12:00 PST", "2024-01-15T20:00Z"],
+  ["yyyy-MM-dd HH:mm z", "2024-01-15 12:00 GMT+1:30", "2024-01-15T10:30Z"],
+  ["yyyy-MM-dd HH:mm Z", "2024-07-15 12:00 CEST", "2024-07-15T10:00Z"],
+  ["yyyy-MM-dd HH:mm zzzz", "2024-01-15 12:00 Pacific Standard Time", "2024-01-15T20:00Z"],
+  ["yyyy-MM-dd'T'HH:mm:ssXXX", "2024-01-15T12:00:01+05:30", "2024-01-15T06:30:01Z"],
+  ["yyyy-MM-dd'T'HH:mm:ssX", "2024-01-15T12:00:01Z", "2024-01-15T12:00:01Z"],
+  ["EEE MMM dd HH:mm:ss zzz yyyy", "Mon Jan 15 12:00:01 CET 2024", "2024-01-15T11:00:01Z"],
+  ["EEEE, d LLLL yyyy G", "Monday, 15 January 2024 AD", "2024-01-15"],
+  ["d MMM yyyy", "15 January 2024", "2024-01-15"],
+  ["yyyyMMddHHmmssSSS", "20240115120001005", "2024-01-15T12:00:01.005Z"],
+  ["yyyy-DDD", "2024-060", "2024-02-29"],
+  ["YYYY-'W'ww-u", "2024-W10-3", "2024-03-06"],
+  ["yyyy MM F E", "2024 03 2 Tue", "2024-03-12"],
+  ["yyyy MM W E", "2024 03 2 Tue", "2024-03-05"],
+  ["MM/dd/yyyy h:mm a", "01/02/2024 12:30 AM", "2024-01-02T00:30Z"],
+  ["yyyy-MM-dd K:mm a", "2024-01-02 0:30 PM", "2024-01-02T12:30Z"],
+  ["yyyy-MM-dd kk", "2024-01-02 24", "2024-01-02"],
+  ["HH:mm", "13:05", "1970-01-01T13:05Z"],
+];

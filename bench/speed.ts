@@ -5,9 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Table } from "../mod.ts";
 import { typedPath } from "../lib/cli/places.ts";
-import { ascent, fileToLabels, type Job, lda, load, logistic, naiveBayes } from "./speed/jobs.ts";
+import { ascent, fileToLabels, type Job, lda, load, loadCsv, logistic, naiveBayes } from "./speed/jobs.ts";
+import { csvWorkload } from "./speed/csv_workloads.ts";
 import { closePeer, type Sample } from "./speed/peer.ts";
-import { scaleTable } from "./speed/scale.ts";
+import { largeCsvTable, scaleTable } from "./speed/scale.ts";
 import { workload } from "./speed/workloads.ts";
 
 const { values, positionals } = parseArgs({
@@ -22,6 +23,13 @@ const jobs: Job[] = [
   load("Load A", 4, A, "pandas"),
   load("Load B", 4, B10, "pandas"),
   load("Load A", 20, A, "liac-arff"),
+  ...(["mixed", "wide", "dates", "text"] as const).map((name) =>
+    loadCsv(`Load CSV, ${name}`, 3, () => csvWorkload(folder, name))
+  ),
+  loadCsv("Load CSV, dates parsed by both", 3, () => csvWorkload(folder, "dates"), {
+    parse_dates: ["born", "joined", "seen"],
+    date_format: { born: "%d/%m/%Y", joined: "ISO8601", seen: "ISO8601" },
+  }),
   ...naiveBayes("Nominal Naive Bayes, A", [20, 5], A, "codes", "CategoricalNB"),
   ...naiveBayes("Gaussian Naive Bayes, B", [6, 4], B10, "numbers", "GaussianNB"),
   ...naiveBayes("Word Naive Bayes, C", [3, 1], C, "counts", "MultinomialNB"),
@@ -76,4 +84,5 @@ const title = `Medians of at least ${values.rounds} runs, on ${cpus().length} co
 }, Deno ${Deno.version.deno}`;
 console.log(Table.fromRows(header, rows, { title, blank: "", rows: Infinity }));
 if (wanted.test("scale")) console.log(await scaleTable(folder));
+if (wanted.test("large CSV")) console.log(await largeCsvTable(folder));
 Deno.exitCode = allAgree ? 0 : 1;

@@ -1,8 +1,18 @@
 // Each job as both sides do it.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type Classifier, type Dataset, evaluate, LDA, LogisticRegression, NaiveBayes, readArff } from "../../mod.ts";
-import { l1Norm } from "../../lib/math/vectors.ts";
+import {
+  type Classifier,
+  type Dataset,
+  evaluate,
+  LDA,
+  LogisticRegression,
+  NaiveBayes,
+  readArff,
+  readCsv,
+} from "../../mod.ts";
+import { dense } from "../../lib/data/columns.ts";
+import { l1Norm, sum } from "../../lib/math/vectors.ts";
 import { ask, measure, PEER_SCRIPT, PYTHON, type Sample } from "./peer.ts";
 
 /** `prepare` is not timed. It gives each side's run, and the peer's name. */
@@ -28,6 +38,31 @@ export function load(name: string, target: number | undefined, path: string, rea
     target,
     prepare: () => Promise.resolve({ peerName: reader, ours, peer: () => ask("load", path, { reader }) }),
   };
+}
+
+/** The sum of the sizes of all numbers, which both sides must have read alike. */
+function numbersIn({ parts: { fields, rows } }: Dataset): number {
+  const numeric = fields.filter(({ attribute }) => attribute.type === "numeric");
+  return sum(numeric.map(({ column }) => l1Norm(dense(column, rows).filter(Number.isFinite))));
+}
+
+/** The time is that of the call. The memory is the peak of a process that does nothing else. `options` are pandas'. */
+export function loadCsv(name: string, target: number, path: () => Promise<string>, options: object = {}): Job {
+  const prepare = async (): ReturnType<Job["prepare"]> => {
+    const file = await path();
+    const ourScript = `await (await import(${
+      JSON.stringify(import.meta.resolve("../../mod.ts"))
+    })).readCsv(Deno.args[0])`;
+    const peerScript = "import json, pandas, sys; pandas.read_csv(sys.argv[1], **json.loads(sys.argv[2]))";
+    const ourPeak = measure([Deno.execPath(), "eval", "--quiet", ourScript, file]).megabytes;
+    const peerPeak = measure([PYTHON, "-c", peerScript, file, JSON.stringify(options)]).megabytes;
+    return {
+      peerName: "pandas",
+      ours: async () => ({ ...await timed(() => readCsv(file), numbersIn), megabytes: ourPeak }),
+      peer: async () => ({ ...await ask("load_csv", file, { options }), megabytes: peerPeak }),
+    };
+  };
+  return { name, target, prepare };
 }
 
 type Request = { form: string; model: string; options?: object };

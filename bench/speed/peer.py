@@ -95,6 +95,11 @@ def load(path, reader):
     return {"ms": ms, "answer": len(table["data"])}
 
 
+def load_csv(path, options):
+    ms, table = timed(lambda: pd.read_csv(path, **options))
+    return {"ms": ms, "answer": float(table.select_dtypes("number").abs().sum().sum())}
+
+
 def train(path, form, model, options={}):
     X, y = arrays(path, form)
     ms, fitted = timed(lambda: create(model, options).fit(X, y))
@@ -166,7 +171,7 @@ def file_to_labels(train_path, test_path, labels_path, model, options):
 if len(sys.argv) > 1:
     file_to_labels(*sys.argv[1:])
 else:
-    JOBS = {job.__name__: job for job in [load, train, predict, fastest_solver, ascend]}
+    JOBS = {job.__name__: job for job in [load, load_csv, train, predict, fastest_solver, ascend]}
     for line in sys.stdin:
         request = json.loads(line)
         if request.pop("fresh"):

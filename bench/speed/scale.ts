@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { loadModel, readArff, Table } from "../../mod.ts";
 import { addScaled, largestSize } from "../../lib/math/vectors.ts";
+import { csvWorkload } from "./csv_workloads.ts";
 import { ourCommand } from "./jobs.ts";
 import { measure } from "./peer.ts";
 import { workload } from "./workloads.ts";
@@ -38,4 +39,19 @@ export async function scaleTable(folder: string): Promise<Table> {
     "gap to in-memory probabilities",
   ];
   return Table.fromRows(header, rows);
+}
+
+/** A CSV file of 2 GB, from the command line: training with a test on the same file, and predicting from the model. */
+export async function largeCsvTable(folder: string): Promise<Table> {
+  const file = await csvWorkload(folder, "mixed", 75);
+  const saved = join(folder, "model.json");
+  const commands = [
+    ...["nb", "lda", "lr"].map((model) => ourCommand(folder, model, file, "--test", file, "--save", saved)),
+    [Deno.execPath(), "task", "--quiet", "predict", saved, file, "--keep", "id"],
+  ];
+  const rows = commands.map((command) => {
+    const { ms, megabytes } = measure(command);
+    return [command[3], Math.round(ms / 1000), Math.round(megabytes)];
+  });
+  return Table.fromRows(["2 GB of CSV", "seconds", "peak MB"], rows);
 }

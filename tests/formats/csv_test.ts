@@ -54,6 +54,8 @@ const FORMS = {
   "comments among the rows": join(ALL.toSpliced(4, 0, ["#paused"], ["# a", "b", "c", "d"])),
   "a row of units": join(ALL.toSpliced(1, 0, ["cm", "", "", ""])),
   "a header that repeats": join(ALL.toSpliced(7, 0, HEADER)),
+  "a row of totals": `${CLEAN}Total,,,\n`,
+  "dashes under the header": join(ALL.toSpliced(1, 0, ["------", "----", "----", "-----"])),
   "single quotes": join(each((cell) => /[ è]/.test(cell) ? `'${cell}'` : cell)),
   "a tab after each comma": join(ALL, ",\t"),
   "months first": CLEAN.replace(/2024-03-1(\d)/g, "03/1$1/2024"),

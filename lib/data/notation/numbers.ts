@@ -27,7 +27,7 @@ const SHORT_UNIT = "[a-zA-Z]{1,3}";
 const WORD_UNIT = "\\p{L}[\\p{L}/²³.]{0,11}";
 
 const WRITTEN = new RegExp(
-  `^(?<signs>[(+−-]{0,2})\\s*(?<before>${CURRENCY})?\\s*(?<laterSigns>[(+−-]?)\\s*` +
+  `^(?<signs>[(+−–-]{0,2})\\s*(?<before>${CURRENCY})?\\s*(?<laterSigns>[(+−–-]?)\\s*` +
     `(?<body>[.,]?\\d(?:[\\d.,'’]|\\s(?=\\d))*)(?<exponent>[eE][+-]?\\d+)?(?<close>\\)?)` +
     `(?:\\s*(?<symbol>[%‰]|°[CF]?|${CURRENCY}|${ATTACHED_UNIT})|\\s(?<word>${WORD_UNIT})|(?<short>${SHORT_UNIT}))?` +
     `(?<lastSign>[)-]?)$`,
@@ -53,7 +53,7 @@ export function parseDecimal(text: string): number | undefined {
 /** The sign that brackets, a minus before or a minus after give, or undefined if they make no sense together. */
 function signOf(marks: string): 1 | -1 | undefined {
   if (marks === "" || marks === "+") return 1;
-  return marks === "-" || marks === "−" || marks === "()" ? -1 : undefined;
+  return /^([-−–]|\(\))$/.test(marks) ? -1 : undefined;
 }
 
 /** Takes a number apart, if that is what the text is. The answer is the same for all texts of one shape. */

@@ -67,6 +67,7 @@ function judgeNumbers(line: Line, body: readonly Line[], columns: readonly numbe
 /** Whether a line is a header, by the lines below it. */
 export function judgeFirstLine(line: Line, below: readonly Line[]): "names" | "data" | "open" {
   const body = below.filter(({ cells }) => cells.some((text, column) => text !== line.cells[column]));
+  if (body.length === 0) return line.cells.filter(isValue).length >= line.cells.length / 2 ? "data" : "names";
   const standings: Standing[] = [];
   for (const [column, text] of line.cells.entries()) {
     standings.push(standingOf(text, body, column));
@@ -85,8 +86,9 @@ export function judgeFirstLine(line: Line, below: readonly Line[]): "names" | "d
   return verdict !== "data" || areDates ? "names" : count("value") > 2 * count("new") ? "data" : "open";
 }
 
-/** Whether a line under the header is a second one, of units or questions: it is unlike the data in every column. */
+/** Whether a line under the header is a second one, of units, questions or dashes: it is unlike the data in every column. */
 export function isSecondHeader(line: Line, body: readonly Line[]): boolean {
+  if (line.cells.every((text) => /^-*$/.test(text))) return true;
   const standings: Standing[] = [];
   for (const [column, text] of line.cells.entries()) {
     standings.push(standingOf(text, body, column));

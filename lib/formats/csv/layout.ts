@@ -21,14 +21,20 @@ export interface Layout {
   readonly header?: readonly string[];
   /** Whether a line that starts with "# " is a comment even if it has a row's number of fields. */
   readonly hasComments: boolean;
+  /** What a row that starts with "Total" needs to be passed over: nothing, or a gap. Unset where that is a label. */
+  readonly totals?: "always" | "with a gap";
   readonly notes: readonly string[];
 }
+
+type Top = Omit<Layout, "hasComments" | "totals">;
 
 export interface LayoutOptions {
   header?: boolean;
   /** The names of the training data's columns. */
   known?: readonly string[];
 }
+
+export const TOTAL = /^((grand|sub) ?)?total$/i;
 
 const SAMPLE = { lines: 1000, cells: 6000, leastLines: 4 };
 const MOST_EXTRA_HEADERS = 2;
@@ -82,11 +88,13 @@ function countComments(sample: readonly Line[]): number {
   return isOverNames || (!isName && judgeFirstLine(next, below) === "names") ? count : count - 1;
 }
 
-/** How many lines are titles. A title fills fewer fields than the table has. */
-function countTitles(sample: readonly Line[]): number {
+/** How many lines are titles. A title fills fewer fields than the table has, but so may a row where no header is. */
+function countTitles(sample: readonly Line[], mayHaveHeader: boolean): number {
   const widths = sample.map(widthOf).sort((a, b) => a - b);
   const usual = widths[Math.floor(0.6 * widths.length)];
-  const isTitle = (line: Line): boolean => usual > 1 && (filledIn(line) < usual - 1 || widthOf(line) === 1);
+  const isSparse = (line: Line): boolean => line.cells.length < usual || (mayHaveHeader && filledIn(line) < usual / 2);
+  const isTitle = (line: Line): boolean =>
+    usual > 1 && (widthOf(line) === 1 || (filledIn(line) < usual - 1 && isSparse(line)));
   const first = Math.max(0, sample.findIndex((line) => !isTitle(line)));
   // A line of several fields right above data belongs to the table, however few it fills.
   const isOverData = first > 0 && filledIn(sample[first - 1]) > 1 &&
@@ -94,8 +102,9 @@ function countTitles(sample: readonly Line[]): number {
   return isOverData ? first - 1 : first;
 }
 
+/** numpy writes "# " before a header. In "# of rooms" and "# rooms", it is part of the name. */
 function nameOf(cell: string, column: number): string {
-  return (column === 0 ? cell.replace(/^#+ (?=\S)/, "") : cell).normalize("NFC");
+  return (column === 0 ? cell.replace(/^#+ (?!of |\S+s\b)/i, "") : cell).normalize("NFC");
 }
 
 /** The place of the first line that has most of the names that it could have from the training data, or -1. */
@@ -110,9 +119,8 @@ function findKnownHeader(sample: readonly Line[], known: readonly string[]): num
     : -1;
 }
 
-function hasHeader(file: string, [first, ...below]: readonly Line[], { header, known }: LayoutOptions): boolean {
+function hasHeader(file: string, [first, ...below]: readonly Line[], header: boolean | undefined): boolean {
   if (header !== undefined) return header;
-  if (known?.every((name) => /^column \d+$/.test(name))) return false;
   const verdict = judgeFirstLine(first, below.filter(({ startsWithHash }) => !startsWithHash));
   if (verdict !== "open") return verdict === "names";
   const advice = "Say which, with { header: true } or { header: false }, or with --header or --no-header.";
@@ -130,7 +138,7 @@ function describeSkipped(lines: readonly Line[], what: string): string[] {
   );
 }
 
-function withoutHeader(table: readonly Line[]): Omit<Layout, "hasComments"> {
+function withoutHeader(table: readonly Line[]): Top {
   const [first] = table;
   const leastFields = table.reduce((most, line) => Math.max(most, Math.min(widthOf(line), first.cells.length)), 0);
   return {
@@ -146,7 +154,7 @@ function withHeader(
   [header, ...below]: readonly Line[],
   delimiter: string,
   options: LayoutOptions,
-): Omit<Layout, "hasComments"> {
+): Top {
   const isRepeat = ({ cells }: Line): boolean => header.cells.every((cell, column) => cell === cells[column]);
   const body = below.filter((line) =>
     !isRepeat(line) && !(line.startsWithHash && line.cells.length !== header.cells.length)
@@ -185,17 +193,22 @@ function withHeader(
 export function findLayout(file: string, sample: readonly Line[], delimiter: string, options: LayoutOptions): Layout {
   if (sample.length === 0) throw new ContentError("the file is empty.");
   const knownHeader = options.known && options.header !== false ? findKnownHeader(sample, options.known) : -1;
+  const wasHeaderless = options.known?.every((name) => /^column \d+$/.test(name));
+  const header = options.header ?? (wasHeaderless ? false : undefined);
   const comments = countComments(sample);
-  const start = knownHeader >= 0 ? knownHeader : comments + countTitles(sample.slice(comments));
+  const start = knownHeader >= 0 ? knownHeader : comments + countTitles(sample.slice(comments), header !== false);
   const table = sample.slice(start);
-  const layout = knownHeader >= 0 || hasHeader(file, table, options)
+  const layout = knownHeader >= 0 || hasHeader(file, table, header)
     ? withHeader(table, delimiter, options)
     : withoutHeader(table);
   const above = sample.slice(0, start);
   const titles = describeSkipped(above.slice(comments), "a title");
+  const startsWithValues = holdsValues(table.slice(1), 0);
+  const isTotalALabel = table.slice(1, -1).some(({ cells }) => TOTAL.test(cells[0]));
   return {
     ...layout,
-    hasComments: comments > 0 || holdsValues(table.slice(1), 0),
+    hasComments: comments > 0 || startsWithValues,
+    totals: startsWithValues ? "always" : isTotalALabel || options.known ? undefined : "with a gap",
     notes: [...describeSkipped(above.slice(0, comments), "a comment"), ...titles, ...layout.notes],
   };
 }

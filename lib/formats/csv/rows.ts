@@ -1,10 +1,12 @@
 // Which records are rows of the table. No row is padded or cut, except for empty fields past the last column.
 import { Buffer } from "node:buffer";
 import { type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
+import { splitQuantity } from "../../data/typing/quantities.ts";
+import { range } from "../../math/vectors.ts";
 import { FileError } from "../../support/errors.ts";
 import { LIMITS, overLimit } from "../../support/limits.ts";
 import { counted, quote } from "../../support/text.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, TOTAL } from "./layout.ts";
 import {
   cellIndex,
   cellText,
@@ -24,9 +26,12 @@ export interface RowOptions {
   readonly trustsQuotes: boolean;
 }
 
+const LOWER_CASE = 32;
+const LETTER = { l: 108, t: 116 };
+
 export class RowPicker {
   /** The lines that were passed over below the header. */
-  readonly skipped = { comments: 0, headers: 0 };
+  readonly skipped = { comments: 0, headers: 0, totals: 0 };
   readonly #file: string;
   readonly #space: CellSpace;
   readonly #dialect: Dialect;
@@ -74,7 +79,7 @@ export class RowPicker {
 
   #isRow(record: number): boolean {
     const { words } = this.#space;
-    const { columns, leastFields, lastLineAbove, hasComments } = this.#layout;
+    const { columns, leastFields, lastLineAbove } = this.#layout;
     const line = words[record + RECORD.line];
     const fields = words[record + RECORD.count];
     if (line <= lastLineAbove) return false;
@@ -84,31 +89,51 @@ export class RowPicker {
       if (this.#options.keepsEmptyRows && (fields > 1 || columns.length === 1)) this.#emptyLines.push(line);
       return false;
     }
-    const fits = fields >= leastFields && filled <= columns.length;
-    if (
-      startsWithHash(this.#space, record) &&
-      (!fits || (hasComments && /^#+(\s|$)/.test(cellText(this.#space, record, 0))))
-    ) {
-      this.skipped.comments++;
+    const kind = this.#isComment(record)
+      ? "comments"
+      : this.#repeatsHeader(record, filled)
+      ? "headers"
+      : this.#isTotal(record) && "totals";
+    if (kind) {
+      this.skipped[kind]++;
       return false;
     }
-    if (this.#repeatsHeader(record)) {
-      this.skipped.headers++;
-      return false;
-    }
-    if (!fits) this.#refuseWidth(record, fields);
+    if (fields < leastFields || filled > columns.length) this.#refuseWidth(record, fields);
     if (words[record + RECORD.flags] & FLAG.hasLineBreak && !this.#options.trustsQuotes) {
       this.#checkNotSwallowing(record);
     }
     return true;
   }
 
+  #isComment(record: number): boolean {
+    if (!startsWithHash(this.#space, record)) return false;
+    const { columns, leastFields, hasComments } = this.#layout;
+    const fields = this.#space.words[record + RECORD.count];
+    const isSpaced = /^#+(\s|$)/.test(cellText(this.#space, record, 0));
+    return fields < leastFields || (isSpaced && (hasComments || fields > columns.length));
+  }
+
+  /** A spreadsheet's sums: "Total", and then only numbers and gaps. */
+  #isTotal(record: number): boolean {
+    const { words, bytes } = this.#space;
+    const { totals, leastFields } = this.#layout;
+    const first = cellIndex(words, record, 0);
+    // Most rows are ruled out by one byte, without making a string.
+    const endsAsTotal = (bytes[words[first + 1] - 1] | LOWER_CASE) === LETTER.l &&
+      (bytes[words[first + 1] - 3] | LOWER_CASE) === LETTER.t;
+    if (!totals || !endsAsTotal || !TOTAL.test(cellText(this.#space, record, 0))) return false;
+    const rest = range(leastFields).slice(1).map((column) =>
+      column < words[record + RECORD.count] ? cellText(this.#space, record, column) : ""
+    );
+    return rest.every((text) => text === "" || splitQuantity(text)) && (totals === "always" || rest.includes(""));
+  }
+
   /** Files that were joined end to end have their header more than once. */
-  #repeatsHeader(record: number): boolean {
+  #repeatsHeader(record: number, filled: number): boolean {
     const { words, bytes } = this.#space;
     const { header } = this.#layout;
     if (!header || words[record + RECORD.count] !== header.length) return false;
-    const cell = cellIndex(words, record, filledWidth(words, record) - 1);
+    const cell = cellIndex(words, record, filled - 1);
     const name = this.#lastName;
     if (words[cell + 1] - words[cell] !== name.length) return false;
     for (let at = 0; at < name.length; at++) if (bytes[words[cell] + at] !== name[at]) return false;

@@ -82,7 +82,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
   const rowBytes = lastLine.cells.reduce((total, { length }) => total + length + 1, 0);
   const blockBytes = text.blockBytes ?? Math.min(BLOCK.mostBytes, Math.max(BLOCK.leastBytes, BLOCK.rows * rowBytes));
   const isWide = layout.columns.length > 2 * COLUMNS_FETCHED;
-  let skipped = { comments: 0, headers: 0 };
+  let skipped = { comments: 0, headers: 0, totals: 0 };
 
   async function* blocks(space: CellSpace): AsyncGenerator<Block> {
     const tokenizer = new Tokenizer(file, space, dialect, firstLine, Math.min(size, 2 * blockBytes) + 2 ** 10);
@@ -128,6 +128,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
     ...layout.notes,
     ...skipped.comments > 0 ? [`Passed over: ${counted(skipped.comments, "comment")} among the rows.`] : [],
     ...skipped.headers > 0 ? [`Passed over: ${counted(skipped.headers, "repeat")} of the header.`] : [],
+    ...skipped.totals > 0 ? [`Passed over: ${counted(skipped.totals, "row")} of totals.`] : [],
   ];
   return {
     file,

@@ -115,6 +115,7 @@ async function describeFile(path: string): Promise<FileSource> {
   let totalRows = 0;
   const groups = metadata.row_groups.map(({ num_rows }) => {
     const group = { start: totalRows, rows: Number(num_rows) };
+    if (!(group.rows >= 0)) throw new RangeError("a row group has no number of rows");
     totalRows += group.rows;
     return group;
   });

@@ -8,5 +8,5 @@ export { fetchColumns, setDialect, splitRecords } from "./csv.ts";
 export { countCodes, fillSlots, findTexts, joinCells, joinEntries, setTextStore, textStoreEnd } from "./spellings.ts";
 export { findShapes } from "./shapes.ts";
 // Exported only so that the compiler leaves each a function of its own, whose loop keeps its values in registers.
-export { fetchBatch, findKnownTexts } from "./spellings.ts";
+export { findKnownTexts } from "./spellings.ts";
 export { findKnownShapes, joinKnownDigits } from "./shapes.ts";

@@ -9,13 +9,10 @@ import {
   BATCH,
   cellOf,
   codeOfText,
-  fetchBatch,
   firstBytes,
-  HEADS,
   IS_SHAPE,
   isFull,
   keyOf,
-  LENGTHS,
   quickCode,
   slotOf,
   storeBytes,
@@ -34,6 +31,7 @@ const FRACTION_DIGITS: u32 = 6;
 const LONGEST: u32 = 64;
 const COLON: u32 = 58;
 
+const DIGITS = memory.data(16 * BATCH);
 const SHAPE = memory.data(LONGEST + 16);
 const SHUFFLES = memory.data(2 * LONGEST + 16);
 const ZEROS = memory.data<i64>([0x3030303030303030, 0x3030303030303030]);
@@ -135,26 +133,30 @@ function gatherDigits(start: usize, length: u32, shuffle: usize): f64 {
   return inline.always(joinDigits(digits));
 }
 
-/** Finds the short shapes of one number, and leaves only their digits in HEADS. */
-export function findKnownShapes(table: usize, size: u32, codes: usize): void {
+/** Writes the codes of a batch's short, known shapes, and their digits to DIGITS. Returns a bit for each other cell. */
+export function findKnownShapes(table: usize, rows: usize, column: u32, size: u32, codes: usize): u64 {
   const slots = load<u32>(table);
   const bits = load<u32>(table, 4);
   const entries = load<u32>(table, 8);
+  let misses: u64 = 0;
   for (let i: u32 = 0; i < size; i++) {
-    const length = load<u32>(LENGTHS + 4 * i);
-    if (length > 16) {
-      store<i32>(codes + 4 * i, -1);
-      continue;
+    const cell = inline.always(cellOf(rows + 16 * i, column));
+    const length = <u32> (cell >> 32) - <u32> cell;
+    let code = -1;
+    if (length <= 16) {
+      const text = inline.always(firstBytes(<usize> cell, length));
+      const values = inline.always(digitValues(text));
+      const lanes = inline.always(digitLanes(values));
+      const digits = v128.and(values, lanes);
+      const zeros = i8x16.bitmask(i8x16.eq(text, v128.load(ZEROS)));
+      const tag = inline.always(tagOf(length, <u32> i8x16.bitmask(lanes), <u32> zeros));
+      code = inline.always(quickCode(slots, bits, entries, i8x16.sub(text, digits), tag));
+      v128.store(DIGITS + 16 * i, digits);
     }
-    const text = v128.load(HEADS + 16 * i);
-    const values = inline.always(digitValues(text));
-    const lanes = inline.always(digitLanes(values));
-    const digits = v128.and(values, lanes);
-    const zeros = i8x16.bitmask(i8x16.eq(text, v128.load(ZEROS)));
-    const tag = inline.always(tagOf(length, <u32> i8x16.bitmask(lanes), <u32> zeros));
-    store<i32>(codes + 4 * i, inline.always(quickCode(slots, bits, entries, i8x16.sub(text, digits), tag)));
-    v128.store(HEADS + 16 * i, digits);
+    misses |= <u64> (<u32> code >> 31) << i;
+    store<i32>(codes + 4 * i, code);
   }
+  return misses;
 }
 
 export function joinKnownDigits(table: usize, size: u32, codes: usize, numbers: usize): void {
@@ -163,8 +165,9 @@ export function joinKnownDigits(table: usize, size: u32, codes: usize, numbers: 
     const code = load<i32>(codes + 4 * i);
     if (code < 0) continue;
     // A text without digits has no shuffle. Whatever lies there instead gathers zeros.
-    const shuffle = v128.load(load<u32>(entries + 32 * code, 20) - load<u32>(LENGTHS + 4 * i) - 32);
-    store<f64>(numbers + 8 * i, inline.always(joinDigits(i8x16.swizzle(v128.load(HEADS + 16 * i), shuffle))));
+    const entry = entries + 32 * code;
+    const shuffle = v128.load(load<u32>(entry, 20) - load<u8>(entry, 16) - 32);
+    store<f64>(numbers + 8 * i, inline.always(joinDigits(i8x16.swizzle(v128.load(DIGITS + 16 * i), shuffle))));
   }
 }
 
@@ -197,17 +200,16 @@ export function findShapes(
   numbers: usize,
   afterColon: usize,
 ): u32 {
-  while (i < count) {
+  for (; i < count; i += BATCH) {
     const size = min(BATCH, count - i);
-    fetchBatch(rows + 16 * i, column, size);
-    findKnownShapes(table, size, codes + 4 * i);
+    let misses = findKnownShapes(table, rows + 16 * i, column, size, codes + 4 * i);
     joinKnownDigits(table, size, codes + 4 * i, numbers + 8 * i);
-    for (const end = i + size; i < end; i++) {
-      if (load<i32>(codes + 4 * i) >= 0) continue;
-      const code = findShape(table, rows + 16 * i, column, numbers + 8 * i, afterColon + 8 * i);
-      if (code < 0) return i;
-      store<i32>(codes + 4 * i, code);
+    for (; misses != 0; misses &= misses - 1) {
+      const at = i + <u32> ctz(misses);
+      const code = findShape(table, rows + 16 * at, column, numbers + 8 * at, afterColon + 8 * at);
+      if (code < 0) return at;
+      store<i32>(codes + 4 * at, code);
     }
   }
-  return i;
+  return count;
 }

@@ -16,8 +16,6 @@ const ABSENT = memory.data<u8>([63]);
 
 /** Cells are looked up a batch at a time: the usual ones in short loops without calls, and then the rest. */
 export const BATCH: u32 = 64;
-export const HEADS = memory.data(16 * BATCH);
-export const LENGTHS = memory.data(4 * BATCH);
 
 /** Where the next new text goes. The caller makes sure of the room. */
 let textStore: usize = 0;
@@ -125,16 +123,6 @@ export function codeOfText(table: usize, row: usize, start: usize, length: u32):
   return load<i32>(slot) - 1;
 }
 
-/** Copies the first 16 bytes and the lengths of a batch of cells to HEADS and LENGTHS. */
-export function fetchBatch(rows: usize, column: u32, size: u32): void {
-  for (let i: u32 = 0; i < size; i++) {
-    const cell = inline.always(cellOf(rows + 16 * i, column));
-    const length = <u32> (cell >> 32) - <u32> cell;
-    v128.store(HEADS + 16 * i, inline.always(firstBytes(<usize> cell, min(length, 16))));
-    store<u32>(LENGTHS + 4 * i, length);
-  }
-}
-
 /** The code of a spelling of up to 16 bytes that is in its first slot and has exactly this tag; otherwise -1. */
 export function quickCode(slots: usize, bits: u32, entries: usize, key: v128, tag: u32): i32 {
   const code = load<i32>(slots + 4 * inline.always(firstSlot(key, tag, bits))) - 1;
@@ -142,33 +130,38 @@ export function quickCode(slots: usize, bits: u32, entries: usize, key: v128, ta
   return (load<u32>(entry, 16) == tag) & inline.always(hasKey(entry, key)) ? code : -1;
 }
 
-export function findKnownTexts(table: usize, size: u32, codes: usize): void {
+/** Writes the codes of a batch's short, known texts. Returns a bit for each other cell. */
+export function findKnownTexts(table: usize, rows: usize, column: u32, size: u32, codes: usize): u64 {
+  let misses: u64 = 0;
   const slots = load<u32>(table);
   const bits = load<u32>(table, 4);
   const entries = load<u32>(table, 8);
   for (let i: u32 = 0; i < size; i++) {
-    const length = load<u32>(LENGTHS + 4 * i);
-    const code = length > 16 ? -1 : inline.always(quickCode(slots, bits, entries, v128.load(HEADS + 16 * i), length));
+    const cell = inline.always(cellOf(rows + 16 * i, column));
+    const length = <u32> (cell >> 32) - <u32> cell;
+    let code = -1;
+    if (length <= 16) {
+      code = inline.always(quickCode(slots, bits, entries, inline.always(firstBytes(<usize> cell, length)), length));
+    }
+    misses |= <u64> (<u32> code >> 31) << i;
     store<i32>(codes + 4 * i, code);
   }
+  return misses;
 }
 
 /** Writes the code of each cell's text, from row `i` on. Returns the row reached: short of `count` if the table fills. */
 export function findTexts(table: usize, rows: usize, column: u32, i: u32, count: u32, codes: usize): u32 {
-  while (i < count) {
-    const size = min(BATCH, count - i);
-    fetchBatch(rows + 16 * i, column, size);
-    findKnownTexts(table, size, codes + 4 * i);
-    for (const end = i + size; i < end; i++) {
-      if (load<i32>(codes + 4 * i) >= 0) continue;
-      const row = rows + 16 * i;
-      const cell = inline.always(cellOf(row, column));
-      const code = codeOfText(table, row, <usize> cell, <u32> (cell >> 32) - <u32> cell);
-      if (code < 0) return i;
-      store<i32>(codes + 4 * i, code);
+  for (; i < count; i += BATCH) {
+    let misses = findKnownTexts(table, rows + 16 * i, column, min(BATCH, count - i), codes + 4 * i);
+    for (; misses != 0; misses &= misses - 1) {
+      const at = i + <u32> ctz(misses);
+      const cell = inline.always(cellOf(rows + 16 * at, column));
+      const code = codeOfText(table, rows + 16 * at, <usize> cell, <u32> (cell >> 32) - <u32> cell);
+      if (code < 0) return at;
+      store<i32>(codes + 4 * at, code);
     }
   }
-  return i;
+  return count;
 }
 
 /** Adds cells to their entries' counts, and writes the lowest byte of each code to `bytes`. */

@@ -13,6 +13,8 @@ import type { HeldColumn } from "./typing/in_memory.ts";
 /** One row: column names and their values. `null` is missing. */
 export type Row = Readonly<Record<string, string | number | bigint | boolean | Date | null | undefined>>;
 
+const KINDS = ["number", "string", "boolean", "date"];
+
 function isAbsent(value: unknown): boolean {
   return value === null || value === undefined || Number.isNaN(value);
 }
@@ -25,25 +27,25 @@ function kindOf(value: unknown): string {
 
 /** A fourth decimal keeps a number from being read as thousands. */
 function spell(value: unknown): string {
+  if (typeof value === "string") return value;
   return typeof value === "number" ? String(value).replace(/\.\d{3}$/, "$&0") : String(value);
 }
 
 /** A column from JavaScript values of one kind. Numbers beside strings, as in [1.5, "NA"], are text to be judged. */
 export function valuesColumn(name: string, values: readonly unknown[]): HeldColumn {
-  const firstRows = new Map<string, number>();
-  let lastKind = "";
-  values.forEach((value, row) => {
-    const kind = isAbsent(value) ? lastKind : kindOf(value);
-    if (kind !== lastKind && !firstRows.has(kind)) firstRows.set(kind, row);
-    lastKind = kind;
-  });
-  if (firstRows.has("string")) firstRows.delete("number");
-  const [kind = "number", otherKind] = firstRows.keys();
-  const oddKind = /^(number|string|boolean|date)$/.test(kind) ? otherKind : kind;
-  const numbers = (): Float64Array => Float64Array.from(values, (value) => isAbsent(value) ? NaN : Number(value));
+  const first = values.find((value) => !isAbsent(value)) ?? 0;
+  const firstKind = kindOf(first);
+  const differs = (value: unknown): boolean => !isAbsent(value) && kindOf(value) !== firstKind;
+  const isText = (value: unknown): boolean =>
+    isAbsent(value) || kindOf(value) === "string" || kindOf(value) === "number";
+  const isMixed = values.some(differs);
+  const kind = isMixed && values.every(isText) ? "string" : firstKind;
+  const numbers = (): Float64Array => new Float64Array(values.map((value) => isAbsent(value) ? NaN : Number(value)));
   const texts = (): (string | null)[] => values.map((value) => isAbsent(value) ? null : spell(value));
-  if (oddKind) {
-    const row = firstRows.get(oddKind)!;
+  if (!KINDS.includes(kind) || (isMixed && !values.every(isText))) {
+    const row = KINDS.includes(kind)
+      ? values.findIndex((value) => differs(value) && !(isText(first) && isText(value)))
+      : values.indexOf(first);
     const fault = `holds ${describeValue(values[row])} in row ${row}. A column takes one kind of value (numbers, ` +
       `strings, booleans or dates), and null where it is missing`;
     return { name, holds: "text", fault, cells: texts };

@@ -23,7 +23,8 @@ function numberIn(label: string, { decimal = "." }: Notation): { value: number; 
  */
 function labelFinder(known: readonly string[], notation: Notation): (label: string) => number {
   const findByName = finder(known);
-  const findByGist = finder(known, gist);
+  let byGist: ((label: string) => number) | undefined;
+  const findByGist = (label: string): number => (byGist ??= finder(known, gist))(label);
   let byValue: Map<number, number> | undefined;
   const findByValue = (label: string): number => {
     const number = numberIn(label, notation);

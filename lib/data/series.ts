@@ -7,7 +7,8 @@ const PER_SECOND: Record<string, number> = { ms: 1e3, μs: 1e6, ns: 1e9 };
 
 /** The type as polars prints it, such as "i64" or "duration[ms]". `dtype` throws for some, and forgets a time unit. */
 function typeName(series: Series): string {
-  return /^Series: 'x' \[(.*)\]$/m.exec(series.head(0).alias("x").toString())![1];
+  const printed = series.slice(0, 0).toString();
+  return /^' \[(.*)\]$/m.exec(printed.slice(printed.lastIndexOf("' [")))![1];
 }
 
 function numbersOf(series: Series): Float64Array {

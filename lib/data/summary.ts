@@ -12,7 +12,7 @@ const SHOWN = { attributes: 24, columns: 12, rows: 5 };
 
 function describeValues({ attribute: { type, values }, column }: Field, rows: number, notation: Notation = {}): string {
   if (values) return `${values.length}: ${shorten(values.slice(0, 30).join(", "), 56)}`;
-  if (type === "string") return "text";
+  if (type === "string") return "free text";
   const ends = extent(dense(column, rows));
   if (ends[0] > ends[1]) return "";
   const show = (end: number): string => type === "date" ? new Date(end).toISOString().slice(0, 10) : formatNumber(end);
@@ -41,7 +41,13 @@ export function summarise(
   const role = (column: string): string => column === target ? " (class)" : leftOut?.has(column) ? " (left out)" : "";
   const types = listed.map((field) => {
     const { name, type } = field.attribute;
-    return [name, type + role(name), countMissing(field), describeValues(field, rows, notations?.get(name))];
+    const isCode = type === "string" && leftOut?.has(name);
+    return [
+      name,
+      type + role(name),
+      countMissing(field),
+      isCode ? "" : describeValues(field, rows, notations?.get(name)),
+    ];
   });
   const preview = range(Math.min(rows, SHOWN.rows)).map((row) => previewed.map((field) => cellAt(field, row)));
   const traits = [weights && "weighted", fields.some((field) => isSparse(field.column)) && "sparse"].filter(Boolean);

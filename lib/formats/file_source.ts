@@ -37,9 +37,14 @@ export function checkFitsInMemory(bytes: number, streamer: string): void {
 }
 
 /** Shows every row to a reader, and again if it asks. */
-function survey(source: FileSource, options: ReadOptions, holdsCells: boolean): Promise<TableReader> {
+function survey(
+  source: FileSource,
+  options: ReadOptions,
+  workspace: Workspace,
+  holdsCells: boolean,
+): Promise<TableReader> {
   return withProgress(`Reading ${source.file}`, async () => {
-    const space = new CellSpace(new Workspace());
+    const space = new CellSpace(workspace);
     const reader = new TableReader(source, options, space, holdsCells);
     do {
       let bytes = 0;
@@ -54,7 +59,9 @@ function survey(source: FileSource, options: ReadOptions, holdsCells: boolean): 
 }
 
 export function readSource(source: FileSource, options: ReadOptions): Promise<Dataset> {
-  return aboutFile(source.file, async () => new Dataset((await survey(source, options, true)).take()));
+  const read = async (workspace: Workspace): Promise<Dataset> =>
+    new Dataset((await survey(source, options, workspace, true)).take());
+  return aboutFile(source.file, () => Workspace.borrow(read));
 }
 
 /** The rows in parts, each ending where `isEnough` of its rows and bytes says so. There is always at least one. */
@@ -81,7 +88,7 @@ async function* readParts(
 }
 
 export async function streamSource(source: FileSource, options: ReadOptions): Promise<DatasetStream> {
-  const reader = await aboutFile(source.file, () => survey(source, options, false));
+  const reader = await aboutFile(source.file, () => survey(source, options, new Workspace(), false));
   const enoughRows = options.like ? 0 : rowsLookedAt(source.columns.length);
   const beginning = readParts(source, reader, (rows, bytes) => rows >= enoughRows || bytes >= MOST_BYTES_LOOKED_AT);
   const { value: first } = await beginning.next();

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { andFinally } from "../support/progress.ts";
 import { WASM_BASE64 } from "./wasm_binary.ts";
 
 type Kernel = (...args: (number | boolean)[]) => number;
@@ -58,12 +59,12 @@ export class Workspace {
     this.#memory = exports.memory as WebAssembly.Memory;
   }
 
-  /** Lends an empty workspace to synchronous work. */
+  /** Lends an empty workspace until the work is done, or the promise that it gives has settled. */
   static borrow<T>(work: (space: Workspace) => T): T {
     const space = Workspace.#idle.pop() ?? new Workspace();
-    const result = work(space);
-    if (space.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(space.clear()); // WebAssembly memory never shrinks.
-    return result;
+    return andFinally(() => work(space), () => {
+      if (space.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(space.clear()); // WebAssembly memory never shrinks.
+    });
   }
 
   /** Forgets everything that was reserved. */

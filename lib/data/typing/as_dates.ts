@@ -70,7 +70,10 @@ class DateReader {
         const clockDigits = recipe.clock ? afterColon![row] : 0;
         const time = timeOf(recipe, digits[row], clockDigits, this.#order, this.#firstYear);
         if (Number.isNaN(time)) {
-          this.#refuse({ text: withDigits(spellings[codes[row]].text, digits[row], clockDigits), line: lines[row] });
+          this.#refuse({
+            text: withDigits(spellings[codes[row]].text, digits[row], clockDigits),
+            line: lines.lineOf(row),
+          });
         }
         digits[row] = time;
       }

@@ -131,7 +131,7 @@ class NumberReader {
         if (Number.isNaN(seconds)) {
           this.#noSuchTime({
             text: withDigits(spellings[codes[row]].text, digits[row], afterColon![row]),
-            line: lines[row],
+            line: lines.lineOf(row),
           });
         }
         digits[row] = seconds;

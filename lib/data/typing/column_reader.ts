@@ -9,7 +9,7 @@ import { withoutMissing } from "./as_numbers.ts";
 import type { Assignment } from "./assignments.ts";
 import type { CellSpace, StagedCells } from "./cell_space.ts";
 import { shapesSuffice } from "./kinds.ts";
-import type { Converter, Reading } from "./reading.ts";
+import type { Converter, Lines, Reading } from "./reading.ts";
 import type { Block } from "./source.ts";
 import type { Spelling } from "./spelling_table.ts";
 import { type Storage, TextColumn } from "./text_column.ts";
@@ -154,7 +154,7 @@ export class TextColumnReader {
     return type === "string" ? "list" : type === "nominal" ? "texts" : this.storage;
   }
 
-  take(reading: Reading, lines: Uint32Array): DenseColumn {
+  take(reading: Reading, lines: Lines): DenseColumn {
     return (this.#convert ??= reading.converter())(this.#cells.take(), this.#cells.spellings, lines);
   }
 }

@@ -46,7 +46,9 @@ function markOfFile(cases: readonly Case[]): DecimalMark | undefined {
 /** A class column of a few whole numbers as labels, under which 1.0 is 1. One with a unit keeps its spellings. */
 function asNumberedClasses({ spellings, context }: Case, numbers: Reading): Reading | undefined {
   const codes = Uint32Array.from(spellings, (_, code) => code);
-  const values = numbers.converter()({ storage: "texts", codes }, spellings, codes) as Float64Array;
+  const values = numbers.converter()({ storage: "texts", codes }, spellings, {
+    lineOf: (code) => spellings[code].line,
+  }) as Float64Array;
   const valueOf = new Map(spellings.map(({ text }, code) => [text, values[code]]));
   const distinct = [...new Set(values)].filter((value) => !Number.isNaN(value));
   if (!areNumberedClasses(distinct, cellCount(presentValues(context, spellings)))) return undefined;

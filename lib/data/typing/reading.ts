@@ -20,8 +20,12 @@ export interface Reading extends Decision {
   converter(): Converter;
 }
 
+export interface Lines {
+  lineOf(row: number): number;
+}
+
 /** From cells, their column's spellings by code and each row's line, to a column of the Dataset. */
-export type Converter = (cells: HeldCells, spellings: readonly Spelling[], lines: Uint32Array) => DenseColumn;
+export type Converter = (cells: HeldCells, spellings: readonly Spelling[], lines: Lines) => DenseColumn;
 
 /** A function that gives `workOut` of each spelling, and works out only those that are new since its last call. */
 export function perSpelling<T>(workOut: (spelling: Spelling) => T): (spellings: readonly Spelling[]) => T[] {
@@ -35,12 +39,12 @@ export function perSpelling<T>(workOut: (spelling: Spelling) => T): (spellings: 
 /** A converter to numbers or dates. Cells that are not held by their shapes go through `valueOf`, once for each text. */
 export function valueConverter(
   valueOf: (cell: Example) => number,
-  convertShapes: (cells: HeldCells & { storage: "shapes" }, spellings: readonly Spelling[], lines: Uint32Array) => void,
+  convertShapes: (cells: HeldCells & { storage: "shapes" }, spellings: readonly Spelling[], lines: Lines) => void,
 ): Converter {
   const valuesOf = perSpelling(valueOf);
   return (cells, spellings, lines) => {
     if (cells.storage === "list") {
-      return Float64Array.from(cells.texts, (text, row) => valueOf({ text: text.trim(), line: lines[row] }));
+      return Float64Array.from(cells.texts, (text, row) => valueOf({ text: text.trim(), line: lines.lineOf(row) }));
     }
     if (cells.storage === "shapes") {
       convertShapes(cells, spellings, lines);

@@ -1,5 +1,5 @@
 // The way in for every table that declares no types: blocks of cells go in, and typed columns come out.
-import { type Field, grown } from "../columns.ts";
+import type { Field } from "../columns.ts";
 import type { DatasetParts } from "../dataset.ts";
 import { EMPTY, identifierReason } from "../identifiers.ts";
 import type { Notation } from "../notation/notation.ts";
@@ -7,6 +7,7 @@ import { assignColumns, type Assignment } from "./assignments.ts";
 import type { CellSpace } from "./cell_space.ts";
 import { type ColumnReader, columnReader, TextColumnReader, TypedColumnReader } from "./column_reader.ts";
 import { judgeTable, numberNotes } from "./judge.ts";
+import { LineMap } from "./line_map.ts";
 import type { Decision, Reading } from "./reading.ts";
 import type { Block, ReadOptions, Source } from "./source.ts";
 
@@ -15,7 +16,7 @@ class Rows {
   readonly readers: readonly ColumnReader[];
   count = 0;
   readonly #holdsCells: boolean;
-  #lines = new Uint32Array(0);
+  #lines = new LineMap();
 
   constructor(readers: readonly ColumnReader[], holdsCells: boolean) {
     this.readers = readers;
@@ -24,19 +25,18 @@ class Rows {
 
   add(block: Block): void {
     for (const reader of this.readers) reader.add(block);
-    const first = this.count;
     this.count += block.rows;
-    if (!this.#holdsCells) return;
-    if (this.count > this.#lines.length) this.#lines = grown(this.#lines, Math.max(2 * this.count, block.expectedRows));
-    for (let row = 0; row < block.rows; row++) this.#lines[first + row] = block.lineOf(row);
+    if (this.#holdsCells) this.#lines.add(block);
   }
 
   /** Hands over the rows as typed columns. */
   take(decisions: readonly Decision[]): Field[] {
+    const lines = this.#lines;
+    this.#lines = new LineMap();
     this.count = 0;
     return this.readers.map((reader, j) => ({
       attribute: decisions[j].attribute,
-      column: reader instanceof TypedColumnReader ? reader.take() : reader.take(decisions[j] as Reading, this.#lines),
+      column: reader instanceof TypedColumnReader ? reader.take() : reader.take(decisions[j] as Reading, lines),
     }));
   }
 }

@@ -1,6 +1,6 @@
 // Which records are rows of the table. No row is padded or cut, except for empty fields past the last column.
 import { Buffer } from "node:buffer";
-import { type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
+import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
 import { splitQuantity } from "../../data/typing/quantities.ts";
 import { range } from "../../math/vectors.ts";
 import { FileError } from "../../support/errors.ts";
@@ -13,6 +13,7 @@ import {
   type Dialect,
   filledWidth,
   FLAG,
+  HASH,
   LF,
   RECORD,
   type Records,
@@ -26,8 +27,10 @@ export interface RowOptions {
   readonly trustsQuotes: boolean;
 }
 
-const LOWER_CASE = 32;
-const LETTER = { l: 108, t: 116 };
+/** Whether the bytes before `end` are t, something and l in either case. That rules out most rows without a string. */
+function endsAsTotal(bytes: Uint8Array, end: number): boolean {
+  return (bytes[end - 1] | 32) === 108 && (bytes[end - 3] | 32) === 116;
+}
 
 export class RowPicker {
   /** The lines that were passed over below the header. */
@@ -40,7 +43,7 @@ export class RowPicker {
   /** The header's last name, which is quick to compare and seldom a cell. */
   readonly #lastName: Uint8Array;
   /** The lines of empty rows that no row has yet followed. */
-  #emptyLines: number[] = [];
+  readonly #emptyLines: number[] = [];
 
   constructor(file: string, space: CellSpace, dialect: Dialect, layout: Layout, options: RowOptions) {
     this.#file = file;
@@ -51,30 +54,64 @@ export class RowPicker {
     this.#lastName = Buffer.from(layout.header?.findLast(Boolean) ?? "");
   }
 
-  /** Lays out the rows among these records. Returns their address and their number. */
-  pick({ first, count, bytes }: Records): [address: number, count: number] {
+  /** The address and the number of the rows among these records. */
+  pick(records: Records): [address: number, count: number] {
+    const { first, count, bytes } = records;
+    const end = first + ROW_WORDS * count;
+    const isPastHeader = this.#space.words[first + RECORD.line] > this.#layout.lastLineAbove;
+    const areAllRows = isPastHeader && bytes <= LIMITS["bytes per value"] && this.#emptyLines.length === 0 &&
+      this.#firstUnusual(first, end) === end;
+    if (areAllRows) return [4 * first, count];
     const address = this.#space.area("csv rows", 4 * ROW_WORDS * (count + this.#emptyLines.length));
     const { words } = this.#space;
     let row = address / 4;
-    for (let record = first; record < first + ROW_WORDS * count; record += ROW_WORDS) {
+    for (let record = first; record < end; record += ROW_WORDS) {
       if (!this.#isRow(record)) continue;
       if (bytes > LIMITS["bytes per value"]) this.#checkSizes(record);
-      for (; this.#emptyLines.length > 0; this.#emptyLines = []) {
-        for (const line of this.#emptyLines) {
-          words.set([0, line, 0], row);
-          row += ROW_WORDS;
-        }
-      }
-      words[row + RECORD.cells] = words[record + RECORD.cells];
-      words[row + RECORD.line] = words[record + RECORD.line];
-      words[row + RECORD.count] = words[record + RECORD.count];
-      row += ROW_WORDS;
+      if (this.#emptyLines.length > 0) row = this.#addEmptyRows(row);
+      for (let word = 0; word < ROW_WORDS; word++) words[row++] = words[record + word];
     }
     return [address, (row - address / 4) / ROW_WORDS];
   }
 
+  /** The first record that a glance does not show to be a row. The glance errs only towards a closer look. */
+  #firstUnusual(first: number, end: number): number {
+    const { words, bytes } = this.#space;
+    const { leastFields, columns } = this.#layout;
+    const name = this.#lastName;
+    for (let record = first; record < end; record += ROW_WORDS) {
+      const fields = words[record + RECORD.count];
+      if (fields < leastFields || fields > columns.length) return record;
+      const firstCell = words[record + RECORD.cells] >>> 2;
+      const lastCell = firstCell + CELL_WORDS * (leastFields - 1);
+      const lastLength = words[lastCell + 1] - words[lastCell];
+      const mayBeEmpty = lastLength === 0 && words[firstCell] === words[firstCell + 1];
+      const mayBeHeader = lastLength === name.length && bytes[words[lastCell]] === name[0];
+      const isMarked = bytes[words[firstCell]] === HASH || endsAsTotal(bytes, words[firstCell + 1]);
+      if ((mayBeEmpty || mayBeHeader || isMarked) && this.#kindOf(record) !== "row") return record;
+      if (words[record + RECORD.flags] & FLAG.hasLineBreak) this.#checkNotSwallowing(record);
+    }
+    return end;
+  }
+
+  #addEmptyRows(row: number): number {
+    for (const line of this.#emptyLines.splice(0)) {
+      this.#space.words.set([0, line, 0], row);
+      row += ROW_WORDS;
+    }
+    return row;
+  }
+
   #refuse(record: number, problem: string): never {
     throw new FileError(this.#file, problem, this.#space.words[record + RECORD.line]);
+  }
+
+  #kindOf(record: number): "row" | "empty" | "comments" | "headers" | "totals" {
+    const filled = filledWidth(this.#space.words, record);
+    if (filled === 0) return "empty";
+    if (this.#isComment(record)) return "comments";
+    if (this.#repeatsHeader(record, filled)) return "headers";
+    return this.#isTotal(record) ? "totals" : "row";
   }
 
   #isRow(record: number): boolean {
@@ -83,26 +120,14 @@ export class RowPicker {
     const line = words[record + RECORD.line];
     const fields = words[record + RECORD.count];
     if (line <= lastLineAbove) return false;
-    const filled = filledWidth(words, record);
-    if (filled === 0) {
+    const kind = this.#kindOf(record);
+    if (kind === "empty") {
       // A line with nothing at all is a row only where the table has no separators to write.
       if (this.#options.keepsEmptyRows && (fields > 1 || columns.length === 1)) this.#emptyLines.push(line);
-      return false;
-    }
-    const kind = this.#isComment(record)
-      ? "comments"
-      : this.#repeatsHeader(record, filled)
-      ? "headers"
-      : this.#isTotal(record) && "totals";
-    if (kind) {
-      this.skipped[kind]++;
-      return false;
-    }
-    if (fields < leastFields || filled > columns.length) this.#refuseWidth(record, fields);
-    if (words[record + RECORD.flags] & FLAG.hasLineBreak && !this.#options.trustsQuotes) {
-      this.#checkNotSwallowing(record);
-    }
-    return true;
+    } else if (kind !== "row") this.skipped[kind]++;
+    else if (fields < leastFields || filledWidth(words, record) > columns.length) this.#refuseWidth(record, fields);
+    else if (words[record + RECORD.flags] & FLAG.hasLineBreak) this.#checkNotSwallowing(record);
+    return kind === "row";
   }
 
   #isComment(record: number): boolean {
@@ -117,11 +142,8 @@ export class RowPicker {
   #isTotal(record: number): boolean {
     const { words, bytes } = this.#space;
     const { totals, leastFields } = this.#layout;
-    const first = cellIndex(words, record, 0);
-    // Most rows are ruled out by one byte, without making a string.
-    const endsAsTotal = (bytes[words[first + 1] - 1] | LOWER_CASE) === LETTER.l &&
-      (bytes[words[first + 1] - 3] | LOWER_CASE) === LETTER.t;
-    if (!totals || !endsAsTotal || !TOTAL.test(cellText(this.#space, record, 0))) return false;
+    if (!totals || !endsAsTotal(bytes, words[cellIndex(words, record, 0) + 1])) return false;
+    if (!TOTAL.test(cellText(this.#space, record, 0))) return false;
     const rest = range(leastFields).slice(1).map((column) =>
       column < words[record + RECORD.count] ? cellText(this.#space, record, column) : ""
     );
@@ -189,7 +211,7 @@ export class RowPicker {
   /** Two stray quotes make the rows between them one field. With one comma to a row, a few lines of prose look so too. */
   #checkNotSwallowing(record: number): void {
     const fields = this.#space.words[record + RECORD.count];
-    if (fields === 1 || this.#dialect.delimiter === " ") return;
+    if (this.#options.trustsQuotes || fields === 1 || this.#dialect.delimiter === " ") return;
     const suspicious = fields === 2 && this.#dialect.delimiter === "," ? 5 : 3;
     for (let column = 0; column < fields; column++) {
       const lines = this.#rowsInside(record, column);

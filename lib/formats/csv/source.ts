@@ -31,7 +31,7 @@ export interface CsvSourceOptions extends DialectOptions, LayoutOptions {
 
 const HEAD_BYTES = 2 ** 17;
 /** A block stays in the processor's cache where it can, but each column needs some rows to make a call worth while. */
-const BLOCK = { leastBytes: 2 ** 18, mostBytes: 2 ** 23, rows: 200 };
+const BLOCK = { leastBytes: 2 ** 18, mostBytes: 2 ** 23, rows: 128 };
 const COLUMNS_FETCHED = 64;
 /** A byte order mark, and the line with which Excel is told the delimiter. */
 const PREAMBLE = /^(?:\xef\xbb\xbf)?(?:"?sep=(.)"?[,;\t]*(?:\r\n?|\n))?/i;

@@ -31,6 +31,7 @@ export const FLAG = { hasQuoted: 1, hasEscape: 2, hasStrayQuote: 4, hasLineBreak
 const STOP = { needsMoreText: 1, badQuote: 2, zeroByte: 3, tooManyCells: 4 };
 
 export const LF = 10;
+export const HASH = 35;
 const CR = 13;
 const RECORDS_AT_ONCE = 2 ** 14;
 /** The kernel looks at the byte before a cell. */
@@ -176,5 +177,6 @@ export function filledWidth(words: Uint32Array, record: number): number {
 /** Whether a record starts with a # that is not in quotes. */
 export function startsWithHash({ words, bytes }: CellSpace, record: number): boolean {
   const start = words[cellIndex(words, record, 0)];
-  return bytes[start] === 35 && words[record + RECORD.count] > 0 && bytes[start - 1] !== 34 && bytes[start - 1] !== 39;
+  return bytes[start] === HASH && words[record + RECORD.count] > 0 && bytes[start - 1] !== 34 &&
+    bytes[start - 1] !== 39;
 }

@@ -14,7 +14,7 @@
 export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
 export type { ClassColumn } from "./lib/data/class_column.ts";
 export { type Data, Dataset } from "./lib/data/dataset.ts";
-export type { Row } from "./lib/data/from_cells.ts";
+export type { Row } from "./lib/data/records.ts";
 export type { DecimalMark, Notation, Notations } from "./lib/data/notation/notation.ts";
 export type { ColumnOptions, Template, TypeOptions } from "./lib/data/roles.ts";
 export { split, type SplitOptions } from "./lib/data/splits.ts";
@@ -29,25 +29,27 @@ export { type CsvOptions, readCsv, streamCsv } from "./lib/formats/csv/read.ts";
 export { type ParquetOptions, readParquet, streamParquet } from "./lib/formats/parquet/read.ts";
 
 export * from "./lib/models/registry.ts";
-export type { Classifier, ModelOptions } from "./lib/models/contract/classifier.ts";
-export type { Explanation, Reason } from "./lib/models/contract/explanation.ts";
-export type { Classes } from "./lib/models/contract/training.ts";
-export type { Weights } from "./lib/models/encoded/tables.ts";
-export type { Run, Step, Stop } from "./lib/models/logistic/step.ts";
-export { loadModel, saveModel } from "./lib/models/model_file.ts";
+export type { Classifier } from "./lib/models/contract/classifier.ts";
+export type { ModelOptions } from "./lib/models/contract/kind.ts";
+export type { Explanation } from "./lib/models/contract/explanation.ts";
+export type { Account, Reason } from "./lib/predict/account.ts";
+export type { Classes } from "./lib/models/contract/arguments.ts";
+export type { Weights } from "./lib/models/contract/weights.ts";
+export type { Stop } from "./lib/models/logistic/parameters.ts";
+export type { Run, Step } from "./lib/models/logistic/step.ts";
+export { loadModel, saveModel } from "./lib/models/file/model_file.ts";
 
 export { compare, type CompareOptions, type Comparison } from "./lib/evaluate/compare.ts";
 export { crossValidate } from "./lib/evaluate/cross_validation.ts";
-export { evaluate } from "./lib/evaluate/evaluate.ts";
+export { evaluate, evaluateStream } from "./lib/evaluate/evaluate.ts";
 export type { Evaluation } from "./lib/evaluate/evaluation.ts";
 export type { FoldOptions } from "./lib/evaluate/folds.ts";
 export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
-export { evaluateStream } from "./lib/evaluate/streams.ts";
 
 /** Figures of models and evaluations. Each is a {@linkcode Figure}. */
 export * as plot from "./lib/plot/mod.ts";
-export type { Cell } from "./lib/view/blocks.ts";
+export type { Cell } from "./lib/core/cell.ts";
 export type { Displayable } from "./lib/view/displayable.ts";
 export type { PlotlySpec } from "./lib/view/plotly.ts";
 export type { Figure } from "./lib/view/figure.ts";
-export { ClasslabError, FileError } from "./lib/support/errors.ts";
+export { ClasslabError, FileError } from "./lib/core/errors.ts";

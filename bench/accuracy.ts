@@ -1,10 +1,15 @@
 // Accuracy with default settings on any folder of ARFF files: deno task bench:accuracy FOLDER
-// Data row i is in fold i % 3. A peers.tsv in the folder, with a line per file, is shown beside the results.
+// There are three folds. A peers.tsv in the folder, with a line per file, is shown beside the results.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { crossValidate, readArff, Table } from "../mod.ts";
 import { range, sum } from "../lib/math/vectors.ts";
 import { CATALOGUE } from "../lib/models/catalogue.ts";
+
+/** By a hash of the row's number, since `row % 3` falls in step with files that list every combination in order. */
+function foldOf(row: number): number {
+  return Math.floor((Math.imul(row, 2654435761) >>> 0) * 3 / 2 ** 32);
+}
 
 if (Deno.args.length !== 1) {
   console.error("Usage: deno task bench:accuracy FOLDER");
@@ -16,7 +21,7 @@ const [peerHeader = [], ...peerLines] = existsSync(peersFile)
   : [];
 const header = ["file", ...CATALOGUE.keys(), ...peerHeader.slice(2)], rows: [string, ...number[]][] = [];
 for (const file of readdirSync(folder).filter((name) => /\.arff(\.gz)?$/i.test(name)).sort()) {
-  const data = await readArff(join(folder, file)), folds = range(data.length).map((row) => row % 3);
+  const data = await readArff(join(folder, file)), folds = range(data.length).map(foldOf);
   const ours = [...CATALOGUE.values()].map((entry) => 100 * crossValidate(entry.create(), data, { folds }).accuracy);
   const peers = peerLines.find(([name]) => name === file) ?? [];
   rows.push([file, ...ours, ...peerHeader.map((_, j) => Number(peers[j])).slice(2)]);

@@ -7,7 +7,8 @@ import { join, resolve } from "node:path";
 import process from "node:process";
 import { typedPath } from "../lib/cli/places.ts";
 
-const PARTS = "mod.ts cli.ts lib input notebooks docs scripts deno.json package.json README.md CHANGELOG.md".split(" ");
+const PARTS = "mod.ts predict.ts cli.ts lib input notebooks docs scripts deno.json package.json README.md CHANGELOG.md"
+  .split(" ");
 const copy = fs.mkdtempSync(join(tmpdir(), "classlab-pack-")),
   destination = resolve(Deno.args[0] ? typedPath(Deno.args[0]) : ".");
 try {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Random, seededRandom } from "../../lib/math/random.ts";
 import { range } from "../../lib/math/vectors.ts";
-import { replaceFile } from "../../lib/support/files.ts";
+import { replaceFiles } from "../../lib/core/replace.ts";
 
 interface CsvWorkload {
   rows: number;
@@ -85,9 +85,14 @@ export async function csvWorkload(folder: string, name: CsvName, times = 1): Pro
     const k = whole(random, CLASSES.length);
     return `${row(random, k, i).join()},${CLASSES[k]}\n`;
   };
-  await replaceFile(path, (write) => {
-    write(`${header},class\n`);
-    for (let done = 0; done < rows * times; done += 1000) write(range(1000).map((i) => line(done + i)).join(""));
+  await replaceFiles(async (write) => {
+    await write(path, `${header},class\n`);
+    for (let done = 0; done < rows * times; done += 1000) {
+      await write(
+        path,
+        range(1000).map((i) => line(done + i)).join(""),
+      );
+    }
   });
   return path;
 }

@@ -126,7 +126,8 @@ export function ascent(name: string, target: number, path: string): Job {
   const prepare = async (): ReturnType<Job["prepare"]> => {
     const data = await readArff(path), eta = 0.2 / data.length;
     const train = (): LogisticRegression => new LogisticRegression({ eta, tolerance: 0 }).train(data);
-    const ours = (): Promise<Sample> => timed(train, (model) => l1Norm(model.trained.parameters.weights));
+    const ours = (): Promise<Sample> =>
+      timed(train, (model) => sum(model.fitted.parameters.runs.map(({ weights }) => l1Norm(weights))));
     return { peerName: "numpy", ours, peer: () => ask("ascend", path, { eta }) };
   };
   return { name, target, prepare };

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Random, seededRandom } from "../../lib/math/random.ts";
 import { range } from "../../lib/math/vectors.ts";
-import { replaceFile } from "../../lib/support/files.ts";
+import { replaceFiles } from "../../lib/core/replace.ts";
 
 interface Workload {
   rows: number;
@@ -62,10 +62,10 @@ export async function workload(folder: string, name: keyof typeof WORKLOADS, tim
   console.error(`Writing ${path}`);
   const random = seededRandom(1), [attributes, row] = design(random, classes);
   const declarations = [...attributes, `class {${range(classes).map((k) => `class${k}`)}}`];
-  await replaceFile(path, (write) => {
-    write(`@relation ${name}\n${declarations.map((line) => `@attribute ${line}\n`).join("")}@data\n`);
+  await replaceFiles(async (write) => {
+    await write(path, `@relation ${name}\n${declarations.map((line) => `@attribute ${line}\n`).join("")}@data\n`);
     for (let done = 0; done < rows * times; done += 1000) {
-      write(range(1000).map(() => `${row(Math.floor(random.uniform() * classes))}\n`).join(""));
+      await write(path, range(1000).map(() => `${row(Math.floor(random.uniform() * classes))}\n`).join(""));
     }
   });
   return path;

@@ -1,8 +1,9 @@
 import { parseArgs } from "node:util";
+import { ArgumentError } from "../core/errors.ts";
+import { obeys, type Rule } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { quote } from "../core/text.ts";
 import { parseDecimal } from "../data/notation/numbers.ts";
-import { ArgumentError } from "../support/errors.ts";
-import type { Rule } from "../support/options.ts";
-import { quote } from "../support/text.ts";
 
 /** An option: the word for its value, if it takes one, and what it does. */
 export type Flag = readonly [value: string | undefined, help: string];
@@ -18,41 +19,66 @@ export interface Command {
   notes?: readonly string[];
   /** Whether the arguments are another program's, and reach `run` as operands. */
   passesOn?: boolean;
-  run(call: Call): Promise<void>;
+  run(call: Call, reporter: Reporter): Promise<void>;
+}
+
+/** The parser would take a negative number for options, so it gets one behind this, which no argument can hold. */
+const SHIELD = "\0";
+const NEGATIVE_NUMBER = /^-(\.?\d|inf)/i;
+
+/** The parser's complaint in our words, and on one line. */
+function reworded(error: unknown): unknown {
+  const { code, message } = error as { code?: string; message: string };
+  const option = /'(-[^']*?)( <value>)?'/.exec(message)?.[1] ?? "";
+  if (code === "ERR_PARSE_ARGS_UNKNOWN_OPTION") return new ArgumentError(`unknown option ${quote(option)}.`);
+  if (code !== "ERR_PARSE_ARGS_INVALID_OPTION_VALUE") return error;
+  if (message.includes("does not take")) return new ArgumentError(`${option} takes no value.`);
+  return new ArgumentError(`${option} needs a value. One that starts with a dash is written as ${option}=-x.`);
+}
+
+function parse(flags: Flags, args: readonly string[]): { operands: string[]; values: Map<string, string[]> } {
+  const options = Object.fromEntries(
+    Object.entries(flags).map((
+      [name, [value]],
+    ) => [name, { type: value ? "string" : "boolean", multiple: true } as const]),
+  );
+  const shielded = args.map((arg) =>
+    NEGATIVE_NUMBER.test(arg) || /^-+$/.test(arg) && arg !== "--" ? SHIELD + arg : arg
+  );
+  const unshield = (text: string | boolean): string => String(text).replace(SHIELD, "");
+  try {
+    const { positionals, values } = parseArgs({ args: shielded, options, allowPositionals: true, strict: true });
+    return {
+      operands: positionals.map(unshield),
+      values: new Map(Object.entries(values).map(([name, given]) => [name, given!.map(unshield)])),
+    };
+  } catch (error) {
+    throw reworded(error);
+  }
+}
+
+function checkOperands(given: readonly string[], operands: readonly string[]): void {
+  const needed = operands.filter((operand) => !operand.startsWith("["));
+  if (given.length < needed.length) {
+    throw new ArgumentError(`incorrect number of arguments: ${needed[given.length]} is missing.`);
+  }
+  if (given.length > operands.length) {
+    throw new ArgumentError(`incorrect number of arguments: ${quote(given[operands.length])} is one too many.`);
+  }
 }
 
 /** The arguments of one call. */
 export class Call {
-  readonly operands: string[] = [];
-  readonly #values = new Map<string, string[]>();
+  readonly operands: readonly string[];
+  readonly #values: ReadonlyMap<string, string[]>;
 
   constructor({ flags, operands, passesOn }: Command, args: readonly string[]) {
-    if (passesOn) {
-      this.operands = [...args];
-      return;
-    }
-    const options = Object.fromEntries(
-      Object.entries(flags).map(([name, [value]]) => [name, { type: value ? "string" : "boolean" } as const]),
-    );
-    let taken = -1;
-    for (const token of parseArgs({ args: [...args], options, strict: false, tokens: true }).tokens) {
-      const text = args[token.index];
-      if (token.kind === "option-terminator" || token.index === taken) continue;
-      // The parser takes a negative number for a row of short options.
-      if (token.kind === "positional" || /^-(\.?\d|inf)/i.test(text)) this.operands.push(args[taken = token.index]);
-      else if (!Object.hasOwn(flags, token.name)) throw new ArgumentError(`unknown option ${quote(text)}.`);
-      else if (
-        flags[token.name][0] ? !token.value || (!token.inlineValue && token.value.startsWith("--")) : token.inlineValue
-      ) {
-        throw new ArgumentError(`${token.rawName} ${flags[token.name][0] ? "needs a value" : "takes no value"}.`);
-      } else this.#values.set(token.name, [...this.#values.get(token.name) ?? [], token.value ?? ""]);
-    }
-    const needed = operands.filter((operand) => !operand.startsWith("[")), count = this.operands.length;
-    if (count < needed.length) throw new ArgumentError(`incorrect number of arguments: ${needed[count]} is missing.`);
-    if (count > operands.length) {
-      throw new ArgumentError(
-        `incorrect number of arguments: ${quote(this.operands[operands.length])} is one too many.`,
-      );
+    const parsed = passesOn ? { operands: args, values: new Map<string, string[]>() } : parse(flags, args);
+    this.operands = parsed.operands;
+    this.#values = parsed.values;
+    if (!passesOn) checkOperands(this.operands, operands);
+    for (const [name, values] of this.#values) {
+      if (values.includes("")) throw new ArgumentError(`--${name} needs a value.`);
     }
   }
 
@@ -61,9 +87,9 @@ export class Call {
   }
 
   text(name: string): string | undefined {
-    const values = this.#values.get(name);
-    if (values && values.length > 1) throw new ArgumentError(`--${name} is given more than once.`);
-    return values?.[0];
+    const values = this.texts(name);
+    if (values.length > 1) throw new ArgumentError(`--${name} is given more than once.`);
+    return values[0];
   }
 
   /** The value from every use of the option. */
@@ -81,13 +107,10 @@ export class Call {
   }
 }
 
-/** Typed text as the number or word that passes a rule. */
-export function optionValue(
-  name: string,
-  text: string | undefined,
-  [expected, accepts]: Rule,
-): string | number | undefined {
-  const value = text === undefined ? undefined : parseDecimal(text) ?? text;
-  if (value === undefined || accepts(value)) return value;
-  throw new ArgumentError(`${name} must be ${expected}, not ${quote(text!)}.`);
+/** Typed text as the number or word that obeys a rule. */
+export function optionValue(name: string, text: string | undefined, rule: Rule): string | number | undefined {
+  if (text === undefined) return undefined;
+  const value = parseDecimal(text) ?? text;
+  if (obeys(rule, value)) return value;
+  throw new ArgumentError(`${name} must be ${rule.expected}, not ${quote(text)}.`);
 }

@@ -1,19 +1,22 @@
 // What the commands that train and test have in common.
-import { Dataset } from "../data/dataset.ts";
+import { ArgumentError } from "../core/errors.ts";
+import { is } from "../core/options.ts";
+import type { Write } from "../core/replace.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { runAsync } from "../core/task.ts";
+import { counted } from "../core/text.ts";
+import type { Dataset } from "../data/dataset.ts";
+import { headerOf, type Rows } from "../data/rows.ts";
 import { DEFAULT_SEED } from "../data/splits.ts";
-import type { DatasetStream } from "../data/stream.ts";
 import type { Comparison } from "../evaluate/compare.ts";
+import { crossValidation } from "../evaluate/cross_validation.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { DEFAULT_FOLDS } from "../evaluate/folds.ts";
+import { holdOut, type Trial } from "../evaluate/trials.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
-import { ArgumentError } from "../support/errors.ts";
-import { replaceFile } from "../support/files.ts";
-import { is, type Rule } from "../support/options.ts";
-import { counted } from "../support/text.ts";
-import { warn } from "../support/warnings.ts";
 import type { Call, Flags } from "./arguments.ts";
 import { checkOutputs, findSource, type Source, typedPath } from "./places.ts";
-import { COLUMN_FLAGS, FORMAT_FLAGS, headerOf, readTable } from "./reading.ts";
+import { COLUMN_FLAGS, FORMAT_FLAGS, readTable } from "./reading.ts";
 
 export const JOB_FLAGS: Flags = {
   test: ["FILE", "the rows to test on"],
@@ -32,60 +35,69 @@ export const DATA_NOTES: readonly string[] = [
   "or an ARFF, Parquet, CSV or similar file. A file without --test is cross-validated.",
 ];
 
-const FOLD_COUNT: Rule = ["a whole number, 2 or greater", (value) => is.count[1](value) && value !== 1];
-
 /** One call's files. */
 export interface Job {
   source: Source;
   save?: string;
   report?: string;
+  isDebugged: boolean;
   folding: { folds?: number; seed?: number };
 }
 
 /** What was read of them. */
 export interface Tables {
-  train: Dataset | DatasetStream;
-  test?: Dataset | DatasetStream;
+  train: Rows;
+  test?: Rows;
 }
 
 /** Checks the call's files and folds before anything is read. `labelsOf` names one more output. */
 export function planJob(call: Call, labelsOf?: (source: Source) => string): Job {
-  const folding = { folds: call.number("folds", FOLD_COUNT), seed: call.number("seed", is.whole) };
+  const folding = { folds: call.number("folds", is.several), seed: call.number("seed", is.whole) };
   const source = findSource(call.operands[0], call.text("test"));
   const [save, report] = ["save", "report"].map((name) => call.has(name) ? typedPath(call.text(name)!) : undefined);
   if (source.test && (call.has("folds") || call.has("seed"))) {
     throw new ArgumentError("--folds and --seed are for a file alone, and this data has a test file.");
   }
   checkOutputs([source.train, source.test], [labelsOf?.(source), save, report]);
-  return { source, save, report, folding };
+  return { source, save, report, isDebugged: call.has("debug"), folding };
 }
 
 /** Output about each row needs the rows in memory, so then no file that gives them is streamed. */
-export async function readJob({ source, report }: Job, call: Call): Promise<Tables> {
-  const needsRows = call.has("json") || call.has("debug") || report !== undefined;
+export async function readJob({ source, report, isDebugged }: Job, call: Call, reporter: Reporter): Promise<Tables> {
+  const needsRows = call.has("json") || isDebugged || report !== undefined;
   const mayStream = !report && (!needsRows || source.test !== undefined);
-  const train = await readTable(source.train, call, { mayStream, isLabelled: source.test === undefined });
+  const train = await readTable(source.train, call, { mayStream, isLabelled: source.test === undefined }, reporter);
   if (source.test === undefined) return { train };
-  return { train, test: await readTable(source.test, call, { mayStream: !needsRows, like: headerOf(train) }) };
+  return {
+    train,
+    test: await readTable(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter),
+  };
 }
 
-export function trainOn(model: Classifier, table: Dataset | DatasetStream): Promise<Classifier> | Classifier {
-  return table instanceof Dataset ? model.train(table) : model.trainStream(table);
+/** On the test file, or else by cross-validation. */
+export function trialOf({ folding }: Job, { train, test }: Tables, reporter: Reporter): Trial {
+  return test ? holdOut(train, test, reporter) : crossValidation(train, folding, reporter);
 }
 
-/** Writes the model and the report, if they were asked for. An untrained model is first trained on all rows. */
-export async function keepResults(
-  job: Job,
-  model: Classifier,
-  train: Dataset | DatasetStream,
-  result: Evaluation,
-  comparison?: Comparison,
-): Promise<void> {
-  if (result.unlabelled) warn(`Left out of scoring: ${counted(result.unlabelled, "row")} without a class.`);
-  if ((job.save || job.report) && !model.isTrained) await trainOn(model, train);
-  if (job.save) await (await import("../models/model_file.ts")).saveModel(model, job.save);
-  if (job.report) {
-    const page = await (await import("../plot/report.ts")).reportPage(model, train as Dataset, result, comparison);
-    await replaceFile(job.report, (write) => write(page));
+export interface Findings {
+  readonly model: Classifier;
+  readonly train: Rows;
+  readonly result: Evaluation;
+  readonly comparison?: Comparison;
+}
+
+/** Writes the model and the report, if they were asked for. A cross-validated model is first trained on all rows. */
+export async function keepResults(job: Job, findings: Findings, write: Write, reporter: Reporter): Promise<void> {
+  const { model, train, result, comparison } = findings;
+  if (result.unlabelled > 0) {
+    reporter.warn("rows without a class", `Left out of scoring: ${counted(result.unlabelled, "row")} without a class.`);
   }
+  if ((job.save || job.report || job.isDebugged) && !model.isTrained) {
+    await reporter.during(`Training ${model.name}`, () => runAsync(model.training(train, reporter)));
+  }
+  const saved = job.save && (await import("../models/file/model_file.ts")).modelText(model);
+  const page = job.report &&
+    await (await import("../plot/report.ts")).reportPage(model, train as Dataset, result, comparison);
+  if (saved) await write(job.save!, saved);
+  if (page) await write(job.report!, page);
 }

@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
+import { ArgumentError, ClasslabError } from "../core/errors.ts";
+import { consoleReporter } from "../core/job.ts";
+import { quote } from "../core/text.ts";
 import { CATALOGUE } from "../models/catalogue.ts";
-import { ArgumentError, ClasslabError } from "../support/errors.ts";
-import { quote } from "../support/text.ts";
 import { Call, type Command } from "./arguments.ts";
 import { modelCommand } from "./model_command.ts";
-import { print, tell } from "./output.ts";
+import { print, ReaderGone, tell } from "./output.ts";
 import { IN_CHECKOUT, PACKAGE_ROOT } from "./places.ts";
 
 /** Each is loaded when it is wanted, to keep the lab's runs quick to start. */
@@ -58,19 +59,17 @@ async function dispatch(name: string | undefined, command: Command | undefined, 
   if (!command) {
     throw new ArgumentError(name === undefined ? "no command is given." : `unknown command ${quote(name)}.`);
   }
-  await command.run(new Call(command, args));
+  await command.run(new Call(command, args), consoleReporter());
 }
 
 /** Runs one call of the command line. The exit status is 2 for a wrong call and 1 for bad data. */
 export async function main([name, ...args]: string[]): Promise<void> {
-  process.stdout.on("error", (error: Error & { code?: string }) => {
-    if (error.code !== "EPIPE") tell(`Error: cannot write to standard output: ${error.message}`);
-    process.exit(error.code === "EPIPE" ? 0 : 1);
-  });
+  process.stdout.on("error", () => {}); // `print` hears of it too, and says it better.
   const command = await COMMANDS.get(name)?.();
   try {
     await dispatch(name, command, args);
   } catch (error) {
+    if (error instanceof ReaderGone) return;
     if (!(error instanceof ClasslabError)) throw error;
     tell(`Error: ${error.message}`);
     if (error instanceof ArgumentError) console.error(command ? usage(name, command, false) : await overview());

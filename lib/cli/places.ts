@@ -3,8 +3,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { ArgumentError, FileError } from "../support/errors.ts";
-import { listOf, quote } from "../support/text.ts";
+import { ArgumentError, FileError } from "../core/errors.ts";
+import { listOf, quote } from "../core/text.ts";
 import { tell } from "./output.ts";
 
 /** The checkout or the installed package, with its `input/`, `notebooks/` and `deno.json`. */
@@ -20,7 +20,8 @@ const DATA_ENDING = /\.(arff|csv|tsv|tab|psv|data|parquet|pq)(\.gz)?$/i;
 
 /** A path as this process must spell it, and as short as that allows, for messages. */
 function spelt(folder: string, path: string): string {
-  const full = resolve(folder, path), near = relative(process.cwd(), full);
+  const full = resolve(folder, path);
+  const near = relative(process.cwd(), full);
   return isAbsolute(path) || near.startsWith("..") ? full : near || ".";
 }
 
@@ -54,7 +55,8 @@ function datasetsIn(folder: string): string[] {
 }
 
 export function findSource(data: string, testFile: string | undefined): Source {
-  const test = testFile === undefined ? undefined : existingFile(testFile), bundled = join(PACKAGE_ROOT, "input");
+  const test = testFile === undefined ? undefined : existingFile(testFile);
+  const bundled = join(PACKAGE_ROOT, "input");
   const pairIn = (folder: string): string[] => ["train", "test"].map((part) => join(folder, `${data}_${part}.arff`));
   let pair = pairIn(homePath("input"));
   if (!pair.some(existsSync)) {

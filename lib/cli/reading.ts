@@ -1,17 +1,18 @@
 // Reading the files that a call names, with the options that it gives.
 import { statSync } from "node:fs";
+import { ArgumentError } from "../core/errors.ts";
+import { checkOptions, oneOf } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { quote } from "../core/text.ts";
 import { ATTRIBUTE_TYPES } from "../data/attribute.ts";
 import { Dataset } from "../data/dataset.ts";
 import type { Template, TypeOptions } from "../data/roles.ts";
-import type { DatasetStream } from "../data/stream.ts";
-import { memoryNeeded, readArff, streamArff, streamArffWithCopies } from "../formats/arff/read.ts";
+import { headerOf, type Rows } from "../data/rows.ts";
+import { memoryNeeded, readArffFile, streamArff, streamArffWithCopies } from "../formats/arff/read.ts";
 import { ENCODING_RULE } from "../formats/bytes.ts";
 import type { CsvOptions } from "../formats/csv/read.ts";
 import { type FileSource, readSource, streamSource } from "../formats/file_source.ts";
 import { formatOf } from "../formats/format_of.ts";
-import { ArgumentError } from "../support/errors.ts";
-import { checkOptions, oneOf } from "../support/options.ts";
-import { quote } from "../support/text.ts";
 import { type Call, type Flags, optionValue } from "./arguments.ts";
 import { tell } from "./output.ts";
 
@@ -94,12 +95,13 @@ async function readArffTable(
   file: string,
   call: Call,
   { mayStream, like, keep = [] }: Purpose,
-): Promise<Dataset | DatasetStream> {
+  reporter: Reporter,
+): Promise<Rows> {
   const encoding = call.text("encoding");
   const { target, drop, ...cells } = typeOptions(call, like);
   if (keep.length > 0) return await streamArffWithCopies(file, { encoding }, keep);
   if (cells.types || (cells.missing && !like)) {
-    return Dataset.from(await readArff(file, { encoding }), { target, drop, ...cells });
+    return Dataset.from(await readArffFile(file, { encoding }, reporter), { target, drop, ...cells });
   }
   const options = { encoding, target, drop };
   if (mayStream && statSync(file).size > SURELY_SMALL_BYTES && await memoryNeeded(file, options) > STREAM_ABOVE_BYTES) {
@@ -109,7 +111,7 @@ async function readArffTable(
       return stream;
     }
   }
-  return await readArff(file, options);
+  return await readArffFile(file, options, reporter);
 }
 
 async function openCsvFile(file: string, call: Call, { like, isLabelled }: Purpose): Promise<FileSource> {
@@ -119,31 +121,20 @@ async function openCsvFile(file: string, call: Call, { like, isLabelled }: Purpo
 }
 
 /** Reads a file of any format, whole or as a stream. */
-export async function readTable(file: string, call: Call, purpose: Purpose): Promise<Dataset | DatasetStream> {
+export async function readTable(file: string, call: Call, purpose: Purpose, reporter: Reporter): Promise<Rows> {
   const { mayStream, like, keep } = purpose;
   optionValue("--encoding", call.text("encoding"), ENCODING_RULE);
   const format = await formatOf(file, call.text("encoding"));
-  if (format === "arff") return await readArffTable(file, call, purpose);
+  if (format === "arff") return await readArffTable(file, call, purpose, reporter);
   const options = { ...typeOptions(call, like), like, keep, onlyKnown: keep !== undefined };
   const source = format === "csv"
     ? await openCsvFile(file, call, purpose)
     : await (await import("../formats/parquet/read.ts")).openParquet(file);
-  const table = await (mayStream && source.memoryNeeded > STREAM_ABOVE_BYTES ? streamSource : readSource)(
-    source,
-    options,
-  );
+  const read = mayStream && source.memoryNeeded > STREAM_ABOVE_BYTES ? streamSource : readSource;
+  const table = await read(source, options, reporter);
   const { target } = headerOf(table);
   if (!like && !call.has("target") && target !== undefined) {
     tell(`The class is the last column, ${quote(target)}. --target chooses another.`);
   }
   return table;
-}
-
-/** A stream's columns, or the table itself. */
-export function headerOf(table: Dataset | DatasetStream): Dataset {
-  return table instanceof Dataset ? table : table.header;
-}
-
-export function chunksOf(table: Dataset | DatasetStream): Dataset[] | DatasetStream {
-  return table instanceof Dataset ? [table] : table;
 }

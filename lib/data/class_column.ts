@@ -1,22 +1,15 @@
-import { counted, percent } from "../support/text.ts";
+import { counted, percent } from "../core/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
-import type { Codes } from "./columns.ts";
+import { weighCodes } from "./columns.ts";
 import { type LabelField, textCells } from "./labels.ts";
 import { type DataFrame, fieldSeries, loadPolars } from "./polars.ts";
 import { Table } from "./table.ts";
 
-/** The total weight of each code from 0 to `labels`; the last is that of the missing cells. */
-export function weighCodes(codes: Codes, labels: number, weights?: Float64Array): Float64Array {
-  const totals = new Float64Array(labels + 1);
-  if (weights) { for (let i = 0; i < codes.length; i++) totals[codes[i]] += weights[i]; }
-  else for (let i = 0; i < codes.length; i++) totals[codes[i]]++;
-  return totals;
-}
-
 /** How many rows each class has. */
 export function classBalance({ attribute: { name, values }, column }: LabelField): Table {
-  const totals = weighCodes(column, values.length), missing = totals[values.length];
+  const totals = weighCodes(column, values.length);
+  const missing = totals[values.length];
   const rows = values.map((label, k) => [label, totals[k], percent(totals[k] / (column.length - missing || 1))]);
   const notes = missing ? [`${counted(missing, "row")} without a class.`] : [];
   return Table.fromRows([name, "rows", "share"], rows, { notes });

@@ -1,5 +1,6 @@
 // How a column's cells are stored, and the operations that depend on that.
-import type { Cell } from "../view/blocks.ts";
+import type { Cell } from "../core/cell.ts";
+import { firstAtLeast } from "../math/vectors.ts";
 import type { Attribute } from "./attribute.ts";
 
 /** Nominal cells as places among the declared labels. One past the last label means missing. */
@@ -60,12 +61,7 @@ export function dense(column: Column, rows: number, labels?: number): DenseColum
 
 /** The first entry at or after `row`. */
 export function firstEntry({ rows, start, end }: SparseColumn, row: number): number {
-  while (start < end) {
-    const middle = (start + end) >>> 1;
-    if (rows[middle] < row) start = middle + 1;
-    else end = middle;
-  }
-  return start;
+  return firstAtLeast(rows, row, start, end);
 }
 
 /** One cell as it is stored, dense or not. */
@@ -83,12 +79,36 @@ export function cellAt({ attribute, column }: Field, row: number): Cell {
   return Number.isNaN(stored) ? null : attribute.type === "date" ? new Date(stored) : stored;
 }
 
+/** Whether any of a column's cells is not missing. `labels` is the number of them, for a nominal one. */
+export function hasValue(column: Column, rows: number, labels?: number): boolean {
+  if (isSparse(column) && column.end - column.start < rows) return true;
+  const cells = isSparse(column) ? column.values.subarray(column.start, column.end) : column;
+  for (const cell of cells) if (cell !== null && cell !== "" && cell !== labels && !Number.isNaN(cell)) return true;
+  return false;
+}
+
 export function countMissing({ attribute, column }: Field): number {
   const cells = isSparse(column) ? column.values.subarray(column.start, column.end) : column;
   const absent = attribute.values?.length ?? null;
   let missing = 0;
   for (let i = 0; i < cells.length; i++) if (cells[i] === absent || Number.isNaN(cells[i])) missing++;
   return missing;
+}
+
+/** Whether a sparse column has so few cells stored that it is faster, and no less exact, to leave it sparse. */
+export function isThin(column: Column, rows: number): column is SparseColumn {
+  return isSparse(column) && column.end - column.start <= rows / 4;
+}
+
+/** The total weight of each code from 0 to `labels`; the last is that of the missing cells. */
+export function weighCodes(codes: Codes, labels: number, weights?: Float64Array): Float64Array {
+  const totals = new Float64Array(labels + 1);
+  if (weights) {
+    for (let i = 0; i < codes.length; i++) totals[codes[i]] += weights[i];
+  } else {
+    for (let i = 0; i < codes.length; i++) totals[codes[i]]++;
+  }
+  return totals;
 }
 
 /** The cells at `rows`, of a dense column. */
@@ -98,28 +118,64 @@ export function gather<T extends DenseColumn>(column: T, rows: ArrayLike<number>
   return cells;
 }
 
+/** Copies parts of sparse columns into arrays that they share. */
+class EntryCopier {
+  #rows = new Uint32Array(0);
+  #values = new Float64Array(0);
+  #used = 0;
+
+  /** Entries `from` to `to`, of which at most `most` stay. `placeOf` gives a row's new place, or -1 to leave it out. */
+  copy(column: SparseColumn, from: number, to: number, most: number, placeOf: (row: number) => number): SparseColumn {
+    if (this.#used + most > this.#rows.length) {
+      const size = Math.max(most, 2 * this.#rows.length);
+      this.#rows = new Uint32Array(size);
+      this.#values = new Float64Array(size);
+      this.#used = 0;
+    }
+    const rows = this.#rows;
+    const values = this.#values;
+    const start = this.#used;
+    let end = start;
+    for (let e = from; e < to; e++) {
+      const place = placeOf(column.rows[e]);
+      if (place < 0) continue;
+      rows[end] = place;
+      values[end++] = column.values[e];
+    }
+    this.#used = end;
+    return { rows, values, start, end, areCounts: column.areCounts };
+  }
+}
+
+type RowPicker = <T extends Column>(column: T) => T;
+
 /** A function that keeps the cells at `rows`, which must ascend, of any column of `total` rows. */
-export function rowTaker(rows: ArrayLike<number>, total: number): <T extends Column>(column: T) => T {
-  let places: Int32Array | undefined, room = { rows: new Uint32Array(0), values: new Float64Array(0) }, used = 0;
+export function rowTaker(rows: ArrayLike<number>, total: number): RowPicker {
+  const copier = new EntryCopier();
+  let places: Int32Array | undefined;
+  const placeOf = (row: number): number => places![row];
   const takeSparse = (column: SparseColumn): SparseColumn => {
     if (!places) {
       places = new Int32Array(total).fill(-1);
       for (let i = 0; i < rows.length; i++) places[rows[i]] = i;
     }
-    const most = Math.min(rows.length, column.end - column.start);
-    if (used + most > room.rows.length) {
-      const size = Math.max(most, 2 * room.rows.length);
-      [room, used] = [{ rows: new Uint32Array(size), values: new Float64Array(size) }, 0];
-    }
-    const start = used;
-    for (let e = column.start; e < column.end; e++) {
-      if (places[column.rows[e]] < 0) continue;
-      room.rows[used] = places[column.rows[e]];
-      room.values[used++] = column.values[e];
-    }
-    return { rows: room.rows, values: room.values, start, end: used, areCounts: column.areCounts };
+    const { start, end } = column;
+    return copier.copy(column, start, end, Math.min(rows.length, end - start), placeOf);
   };
   return (column) => (isSparse(column) ? takeSparse(column) : gather(column, rows)) as typeof column;
+}
+
+/** The same for a run of rows, of columns that are not strings. Dense ones are not copied. */
+export function rowSlicer(from: number, to: number): RowPicker {
+  const copier = new EntryCopier();
+  const placeOf = (row: number): number => row - from;
+  const sliceSparse = (column: SparseColumn): SparseColumn => {
+    const start = firstEntry(column, from);
+    const end = firstEntry(column, to);
+    return copier.copy(column, start, end, end - start, placeOf);
+  };
+  return (column) =>
+    (isSparse(column) ? sliceSparse(column) : (column as Float64Array).subarray(from, to)) as typeof column;
 }
 
 /** A longer array that begins with the cells of `cells`. */
@@ -154,11 +210,14 @@ export class SparseBuilder {
 
   /** A counting sort by column. */
   finish(columnCount: number): SparseColumn[] {
-    const rows = new Uint32Array(this.size), values = new Float64Array(this.size);
-    const ends = new Uint32Array(columnCount + 1), columns: SparseColumn[] = [];
+    const rows = new Uint32Array(this.size);
+    const values = new Float64Array(this.size);
+    const ends = new Uint32Array(columnCount + 1);
+    const columns: SparseColumn[] = [];
     for (let e = 0; e < this.size; e++) ends[this.#columns[e] + 1]++;
     for (let j = 0; j < columnCount; j++) {
-      columns.push({ rows, values, start: ends[j], end: ends[j + 1] += ends[j], areCounts: this.#areCounts });
+      ends[j + 1] += ends[j];
+      columns.push({ rows, values, start: ends[j], end: ends[j + 1], areCounts: this.#areCounts });
     }
     for (let e = 0; e < this.size; e++) {
       const at = ends[this.#columns[e]]++;

@@ -1,42 +1,30 @@
+import type { Cell } from "../core/cell.ts";
+import { ArgumentError, ClasslabError } from "../core/errors.ts";
+import { checkArgument, checkOptions, describeValue, is } from "../core/options.ts";
+import { distinctNames, quote } from "../core/text.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
-import { ArgumentError, ClasslabError } from "../support/errors.ts";
-import { checkArgument, checkOptions, describeValue, is } from "../support/options.ts";
-import { distinctNames, quote } from "../support/text.ts";
-import type { Block, Cell } from "../view/blocks.ts";
+import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
 import type { Attribute } from "./attribute.ts";
 import { ClassColumn } from "./class_column.ts";
 import { cellAt, type Field, rowTaker } from "./columns.ts";
 import { convertField } from "./convert.ts";
-import { plainField, type Row, tableColumns } from "./from_cells.ts";
 import { EMPTY } from "./identifiers.ts";
 import { classLabels, labelField, textCells } from "./labels.ts";
 import type { Notations } from "./notation/notation.ts";
+import type { DatasetParts } from "./parts.ts";
 import { cellSeries, type DataFrame, fieldSeries, isDataFrame, loadPolars } from "./polars.ts";
+import { plainField, type Row } from "./records.ts";
 import { COLUMN_RULES, type ColumnOptions, resolveRoles, TYPE_RULES, type TypeOptions } from "./roles.ts";
+import type { HeldColumn } from "./source_column.ts";
 import { summarise } from "./summary.ts";
 import { checkRowIndex } from "./table.ts";
-import { type HeldColumn, heldColumn, readColumns } from "./typing/in_memory.ts";
+import { tableColumns } from "./table_columns.ts";
+import { heldColumn, readColumns } from "./typing/in_memory.ts";
 import { NUMBERED_CLASSES } from "./typing/judge.ts";
 
 /** Any table that the models take. */
 export type Data = Dataset | DataFrame | readonly Row[];
-
-/** @internal */
-export interface DatasetParts {
-  readonly name: string;
-  readonly fields: readonly Field[];
-  readonly rows: number;
-  readonly weights?: Float64Array;
-  readonly target?: string;
-  /** The columns that no model uses, such as those that only identify a row, each with the reason. */
-  readonly leftOut?: ReadonlyMap<string, string>;
-  readonly notations?: Notations;
-  /** Columns as the file has them, for `predict --keep`. */
-  readonly copies?: readonly Field[];
-  /** What the reader decided, in sentences. */
-  readonly notes?: readonly string[];
-}
 
 /**
  * A typed table with a class column. It keeps what a DataFrame cannot: declared labels in their order, row weights
@@ -145,7 +133,7 @@ export class Dataset extends Displayable {
 
   /** The rows that pass a test. */
   filter(test: (row: Record<string, Cell>, index: number) => unknown): Dataset {
-    checkArgument("filter", "the test", test, ["a function", (value) => typeof value === "function"]);
+    checkArgument("filter", "the test", test, is.function);
     return takeRows(this, indicesWhere(this.length, (i) => test(this.row(i), i)));
   }
 
@@ -159,7 +147,8 @@ export class Dataset extends Displayable {
   select(options: ColumnOptions): Dataset {
     const { target, drop } = checkOptions("select", options, COLUMN_RULES);
     if (target === undefined && !drop?.length) return this;
-    const names = this.attributes.map(({ name }) => name), roles = resolveRoles(names, { target, drop });
+    const names = this.attributes.map(({ name }) => name);
+    const roles = resolveRoles(names, { target, drop });
     const keepsTarget = target === undefined && !roles.dropped.has(names.indexOf(this.target!));
     const chosen = keepsTarget ? this.target : names[roles.target];
     const fields = this.parts.fields.filter((_, j) => !roles.dropped.has(j)).map((field) =>
@@ -172,6 +161,7 @@ export class Dataset extends Displayable {
 
   /** Applies any polars step. Declared labels survive it; row weights go through it as one more column. */
   pipe(step: (df: DataFrame) => DataFrame): Dataset {
+    checkArgument("pipe", "the step", step, is.function);
     const { weights } = this.parts;
     const before = new Map(this.attributes.map((attribute) => [attribute.name, attribute]));
     const weightName = distinctNames([...before.keys(), "row weight"]).at(-1)!;
@@ -252,7 +242,8 @@ function retyped(data: Dataset, { target: _target, drop: _drop, ...options }: Ty
 /** The rows at `rows`, which must ascend. */
 export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   if (rows.length === data.length) return data;
-  const { parts } = data, take = rowTaker(rows, parts.rows);
+  const { parts } = data;
+  const take = rowTaker(rows, parts.rows);
   const fields = parts.fields.map(({ attribute, column }) => ({ attribute, column: take(column) }));
   return new Dataset({ ...parts, fields, rows: rows.length, weights: parts.weights && take(parts.weights) });
 }

@@ -1,8 +1,8 @@
 // Making nominal columns out of cells that come without declared labels.
+import { ClasslabError } from "../core/errors.ts";
+import { checkLimit, LIMITS } from "../core/limits.ts";
+import { counted, quote } from "../core/text.ts";
 import { range } from "../math/vectors.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkLimit, LIMITS } from "../support/limits.ts";
-import { counted, quote } from "../support/text.ts";
 import { cellAt, type Codes, dense, type Field, newCodes } from "./columns.ts";
 import { parseDecimal } from "./notation/numbers.ts";
 
@@ -77,13 +77,15 @@ export function couldBeClass({ attribute, column }: Field, rows: number): boolea
 
 /** The class column as labels, or an error that says how to choose another. */
 export function classLabels(field: Field, rows: number): LabelField {
-  const name = quote(field.attribute.name), advice = "Name the class column with { target } or --target";
+  const name = quote(field.attribute.name);
+  const advice = "Name the class column with { target } or --target";
   if (!couldBeClass(field, rows)) {
     throw new ClasslabError(
       `The class column ${name} holds continuous values, not classes. ${advice}, or make this column nominal.`,
     );
   }
-  const labels = asLabels(field, rows), count = labels.attribute.values.length;
+  const labels = asLabels(field, rows);
+  const count = labels.attribute.values.length;
   checkLimit("classes", count, `${advice}: ${name}, with ${counted(count, "label")},`);
   return labels;
 }

@@ -1,9 +1,9 @@
 // The bridge to nodejs-polars, whose native library is loaded only when a DataFrame is first wanted.
 import type polars from "nodejs-polars";
-import { ClasslabError } from "../support/errors.ts";
-import { requirePackage } from "../support/packages.ts";
-import { quote } from "../support/text.ts";
-import type { Cell } from "../view/blocks.ts";
+import type { Cell } from "../core/cell.ts";
+import { ClasslabError } from "../core/errors.ts";
+import { requirePackage } from "../core/packages.ts";
+import { quote } from "../core/text.ts";
 import { dense, type Field } from "./columns.ts";
 
 /** @internal */
@@ -52,7 +52,8 @@ function dateSeries(name: string, milliseconds: Float64Array): Series {
 
 /** A stored column as a Series: Categorical, Float64, String or Datetime, with nulls for missing cells. */
 export function fieldSeries({ attribute, column }: Field, rows: number): Series {
-  const pl = loadPolars(), { name, type, values } = attribute;
+  const pl = loadPolars();
+  const { name, type, values } = attribute;
   if (type === "string") return pl.Series(name, column as (string | null)[], pl.String);
   if (!values) return (type === "date" ? dateSeries : numberSeries)(name, dense(column, rows));
   const labels = pl.Series(name, [...values, null], pl.String).cast(pl.Categorical);
@@ -62,7 +63,8 @@ export function fieldSeries({ attribute, column }: Field, rows: number): Series 
 /** A result's column as a Series. Where kinds of cell are mixed, all become text. */
 export function cellSeries(name: string, cells: readonly Cell[] | Float64Array): Series {
   if (cells instanceof Float64Array) return numberSeries(name, cells);
-  const present = cells.filter((cell) => cell !== null), pl = loadPolars();
+  const present = cells.filter((cell) => cell !== null);
+  const pl = loadPolars();
   const numbers = (): Float64Array => Float64Array.from(cells, (cell) => cell === null ? NaN : Number(cell));
   if (present.every((cell) => typeof cell === "number")) return numberSeries(name, numbers());
   if (present.every((cell) => cell instanceof Date)) return dateSeries(name, numbers());

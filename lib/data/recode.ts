@@ -1,5 +1,5 @@
 // Finding a column's labels among those that a model knows.
-import { finder, gist } from "../support/spelling.ts";
+import { finder, gist } from "../core/spelling.ts";
 import { type Codes, type Field, newCodes } from "./columns.ts";
 import { asLabels } from "./labels.ts";
 import { isAlwaysMissing, isNotAvailable } from "./notation/missing.ts";

@@ -1,5 +1,5 @@
-import { ClasslabError } from "../support/errors.ts";
-import { quote } from "../support/text.ts";
+import { ClasslabError } from "../core/errors.ts";
+import { quote } from "../core/text.ts";
 import { type Column, isSparse } from "./columns.ts";
 import { inCentury, yearOf } from "./notation/centuries.ts";
 import type { Notation } from "./notation/notation.ts";

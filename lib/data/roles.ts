@@ -1,7 +1,8 @@
-import { ArgumentError } from "../support/errors.ts";
-import { is, isRecord, oneOf, type Rule } from "../support/options.ts";
-import { finder } from "../support/spelling.ts";
-import { listOf, quote } from "../support/text.ts";
+import * as v from "valibot";
+import { ArgumentError } from "../core/errors.ts";
+import { is, isRecord, oneOf, type Rule, rule, type Rules } from "../core/options.ts";
+import { finder } from "../core/spelling.ts";
+import { listOf, quote } from "../core/text.ts";
 import { type Attribute, ATTRIBUTE_TYPES, type AttributeType } from "./attribute.ts";
 import type { DecimalMark, Notations } from "./notation/notation.ts";
 
@@ -42,22 +43,28 @@ export interface Template {
   readonly leftOut?: ReadonlyMap<string, string>;
 }
 
-export const A_TEMPLATE: Rule = [
+export const A_TEMPLATE: Rule = rule(
   "a Dataset or a trained model",
   (value) => Array.isArray((value as Template | null)?.attributes),
-];
-export const COLUMN_RULES: Record<string, Rule> = { target: is.text, drop: is.texts };
-export const TYPE_RULES: Record<string, Rule> = {
+);
+
+/** By column name. A name may be any text, even one that valibot's own records pass over. */
+function byColumn(value: v.GenericSchema): v.GenericSchema {
+  return v.custom((input) => isRecord(input) && v.is(v.array(value), Object.values(input)));
+}
+
+export const COLUMN_RULES: Rules = { target: is.text, drop: is.texts };
+export const TYPE_RULES: Rules = {
   ...COLUMN_RULES,
-  types: [
-    `an object from column names to ${listOf(ATTRIBUTE_TYPES)}`,
-    (value) => isRecord(value) && Object.values(value).every((type) => ATTRIBUTE_TYPES.includes(type as AttributeType)),
-  ],
+  types: {
+    expected: `an object from column names to ${listOf(ATTRIBUTE_TYPES)}`,
+    schema: byColumn(v.picklist(ATTRIBUTE_TYPES)),
+  },
   decimal: oneOf(".", ","),
-  dateFormat: [
-    "a pattern, or an object from column names to patterns",
-    (value) => typeof value === "string" || (isRecord(value) && is.texts[1](Object.values(value))),
-  ],
+  dateFormat: {
+    expected: "a pattern, or an object from column names to patterns",
+    schema: v.union([v.string(), byColumn(v.string())]),
+  },
   missing: is.texts,
   mergeLabels: is.flag,
 };
@@ -78,7 +85,8 @@ export function resolveRoles(
   { target, drop = [], types = {} }: TypeOptions,
   isSpare: (column: number) => boolean = () => false,
 ): { dropped: Set<number>; target: number; types: Map<number, AttributeType> } {
-  const find = columnFinder(names), dropped = new Set(drop.map((name) => find(name, "drop")));
+  const find = columnFinder(names);
+  const dropped = new Set(drop.map((name) => find(name, "drop")));
   const at = target === undefined
     ? names.findLastIndex((_, j) => !dropped.has(j) && !isSpare(j))
     : find(target, "target");

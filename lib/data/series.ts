@@ -1,7 +1,7 @@
 // From a polars Series to a column that is yet to be judged.
 import { TIME_UNIT } from "./notation/clock.ts";
 import { loadPolars, type Series } from "./polars.ts";
-import type { HeldColumn } from "./typing/in_memory.ts";
+import type { HeldColumn } from "./source_column.ts";
 
 const PER_SECOND: Record<string, number> = { ms: 1e3, μs: 1e6, ns: 1e9 };
 

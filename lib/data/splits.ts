@@ -1,8 +1,8 @@
+import { ArgumentError } from "../core/errors.ts";
+import { checkOptions, is } from "../core/options.ts";
+import { counted } from "../core/text.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
-import { ArgumentError } from "../support/errors.ts";
-import { checkOptions, is } from "../support/options.ts";
-import { counted } from "../support/text.ts";
 import { type Data, Dataset, takeRows } from "./dataset.ts";
 import { TYPE_RULES, type TypeOptions } from "./roles.ts";
 
@@ -10,7 +10,8 @@ export const DEFAULT_SEED = 1;
 
 /** The rows of each class code, shuffled. */
 function shuffledByClass(classes: ArrayLike<number>, seed: number): number[][] {
-  const groups: number[][] = [], random = seededRandom(seed);
+  const groups: number[][] = [];
+  const random = seededRandom(seed);
   for (let row = 0; row < classes.length; row++) (groups[classes[row]] ??= []).push(row);
   return groups.filter(Boolean).map((rows) => shuffle(rows, random));
 }
@@ -53,7 +54,8 @@ export interface SplitOptions extends TypeOptions {
 export function split(data: Data, options: SplitOptions = {}): { train: Dataset; test: Dataset } {
   const rules = { ...TYPE_RULES, test: is.share, seed: is.whole };
   const { test = 0.25, seed = DEFAULT_SEED, ...columns } = checkOptions("split", options, rules);
-  const table = Dataset.from(data, columns), size = Math.round(test * table.length);
+  const table = Dataset.from(data, columns);
+  const size = Math.round(test * table.length);
   if (size === 0 || size === table.length) {
     throw new ArgumentError(`split: a test share of ${test} of ${counted(table.length, "row")} leaves one part empty.`);
   }

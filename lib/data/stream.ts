@@ -1,9 +1,8 @@
-import { indicesWhere } from "../math/vectors.ts";
-import type { Rule } from "../support/options.ts";
-import { counted } from "../support/text.ts";
+import { type Rule, rule } from "../core/options.ts";
+import { counted } from "../core/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
-import { type Dataset, takeRows } from "./dataset.ts";
+import type { Dataset } from "./dataset.ts";
 
 /** A table too large for memory. Each `for await` over it reads the file again, a Dataset of some rows at a time. */
 export class DatasetStream extends Displayable {
@@ -30,18 +29,7 @@ export class DatasetStream extends Displayable {
 }
 
 /** The rule that an argument is a stream. */
-export const A_STREAM: Rule = [
+export const A_STREAM: Rule = rule(
   "a stream from streamArff, streamCsv or streamParquet",
   (value) => value instanceof DatasetStream,
-];
-
-/** The rows of a stream whose place in it passes a test. */
-export function streamWhere(stream: DatasetStream, test: (row: number) => boolean): DatasetStream {
-  return new DatasetStream(stream.header, async function* (): AsyncGenerator<Dataset> {
-    let first = 0;
-    for await (const chunk of stream) {
-      yield takeRows(chunk, indicesWhere(chunk.length, (row) => test(first + row)));
-      first += chunk.length;
-    }
-  });
-}
+);

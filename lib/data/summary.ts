@@ -1,11 +1,11 @@
+import { counted, formatNumber, quote, shorten } from "../core/text.ts";
 import { extent, range } from "../math/vectors.ts";
-import { counted, formatNumber, quote, shorten } from "../support/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { classBalance } from "./class_column.ts";
 import { cellAt, countMissing, dense, type Field, isSparse } from "./columns.ts";
-import type { DatasetParts } from "./dataset.ts";
 import { asLabels, couldBeClass } from "./labels.ts";
 import type { Notation } from "./notation/notation.ts";
+import type { DatasetParts } from "./parts.ts";
 import { omissions } from "./table.ts";
 
 const SHOWN = { attributes: 24, columns: 12, rows: 5 };
@@ -37,7 +37,8 @@ export function leftOutNote(name: string, reason: string): string {
 export function summarise(
   { name, fields, rows, weights, target, leftOut, notations, notes = [] }: DatasetParts,
 ): Block[] {
-  const listed = withLast(fields, SHOWN.attributes), previewed = withLast(fields, SHOWN.columns);
+  const listed = withLast(fields, SHOWN.attributes);
+  const previewed = withLast(fields, SHOWN.columns);
   const role = (column: string): string => column === target ? " (class)" : leftOut?.has(column) ? " (left out)" : "";
   const types = listed.map((field) => {
     const { name, type } = field.attribute;

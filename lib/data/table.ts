@@ -1,8 +1,9 @@
+import type { Cell } from "../core/cell.ts";
+import { ArgumentError } from "../core/errors.ts";
+import { checkArgument, is, wrongArgument } from "../core/options.ts";
+import { counted, distinctNames, grouped, listOf, quote } from "../core/text.ts";
 import { range } from "../math/vectors.ts";
-import { ArgumentError } from "../support/errors.ts";
-import { checkArgument, is } from "../support/options.ts";
-import { counted, distinctNames, grouped, listOf, quote } from "../support/text.ts";
-import type { Block, Cell } from "../view/blocks.ts";
+import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
 import { cellSeries, type DataFrame, loadPolars } from "./polars.ts";
 
@@ -100,7 +101,8 @@ export class Table extends Displayable {
 
   /** The first rows and columns, and how many are left out. */
   view(most: number = this.#style.rows ?? 30): Block[] {
-    const { title, notes = [], blank } = this.#style, cells = this.#cells.slice(0, SHOWN_COLUMNS);
+    const { title, notes = [], blank } = this.#style;
+    const cells = this.#cells.slice(0, SHOWN_COLUMNS);
     const rows = range(Math.min(most, this.length)).map((i) => cells.map((column) => column[i]));
     return [
       ...title ? [{ heading: title }] : [],
@@ -113,8 +115,6 @@ export class Table extends Displayable {
 
 /** Throws unless `index` is one of `length` rows. */
 export function checkRowIndex(index: number, length: number): void {
-  const inRange = (): boolean => Number.isInteger(index) && index >= 0 && index < length;
-  if (!inRange()) {
-    checkArgument("row", "the index", index, [`a whole number from 0 to under ${grouped(length)}`, inRange]);
-  }
+  if (Number.isInteger(index) && index >= 0 && index < length) return;
+  throw wrongArgument("row", "the index", index, `a whole number from 0 to under ${grouped(length)}`);
 }

@@ -1,3 +1,5 @@
+import { checkArgument, is } from "../core/options.ts";
+
 const RUN = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}[\p{L}\p{M}]*)*/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
@@ -20,6 +22,13 @@ function splitUnspaced(run: string): string[] {
  * ```
  */
 export function tokenise(text: string): string[] {
-  const plain = text.normalize("NFKC").toLowerCase().replaceAll("’", "'"), runs: string[] = plain.match(RUN) ?? [];
+  checkArgument("tokenise", "the text", text, is.text);
+  return wordsIn(text);
+}
+
+/** The same, for callers that know that they have a string. */
+export function wordsIn(text: string): string[] {
+  const plain = text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
+  const runs: string[] = plain.match(RUN) ?? [];
   return UNSPACED.test(plain) ? runs.flatMap((run) => UNSPACED.test(run) ? splitUnspaced(run) : run) : runs;
 }

@@ -1,25 +1,26 @@
+import { TooWideError } from "../core/errors.ts";
+import { runJob } from "../core/job.ts";
+import { arrayOf, checkArgument, checkOptions, type Rule, rule } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { runSync, type Task } from "../core/task.ts";
+import { distinctNames } from "../core/text.ts";
+import { weighCodes } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
+import { eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { Table } from "../data/table.ts";
+import { addScaled } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { TooWideError } from "../support/errors.ts";
-import { checkArgument, checkOptions, type Rule } from "../support/options.ts";
-import { withProgress } from "../support/progress.ts";
-import { distinctNames } from "../support/text.ts";
-import { warn, warnOnce } from "../support/warnings.ts";
-import { acrossFolds, classWeights, learnerOf, majorityVerdicts } from "./cross_validation.ts";
-import { evaluate } from "./evaluate.ts";
-import { Evaluation } from "./evaluation.ts";
-import { dealFolds, FOLD_RULES, type FoldOptions } from "./folds.ts";
-import { tallyOf } from "./outcomes.ts";
+import { crossValidation } from "./cross_validation.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { FOLD_RULES, type FoldOptions } from "./folds.ts";
+import { majorityVerdicts, type Outcomes } from "./outcomes.ts";
+import { Gatherer, holdOut, judge, type Trial } from "./trials.ts";
 import { headlineFigures, intervalText } from "./views.ts";
 
-export const BASELINE = "Majority class";
+const BASELINE = "Majority class";
 
 /** The rule that an argument is a list of models. */
-export const MODELS: Rule = [
-  "an array of models",
-  (value) => Array.isArray(value) && value.length > 0 && value.every(A_MODEL[1]),
-];
+export const MODELS: Rule = arrayOf(A_MODEL, "an array of models");
 
 /** A table of models from the most accurate down, with the baseline that always gives the commonest class. */
 export class Comparison extends Table {
@@ -31,7 +32,8 @@ export class Comparison extends Table {
   /** @internal */
   constructor(results: readonly Evaluation[], baseline: Evaluation) {
     const ranked = [baseline, ...results].sort((a, b) => b.accuracy - a.accuracy || a.logLoss - b.logLoss);
-    const figures = ranked.map(headlineFigures), [best, ...others] = ranked;
+    const figures = ranked.map(headlineFigures);
+    const [best, ...others] = ranked;
     const close = others.filter((other) => other.accuracy >= best.interval[0]).map((other) => other.model);
     super([
       ["model", distinctNames(ranked.map((result) => result.model))],
@@ -54,23 +56,40 @@ export interface CompareOptions extends FoldOptions {
   test?: Data;
 }
 
-/** No result, and a warning, for a model that the table is too wide for. Any other error is thrown on. */
-export function skipIfTooWide(error: unknown): never[] {
-  if (!(error instanceof TooWideError)) throw error;
-  warn(`One model is left out. ${error.message}`);
-  return [];
+function* classWeightsOf(rows: Rows): Task<Float64Array> {
+  const count = headerOf(rows).Y.labels.length;
+  const totals = new Float64Array(count);
+  yield* eachChunk(
+    rows,
+    (chunk) => void addScaled(totals, 1, weighCodes(chunk.Y.field.column, count, chunk.parts.weights)),
+  );
+  return totals;
 }
 
-function resultsOf(models: readonly Classifier[], test: (model: Classifier) => Evaluation): Evaluation[] {
-  let left = models.length;
-  return models.flatMap((model) => {
+/** Puts each model through the same trial. One that the table is too wide for is left out, unless all are. */
+export function* rankModels(
+  models: readonly Classifier[],
+  train: Rows,
+  trial: Trial,
+  reporter: Reporter,
+): Task<Comparison> {
+  const classWeights = yield* classWeightsOf(train);
+  const results: Evaluation[] = [];
+  // The baseline guesses on the rows of the first model that gets as far as its test.
+  const baseline = new Gatherer(trial);
+  const guess = (outcomes: Outcomes): void => {
+    if (results.length === 0) baseline.add({ ...outcomes, ...majorityVerdicts(classWeights, outcomes.data.length) });
+  };
+  for (const model of models) {
     try {
-      return test(model);
+      results.push(yield* judge(model, trial, { visit: guess }));
     } catch (error) {
-      if (--left === 0) throw error;
-      return skipIfTooWide(error);
+      const isLastHope = results.length === 0 && model === models.at(-1);
+      if (!(error instanceof TooWideError) || isLastHope) throw error;
+      reporter.warn("model left out", `One model is left out. ${error.message}`);
     }
-  });
+  }
+  return new Comparison(results, baseline.evaluation(BASELINE));
 }
 
 /**
@@ -86,19 +105,11 @@ function resultsOf(models: readonly Classifier[], test: (model: Classifier) => E
  */
 export function compare(models: readonly Classifier[], data: Data, options: CompareOptions = {}): Comparison {
   checkArgument("compare", "the first argument", models, MODELS);
-  const { test, ...rest } = checkOptions("compare", options, {
-    ...FOLD_RULES,
-    test: ["a table", (value) => typeof value === "object"],
-  });
-  const { folds: asked, seed, ...columns } = rest;
+  const rules = { ...FOLD_RULES, test: rule("a table", (value) => typeof value === "object" && value !== null) };
+  const { test, folds, seed, ...columns } = checkOptions("compare", options, rules);
   const train = Dataset.from(data, columns);
-  const folds = test ? [] : dealFolds(train, { folds: asked, seed }).folds;
-  const judge = (model: Classifier): Evaluation =>
-    test
-      ? evaluate(model.untrained().train(train), test)
-      : acrossFolds(model.name, learnerOf(model, train), train, folds);
-  const results = withProgress("Comparing", () => warnOnce(() => resultsOf(models, judge))),
-    [{ outcomes, method }] = results;
-  const guesses = { ...outcomes, ...majorityVerdicts(classWeights(train), outcomes.data.length) };
-  return new Comparison(results, new Evaluation(BASELINE, method, tallyOf(guesses), guesses));
+  return runJob("Comparing", (reporter) => {
+    const trial = test ? holdOut(train, test, reporter) : crossValidation(train, { folds, seed }, reporter);
+    return runSync(rankModels(models.map((model) => model.untrained()), train, trial, reporter));
+  });
 }

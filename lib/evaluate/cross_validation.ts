@@ -1,79 +1,123 @@
-import { weighCodes } from "../data/class_column.ts";
-import { type Data, type Dataset, takeRows } from "../data/dataset.ts";
-import { sum } from "../math/vectors.ts";
+import { runJob } from "../core/job.ts";
+import { checkArgument, checkOptions } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { runSync, type Task } from "../core/task.ts";
+import { type Data, Dataset, takeRows } from "../data/dataset.ts";
+import { eachChunk, headerOf, type Rows, someRows } from "../data/rows.ts";
+import { addScaled, firstAtLeast } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { checkArgument, checkOptions } from "../support/options.ts";
-import { tick, withProgress } from "../support/progress.ts";
-import { warnOnce } from "../support/warnings.ts";
-import { verdictsOf } from "./evaluate.ts";
-import { Evaluation } from "./evaluation.ts";
-import { dealFolds, type Fold, FOLD_RULES, type FoldOptions } from "./folds.ts";
-import { outcomesOf, tallyOf, type Verdicts } from "./outcomes.ts";
+import { checkClasses, TooFewClassesError } from "../models/contract/fitting.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { dealFolds, FOLD_RULES, type FoldOptions, testPlaces, trainingPlaces } from "./folds.ts";
+import { canKeepProbabilities, majorityVerdicts, outcomesOf, type Verdicts, verdictsOf } from "./outcomes.ts";
+import { judge, type Trial, type Visit } from "./trials.ts";
 
-/** Trains on some rows, and gives a function that classes others. */
-export type Learner = (train: Dataset) => (test: Dataset) => Verdicts;
-
-export function classWeights(data: Dataset): Float64Array {
-  const { column, attribute: { values } } = data.Y.field;
-  return weighCodes(column, values.length, data.parts.weights).slice(0, -1);
+/** What was learnt from some rows. */
+export interface Learnt {
+  readonly classWeights: Float64Array;
+  verdicts(rows: Dataset): Verdicts;
+  /** To be called after the last rows. */
+  finish(): void;
 }
 
-/** Always the commonest class, with the classes' shares as probabilities. */
-export function majorityVerdicts(totals: Float64Array, rows: number): Verdicts {
-  const logs = new Float64Array(totals.length * rows), total = sum(totals);
-  totals.forEach((weight, k) => logs.fill(Math.log(weight / total || 0), k * rows, (k + 1) * rows));
+/** Trains a copy of a model. Where the rows have lost all their classes but one, that one is all there is to predict. */
+export function* learnFrom(blank: Classifier, rows: Rows, reporter: Reporter): Task<Learnt> {
+  const model = blank.untrained();
+  try {
+    yield* model.training(rows, reporter);
+  } catch (error) {
+    if (!(error instanceof TooFewClassesError)) throw error;
+    const { classWeights } = error;
+    return { classWeights, verdicts: ({ length }) => majorityVerdicts(classWeights, length), finish: () => {} };
+  }
+  const reader = model.reader(reporter);
   return {
-    predicted: new Uint16Array(rows).fill(totals.indexOf(Math.max(...totals))),
-    logProbabilities: () => logs,
+    classWeights: model.fitted.classWeights,
+    verdicts: ({ parts }) => verdictsOf(model.predictions(reader.read(parts), reporter)),
+    finish: () => reader.finish(),
   };
 }
 
-/** Where a part of `table` has lost all its classes but one, that one is all there is to predict. */
-export function learnerOf(model: Classifier, table: Dataset): Learner {
-  const isMixed = (data: Dataset): boolean => classWeights(data).filter(Boolean).length > 1;
-  if (!isMixed(table)) model.untrained().train(table); // Throws the reason.
-  return (train) => {
-    if (!isMixed(train)) return (test) => majorityVerdicts(classWeights(train), test.length);
-    const trained = model.untrained().train(train);
-    return (test) => verdictsOf(trained, test);
-  };
+/** Throws unless the rows of all folds together have two classes. */
+export function checkFoldClasses(header: Dataset, classWeights: Float64Array): void {
+  checkClasses({ target: header.target!, classes: header.Y.labels }, classWeights);
 }
 
-/** The verdicts on all rows, from those on each part of them. */
-export function gatherVerdicts(
-  parts: readonly (readonly number[])[],
-  classes: number,
-  judge: (part: number) => Verdicts,
-): Verdicts {
-  const rows = sum(parts.map(({ length }) => length)),
-    predicted = new Uint16Array(rows),
-    logs = new Float64Array(rows * classes);
-  parts.forEach((part, p) => {
-    const verdicts = judge(p), own = verdicts.logProbabilities();
-    part.forEach((row, i) => {
-      predicted[row] = verdicts.predicted[i];
-      for (let k = 0; k < classes; k++) logs[k * rows + row] = own[k * part.length + i];
+/** The verdicts on all of a chunk's rows, from those of each fold on its own. */
+class FoldVerdicts {
+  readonly #predicted: Uint16Array;
+  readonly #classCount: number;
+  /** All the log probabilities or, if they are too many to keep, what can work them out. */
+  readonly #logs: Float64Array | undefined;
+  readonly #folds: { places: readonly number[]; verdicts: Verdicts }[] = [];
+
+  constructor(rows: number, classCount: number) {
+    this.#predicted = new Uint16Array(rows);
+    this.#classCount = classCount;
+    this.#logs = canKeepProbabilities(rows, classCount) ? new Float64Array(rows * classCount) : undefined;
+  }
+
+  add(places: readonly number[], verdicts: Verdicts): void {
+    places.forEach((row, i) => this.#predicted[row] = verdicts.predicted[i]);
+    if (this.#logs) this.#copy(this.#logs, 0, this.#predicted.length, places, verdicts);
+    else this.#folds.push({ places, verdicts });
+  }
+
+  /** Copies one fold's log probabilities of the rows from `from` up to `to`. */
+  #copy(logs: Float64Array, from: number, to: number, places: readonly number[], verdicts: Verdicts): void {
+    const start = firstAtLeast(places, from);
+    const count = firstAtLeast(places, to) - start;
+    const own = verdicts.logProbabilities(start, start + count);
+    for (let k = 0; k < this.#classCount; k++) {
+      for (let i = 0; i < count; i++) logs[k * (to - from) + places[start + i] - from] = own[k * count + i];
+    }
+  }
+
+  get verdicts(): Verdicts {
+    const logProbabilities = (from: number, to: number): Float64Array => {
+      if (this.#logs) return this.#logs; // Those that are kept are asked for whole.
+      const logs = new Float64Array((to - from) * this.#classCount);
+      for (const { places, verdicts } of this.#folds) this.#copy(logs, from, to, places, verdicts);
+      return logs;
+    };
+    return { predicted: this.#predicted, logProbabilities };
+  }
+}
+
+/** Each row is classed by a model that was trained on the other folds. */
+export function crossValidation(rows: Rows, options: FoldOptions, reporter: Reporter): Trial {
+  const folds = dealFolds(rows, options, reporter);
+  const header = headerOf(rows);
+  const classCount = header.Y.labels.length;
+  const isTable = rows instanceof Dataset;
+
+  function* run(model: Classifier, visit: Visit): Task<void> {
+    const classWeights = new Float64Array(classCount);
+    function* learnFold(fold: number): Task<Learnt> {
+      reporter.progress(`${model.name}, fold ${fold + 1} of ${folds.count}`);
+      const others = someRows(rows, (chunk, first) => trainingPlaces(folds, fold, chunk, first));
+      const learnt = yield* learnFrom(model, others, reporter);
+      addScaled(classWeights, 1, learnt.classWeights);
+      if (fold === folds.count - 1) checkFoldClasses(header, classWeights);
+      return learnt;
+    }
+    // Every chunk of a stream needs every fold's model. A table needs each only once, and so holds one at a time.
+    const held: Learnt[] = [];
+    for (let fold = 0; !isTable && fold < folds.count; fold++) held.push(yield* learnFold(fold));
+    yield* eachChunk(rows, function* (chunk, first): Task<void> {
+      const places = testPlaces(folds, chunk, first);
+      const all = new FoldVerdicts(chunk.length, classCount);
+      for (let fold = 0; fold < folds.count; fold++) {
+        const learnt = isTable ? yield* learnFold(fold) : held[fold];
+        all.add(places[fold], learnt.verdicts(takeRows(chunk, places[fold])));
+        if (isTable) learnt.finish();
+      }
+      yield* visit({ ...outcomesOf(chunk, all.verdicts), folds: places }) ?? [];
     });
-  });
-  return { predicted, logProbabilities: () => logs };
-}
+    for (const learnt of held) learnt.finish();
+  }
 
-/** Each row is classed by the learner that did not see its fold. */
-export function acrossFolds(name: string, learner: Learner, table: Dataset, folds: readonly Fold[]): Evaluation {
-  const { field, labels } = table.Y, { weights } = table.parts;
-  const verdicts = gatherVerdicts(folds.map(({ test }) => test), labels.length, (f) => {
-    tick(`${name}, fold ${f + 1} of ${folds.length}`);
-    return learner(takeRows(table, folds[f].train()))(takeRows(table, folds[f].test));
-  });
-  const weigh = (rows: number[], test: (row: number) => boolean): number =>
-    sum(rows.filter(test).map((row) => weights?.[row] ?? 1));
-  const accuracies = folds.map(({ test }) =>
-    weigh(test, (row) => field.column[row] === verdicts.predicted[row]) /
-    weigh(test, (row) => field.column[row] < labels.length)
-  );
-  const outcomes = outcomesOf(table, verdicts);
-  const method = `${folds.length}-fold cross-validation on ${table.name}`;
-  return new Evaluation(name, method, tallyOf(outcomes), outcomes, accuracies.filter(Number.isFinite));
+  return { method: `${folds.count}-fold cross-validation on ${header.name}`, keepsRows: isTable, run };
 }
 
 /**
@@ -88,9 +132,10 @@ export function acrossFolds(name: string, learner: Learner, table: Dataset, fold
  */
 export function crossValidate(model: Classifier, data: Data, options: FoldOptions = {}): Evaluation {
   checkArgument("crossValidate", "the first argument", model, A_MODEL);
-  const { table, folds } = dealFolds(data, checkOptions("crossValidate", options, FOLD_RULES));
-  return withProgress(
+  const { folds, seed, ...columns } = checkOptions("crossValidate", options, FOLD_RULES);
+  const table = Dataset.from(data, columns);
+  return runJob(
     "Cross-validating",
-    () => warnOnce(() => acrossFolds(model.name, learnerOf(model, table), table, folds)),
+    (reporter) => runSync(judge(model, crossValidation(table, { folds, seed }, reporter))),
   );
 }

@@ -1,48 +1,12 @@
-import type { Data, Dataset } from "../data/dataset.ts";
-import type { Matcher } from "../data/matching.ts";
+import { runJob } from "../core/job.ts";
+import { checkArgument } from "../core/options.ts";
+import { runAsync, runSync } from "../core/task.ts";
+import type { Data } from "../data/dataset.ts";
+import { A_STREAM, type DatasetStream } from "../data/stream.ts";
+import { type Classes, labelledFor } from "../models/contract/arguments.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { type Classes, findClasses, recodeClasses } from "../models/contract/training.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkLimit } from "../support/limits.ts";
-import { checkArgument } from "../support/options.ts";
-import { withProgress } from "../support/progress.ts";
-import { listOf, quote } from "../support/text.ts";
-import { warn } from "../support/warnings.ts";
-import { Evaluation } from "./evaluation.ts";
-import { type Outcomes, tallyOf, type Verdicts } from "./outcomes.ts";
-
-export function verdictsOf(model: Classifier, data: Dataset, matcher?: Matcher): Verdicts {
-  const predictions = model.predictions(data, matcher);
-  return { predicted: predictions.codes(), logProbabilities: () => predictions.logProbabilities() };
-}
-
-/** A trained model's outcomes on rows that have its class column. */
-export function testOutcomes(model: Classifier, data: Dataset, matcher?: Matcher): Outcomes {
-  const { schema } = model;
-  const { codes: actual, unknown } = data.length
-    ? recodeClasses(schema, data)
-    : { codes: new Uint8Array(0), unknown: [] };
-  const target = data.length ? findClasses(schema, data).attribute.name : schema.target;
-  const classes = [...schema.classes, ...unknown];
-  checkLimit("classes", classes.length, `Column ${quote(target)}`);
-  return { ...verdictsOf(model, data, matcher), data, actual, target, classes, known: schema.classes.length };
-}
-
-/** Whether any row has one of the model's classes. */
-export function hasKnownClass({ actual, known }: Outcomes): boolean {
-  return actual.some((code) => code < known);
-}
-
-/** Tells the user about test classes past the model's own. If there are no others, nothing could be right. */
-export function reportUnknownClasses(classes: readonly string[], known: number, hasKnown: boolean): void {
-  if (classes.length === known) return;
-  const unknown = listOf(classes.slice(known));
-  if (hasKnown) return warn(`The model has no class ${unknown}, so those test rows count as wrong.`);
-  throw new ClasslabError(
-    `No test row has a class that the model knows. The test rows have ${unknown}, and the model has ` +
-      `${listOf(classes.slice(0, known))}. Name the classes alike in both.`,
-  );
-}
+import type { Evaluation } from "./evaluation.ts";
+import { holdOut, judge } from "./trials.ts";
 
 /**
  * Tests a trained model on `(X, Y)`, or on a table that has its class column.
@@ -58,8 +22,26 @@ export function reportUnknownClasses(classes: readonly string[], known: number, 
  */
 export function evaluate(model: Classifier, data: Data, classes?: Classes): Evaluation {
   checkArgument("evaluate", "the first argument", model, A_MODEL);
-  const table = model.withClasses("evaluate", data, classes),
-    outcomes = withProgress("Evaluating", () => testOutcomes(model, table));
-  reportUnknownClasses(outcomes.classes, outcomes.known, hasKnownClass(outcomes));
-  return new Evaluation(model.name, `tested on ${table.name}`, tallyOf(outcomes), outcomes);
+  const table = labelledFor("evaluate", model.recipe, data, classes);
+  return runJob("Evaluating", (reporter) => runSync(judge(model, holdOut(undefined, table, reporter))));
+}
+
+/**
+ * Tests a trained model on a stream. No rows are kept, so the result has every figure but the AUC, and no curves.
+ * To label a stream's rows, call `predictAll` on each chunk.
+ *
+ * @example
+ * ```ts
+ * import { evaluateStream, NaiveBayes, streamArff } from "classlab";
+ *
+ * const nb = await new NaiveBayes().trainStream(await streamArff("input/zoo_train.arff"));
+ * const test = await streamArff("input/zoo_test.arff");
+ * console.log((await evaluateStream(nb, test)).accuracy);
+ * for await (const chunk of test) console.log(nb.predictAll(chunk));
+ * ```
+ */
+export async function evaluateStream(model: Classifier, stream: DatasetStream): Promise<Evaluation> {
+  checkArgument("evaluateStream", "the first argument", model, A_MODEL);
+  checkArgument("evaluateStream", "the data", stream, A_STREAM);
+  return await runJob("Evaluating", (reporter) => runAsync(judge(model, holdOut(undefined, stream, reporter))));
 }

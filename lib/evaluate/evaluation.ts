@@ -1,28 +1,31 @@
-import { cellAt, gather } from "../data/columns.ts";
+import { ClasslabError } from "../core/errors.ts";
+import { checkArgument, is, obeys, rule, wrongArgument } from "../core/options.ts";
+import { finder } from "../core/spelling.ts";
+import { listOf } from "../core/text.ts";
+import { cellAt } from "../data/columns.ts";
 import type { DataFrame } from "../data/polars.ts";
 import { Table } from "../data/table.ts";
-import { logOddsOf, wilsonInterval } from "../math/probability.ts";
+import { wilsonInterval } from "../math/probability.ts";
 import { indicesWhere, rowOf, sum } from "../math/vectors.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkArgument, is } from "../support/options.ts";
-import { finder } from "../support/spelling.ts";
-import { listOf } from "../support/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { blocksBundle, Displayable, showAs } from "../view/displayable.ts";
-import {
-  areaUnderRoc,
-  calibrationTable,
-  precisionRecallTable,
-  rocTable,
-  type Scored,
-  type Sweep,
-  sweep,
-} from "./curves.ts";
-import { classFigures, kappa, meanOfDefined } from "./metrics.ts";
-import type { Outcomes, Tally } from "./outcomes.ts";
+import { areasUnderRoc, scoredRows, weightsAt } from "./auc.ts";
+import { calibrationTable, precisionRecallTable, rocTable, scoredFolds } from "./curves.ts";
+import { classFigures, correctIn, kappa, meanOfDefined, totalIn } from "./metrics.ts";
+import { logProbabilityOf, type Outcomes, probabilityBlocks } from "./outcomes.ts";
+import type { Scorecard } from "./scorecard.ts";
 import { confusionTable, summaryBlocks } from "./views.ts";
 
 const SHOWN_FEATURES = 50;
+const BINS = rule("a whole number from 1 to 1,000", (value) => obeys(is.count, value) && value as number <= 1000);
+
+/** Of the folds that have rows with a class. */
+function foldAccuraciesOf(outcomes: Outcomes): number[] {
+  const { actual, predicted } = outcomes;
+  const weigh = (rows: readonly number[]): number => sum(weightsAt(outcomes, rows));
+  const folds = scoredRows(outcomes).filter((rows) => rows.length > 0);
+  return folds.map((rows) => weigh(rows.filter((row) => actual[row] === predicted[row])) / weigh(rows));
+}
 
 /**
  * How a model did on some rows. A row counts by its weight, and a figure that would be 0 / 0 is `undefined`.
@@ -53,30 +56,29 @@ export class Evaluation extends Displayable {
   readonly unlabelled: number;
   /** For cross-validation, the accuracy in each fold. */
   readonly foldAccuracies: readonly number[] | undefined;
-  readonly #tally: Tally;
+  readonly #scorecard: Scorecard;
   readonly #outcomes: Outcomes | undefined;
-  readonly #sweeps: Sweep[] = [];
+  #areas: (number | undefined)[] | undefined;
 
   /** @internal */
-  constructor(model: string, method: string, tally: Tally, outcomes?: Outcomes, foldAccuracies?: number[]) {
+  constructor(model: string, method: string, scorecard: Scorecard, outcomes?: Outcomes) {
     super();
-    [this.model, this.method, this.#tally, this.#outcomes, this.foldAccuracies] = [
-      model,
-      method,
-      tally,
-      outcomes,
-      foldAccuracies,
-    ];
-    [this.classes, this.unlabelled] = [[...tally.classes], tally.unlabelled];
-    this.correct = sum(tally.confusion.map((row, k) => row[k]));
-    this.total = sum(tally.confusion.map(sum));
+    this.model = model;
+    this.method = method;
+    this.classes = [...scorecard.classes];
+    this.correct = correctIn(scorecard.confusion);
+    this.total = totalIn(scorecard.confusion);
+    this.unlabelled = scorecard.unlabelled;
+    this.foldAccuracies = outcomes?.folds && foldAccuraciesOf(outcomes);
+    this.#scorecard = scorecard;
+    this.#outcomes = outcomes;
     if (this.total === 0) {
       throw new ClasslabError(
         "There are no rows with a class to evaluate on. To label rows, use predictAll or the predict command.",
       );
     }
     const table = (): Table => confusionTable(this);
-    this.confusion = Object.defineProperties(tally.confusion, {
+    this.confusion = Object.defineProperties(scorecard.confusion, {
       df: { get: () => table().df },
       toString: { value: () => String(table()) },
     }) as this["confusion"];
@@ -105,10 +107,13 @@ export class Evaluation extends Displayable {
 
   /** The mean of -ln P(actual class). */
   get logLoss(): number {
-    return this.#tally.loss() / this.total;
+    return this.#scorecard.loss() / this.total;
   }
 
-  /** The area under the ROC curve; for more than two classes, the mean of each class's against the rest. */
+  /**
+   * The area under the ROC curve; for more than two classes, the mean of each class's against the rest. For
+   * cross-validation, it is the mean over the folds that have rows both in and out of the class.
+   */
   get auc(): number | undefined {
     return meanOfDefined(this.positives.map((label) => this.aucOf(label)));
   }
@@ -120,7 +125,10 @@ export class Evaluation extends Displayable {
 
   /** The area under one class's ROC curve. Undefined for a stream, whose rows are not kept. */
   aucOf(positive: string): number | undefined {
-    return this.#outcomes && areaUnderRoc(this.sweep(positive));
+    const k = this.placeOf(positive);
+    if (!this.#outcomes) return undefined;
+    this.#areas ??= areasUnderRoc(this.#outcomes);
+    return this.#areas[k];
   }
 
   /** Each class's rows, precision, recall, F1 and AUC. */
@@ -132,12 +140,14 @@ export class Evaluation extends Displayable {
     const notes = [
       rows.some((row) => row[2] === null) && "Precision is undefined for a class that is never predicted.",
       rows.some((row) => row[3] === null) && "Recall is undefined for a class without rows.",
-      rows.some((row) => row[5] === null) &&
-      (this.#outcomes
-        ? "AUC needs rows both in and out of the class."
-        : "AUC needs the rows, which a stream does not keep."),
+      rows.some((row) => row[5] === null) && this.#whyNoAuc,
     ].filter((note) => note !== false);
     return Table.fromRows(["class", "rows", "precision", "recall", "F1", "AUC"], rows, { blank: "undefined", notes });
+  }
+
+  get #whyNoAuc(): string {
+    if (!this.#outcomes) return "AUC needs the rows, which a stream does not keep.";
+    return `AUC needs ${this.#outcomes.folds ? "a fold with " : ""}rows both in and out of the class.`;
   }
 
   /** The per-class figures as a polars DataFrame. */
@@ -158,80 +168,78 @@ export class Evaluation extends Displayable {
     return Array.from(this.outcomes.predicted, (k) => this.classes[k]);
   }
 
-  #probabilitiesOf(k: number): Float64Array {
-    const { known, data: { length }, logProbabilities } = this.outcomes;
-    return k < known ? rowOf(logProbabilities(), k, length).map(Math.exp) : new Float64Array(length);
-  }
-
   /** Each row's probabilities, a column per class. */
   get probabilities(): Table {
-    return new Table(this.classes.map((label, k) => [label, this.#probabilitiesOf(k)]), { rows: 15 });
+    const columns = this.classes.map(() => new Float64Array(this.outcomes.data.length));
+    for (const { first, rows, logs } of probabilityBlocks(this.outcomes)) {
+      for (let k = 0; k < this.outcomes.known; k++) columns[k].set(rowOf(logs, k, rows).map(Math.exp), first);
+    }
+    return new Table(this.classes.map((label, k) => [label, columns[k]]), { rows: 15 });
   }
 
   /** The rows that were classed wrongly, from 0, with the model's confidence and their first 50 features. */
   get mistakes(): Table {
-    const { actual, predicted, data, target, logProbabilities } = this.outcomes, logs = logProbabilities();
+    const { actual, predicted, data, target } = this.outcomes;
+    const logs = logProbabilityOf(this.outcomes, predicted);
     const rows = indicesWhere(data.length, (i) => actual[i] !== predicted[i] && actual[i] < this.classes.length);
     const features = data.parts.fields.filter(({ attribute }) => attribute.name !== target).slice(0, SHOWN_FEATURES);
     return new Table([
       ["row", rows],
       ["actual", rows.map((i) => this.classes[actual[i]])],
       ["predicted", rows.map((i) => this.classes[predicted[i]])],
-      ["confidence", rows.map((i) => Math.exp(logs[predicted[i] * data.length + i]))],
+      ["confidence", rows.map((i) => Math.exp(logs[i]))],
       ...features.map((field) => [field.attribute.name, rows.map((i) => cellAt(field, i))] as const),
     ], { title: "Mistakes" });
   }
 
   /** @internal */
   placeOf(positive: string | undefined): number {
-    const k = positive === undefined ? this.classes.length === 2 ? 1 : -1 : finder(this.classes)(String(positive));
-    checkArgument("Evaluation", "the positive class", positive, [`one of ${listOf(this.classes)}`, () => k >= 0]);
+    if (positive === undefined && this.classes.length === 2) return 1;
+    const k = positive === undefined ? -1 : finder(this.classes)(String(positive));
+    if (k < 0) throw wrongArgument("Evaluation", "the positive class", positive, `one of ${listOf(this.classes)}`);
     return k;
-  }
-
-  #scored(k: number): Scored {
-    const { actual, known, logProbabilities, data: { parts: { weights } } } = this.outcomes;
-    const logOdds = k < known
-      ? logOddsOf(logProbabilities(), actual.length, k)
-      : new Float64Array(actual.length).fill(-Infinity);
-    const rows = indicesWhere(actual.length, (i) => actual[i] < this.classes.length && weights?.[i] !== 0);
-    return {
-      logOdds: gather(logOdds, rows),
-      isPositive: new Uint8Array(rows.length).map((_, i) => Number(actual[rows[i]] === k)),
-      weights: weights ? gather(weights, rows) : new Float64Array(rows.length).fill(1),
-    };
-  }
-
-  /** @internal */
-  sweep(positive?: string): Sweep {
-    const k = this.placeOf(positive);
-    return this.#sweeps[k] ??= sweep(this.#scored(k));
   }
 
   /** The ROC curve of one class against the rest. Of two classes, the second is the default. */
   roc(positive?: string): Table {
-    return rocTable(this.sweep(positive), this.classes[this.placeOf(positive)]);
+    const k = this.placeOf(positive);
+    return rocTable(scoredFolds(this.outcomes, k), this.classes[k]);
   }
 
   /** Precision and recall at each threshold, for one class against the rest. */
   precisionRecall(positive?: string): Table {
-    return precisionRecallTable(this.sweep(positive), this.classes[this.placeOf(positive)]);
+    const k = this.placeOf(positive);
+    return precisionRecallTable(scoredFolds(this.outcomes, k), this.classes[k]);
   }
 
   /** How often rows given about each probability of a class turn out to be of it. */
   calibration(positive?: string, bins = 10): Table {
-    checkArgument("calibration", "bins", bins, [
-      "a whole number from 1 to 1,000",
-      (value) => is.count[1](value) && bins <= 1000,
-    ]);
+    checkArgument("calibration", "bins", bins, BINS);
     const k = this.placeOf(positive);
-    return calibrationTable(this.#scored(k), this.classes[k], bins);
+    return calibrationTable(scoredFolds(this.outcomes, k), this.classes[k], bins);
   }
 
   /** Every figure, with null for an undefined one, and each row's prediction and probabilities. */
   toJSON(): Record<string, unknown> {
-    const columns = this.#outcomes && this.classes.map((_, k) => this.#probabilitiesOf(k));
-    const predictions = columns && this.predictions;
+    if (!this.#outcomes) return this.figures;
+    return { ...this.figures, predictions: this.predictions, probabilities: [...this.probabilityRows()] };
+  }
+
+  /**
+   * Each row's probability of each class.
+   * @internal
+   */
+  *probabilityRows(): Generator<number[]> {
+    for (const { rows, logs } of probabilityBlocks(this.outcomes)) {
+      for (let i = 0; i < rows; i++) yield this.classes.map((_, k) => Math.exp(logs[k * rows + i] ?? -Infinity));
+    }
+  }
+
+  /**
+   * What `toJSON` has besides the rows.
+   * @internal
+   */
+  get figures(): Record<string, unknown> {
     return {
       model: this.model,
       method: this.method,
@@ -248,8 +256,6 @@ export class Evaluation extends Displayable {
       auc: this.auc ?? null,
       perClass: this.perClass,
       foldAccuracies: this.foldAccuracies,
-      predictions,
-      probabilities: predictions?.map((_, i) => columns!.map((column) => column[i])),
     };
   }
 

@@ -1,11 +1,13 @@
-import { type Data, Dataset } from "../data/dataset.ts";
+import { ArgumentError, ClasslabError } from "../core/errors.ts";
+import { is, obeys, rule, type Rules } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { counted } from "../core/text.ts";
+import { Dataset } from "../data/dataset.ts";
 import { TYPE_RULES, type TypeOptions } from "../data/roles.ts";
+import type { Rows } from "../data/rows.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "../data/splits.ts";
-import { indicesWhere, largestSize } from "../math/vectors.ts";
-import { ArgumentError, ClasslabError } from "../support/errors.ts";
-import { is, type Rule } from "../support/options.ts";
-import { counted } from "../support/text.ts";
-import { warn } from "../support/warnings.ts";
+import { scrambled } from "../math/random.ts";
+import { firstAtLeast, indicesWhere, largestSize, range } from "../math/vectors.ts";
 
 /** How rows are dealt into folds. */
 export interface FoldOptions extends TypeOptions {
@@ -16,58 +18,71 @@ export interface FoldOptions extends TypeOptions {
 }
 
 export const DEFAULT_FOLDS = 10;
+/** In a table of fewer rows, a weight is likely to be a count of repeated cases. */
+const FEW_WEIGHTED_ROWS = 100;
 
-const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
+function isFoldList(value: unknown): boolean {
+  return (Array.isArray(value) || ArrayBuffer.isView(value)) && Array.from(value as unknown[]).every(Number.isInteger);
+}
 
-export const FOLD_RULES: Record<string, Rule> = {
+export const FOLD_RULES: Rules = {
   ...TYPE_RULES,
-  folds: [
-    "a whole number, 2 or greater, or a fold number for each row",
-    (value) =>
-      isList(value) ? Array.from(value).every(Number.isInteger) : Number.isInteger(value) && value as number >= 2,
-  ],
+  folds: rule(
+    `${is.several.expected}, or a fold number for each row`,
+    (value) => obeys(is.several, value) || isFoldList(value),
+  ),
   seed: is.whole,
 };
 
-/** The rows that one fold tests, and those, with a class, that it trains on. */
-export interface Fold {
-  test: number[];
-  train(): number[];
+export interface Folds {
+  readonly count: number;
+  /** From a row's place among all rows to its fold, from 0. */
+  foldOf(row: number): number;
 }
 
-/** The table, and its folds: stratified and shuffled unless they are given. */
-export function dealFolds(
-  data: Data,
-  { folds, seed = DEFAULT_SEED, ...columns }: FoldOptions,
-): { table: Dataset; folds: Fold[] } {
-  const table = Dataset.from(data, columns), rows = table.length;
+function tableFolds(table: Dataset, asked: FoldOptions["folds"], seed: number, reporter: Reporter): Folds {
+  const { rows, weights } = table.parts;
   if (rows < 2) {
     throw new ClasslabError(`Cross-validation needs at least 2 rows, and the data has ${rows || "no rows"}.`);
   }
-  if (typeof folds === "number" ? folds > rows : folds && folds.length !== rows) {
-    const asked = typeof folds === "number" ? counted(folds, "fold") : counted(folds!.length, "fold number");
-    throw new ArgumentError(`folds: ${asked} cannot be used for ${counted(rows, "row")}.`);
+  if (typeof asked === "number" ? asked > rows : asked && asked.length !== rows) {
+    const given = typeof asked === "number" ? counted(asked, "fold") : counted(asked!.length, "fold number");
+    throw new ArgumentError(`folds: ${given} cannot be used for ${counted(rows, "row")}.`);
   }
-  const { column: classes, attribute: { values } } = table.Y.field;
-  const foldOf = typeof folds === "object" ? folds : stratifiedFolds(classes, folds ?? DEFAULT_FOLDS, seed);
-  const { weights } = table.parts;
-  if (weights && rows < 100 && largestSize(weights) >= 2) {
-    warn(
+  const numbers = typeof asked === "object"
+    ? asked
+    : stratifiedFolds(table.Y.field.column, asked ?? DEFAULT_FOLDS, seed);
+  const distinct = Float64Array.from(new Set(Array.from(numbers))).sort();
+  if (distinct.length < 2) {
+    throw new ArgumentError("folds: every row has the same fold number, which leaves nothing to train on.");
+  }
+  if (weights && rows < FEW_WEIGHTED_ROWS && largestSize(weights) >= 2) {
+    reporter.warn(
+      "weighted folds",
       "Each weighted row stays whole in one fold. If the weights count repeated cases, write those out as rows to cross-validate.",
     );
   }
-  const groups = new Map<number, number[]>();
-  for (let row = 0; row < rows; row++) {
-    (groups.get(foldOf[row]) ?? groups.set(foldOf[row], []).get(foldOf[row])!).push(row);
-  }
-  if (groups.size < 2) {
-    throw new ArgumentError("folds: every row has the same fold number, which leaves nothing to train on.");
-  }
-  return {
-    table,
-    folds: [...groups].sort(([a], [b]) => a - b).map(([fold, test]) => ({
-      test,
-      train: () => indicesWhere(rows, (row) => foldOf[row] !== fold && classes[row] < values.length),
-    })),
-  };
+  const folds = new Uint32Array(rows).map((_, row) => firstAtLeast(distinct, numbers[row]));
+  return { count: distinct.length, foldOf: (row) => folds[row] };
+}
+
+/** A table's folds are stratified and shuffled, unless they are given. A stream's depend on a row's place alone. */
+export function dealFolds(rows: Rows, { folds, seed = DEFAULT_SEED }: FoldOptions, reporter: Reporter): Folds {
+  if (rows instanceof Dataset) return tableFolds(rows, folds, seed, reporter);
+  const count = folds as number | undefined ?? DEFAULT_FOLDS;
+  const offset = scrambled(seed) * 2 ** 32;
+  return { count, foldOf: (row) => Math.floor(count * scrambled(row + offset)) };
+}
+
+/** The places in a chunk of the rows that each fold tests. */
+export function testPlaces({ count, foldOf }: Folds, chunk: Dataset, first: number): number[][] {
+  const places = range(count).map((): number[] => []);
+  for (let row = 0; row < chunk.length; row++) places[foldOf(first + row)].push(row);
+  return places;
+}
+
+/** The places in a chunk of the rows that a fold trains on: those of the other folds that have a class. */
+export function trainingPlaces({ foldOf }: Folds, fold: number, chunk: Dataset, first: number): number[] {
+  const { column: classes, attribute: { values } } = chunk.Y.field;
+  return indicesWhere(chunk.length, (row) => foldOf(first + row) !== fold && classes[row] < values.length);
 }

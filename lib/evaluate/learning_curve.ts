@@ -1,18 +1,21 @@
-import { gather } from "../data/columns.ts";
-import { type Data, type Dataset, takeRows } from "../data/dataset.ts";
+import { ArgumentError } from "../core/errors.ts";
+import { runJob } from "../core/job.ts";
+import { arrayOf, checkArgument, checkOptions, is } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { runSync } from "../core/task.ts";
+import { counted, distinctNames } from "../core/text.ts";
+import { gather, weighCodes } from "../data/columns.ts";
+import { type Data, Dataset, takeRows } from "../data/dataset.ts";
 import { DEFAULT_SEED, stratifiedOrder } from "../data/splits.ts";
 import { Table } from "../data/table.ts";
-import { evenlySpaced, sum } from "../math/vectors.ts";
+import { evenlySpaced, extent } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
-import { ArgumentError } from "../support/errors.ts";
-import { checkArgument, checkOptions, is, type Rule } from "../support/options.ts";
-import { tick, withProgress } from "../support/progress.ts";
-import { distinctNames, grouped } from "../support/text.ts";
-import { warnOnce } from "../support/warnings.ts";
 import { MODELS } from "./compare.ts";
-import { learnerOf } from "./cross_validation.ts";
-import { dealFolds, FOLD_RULES, type FoldOptions } from "./folds.ts";
-import { outcomesOf, tallyOf, type Verdicts } from "./outcomes.ts";
+import { checkFoldClasses, learnFrom } from "./cross_validation.ts";
+import { dealFolds, FOLD_RULES, type FoldOptions, testPlaces, trainingPlaces } from "./folds.ts";
+import { correctIn, totalIn } from "./metrics.ts";
+import { outcomesOf } from "./outcomes.ts";
+import { type Scorecard, scorecardOf, ScorecardSum } from "./scorecard.ts";
 
 /** Options of {@linkcode learningCurve}. */
 export interface LearningCurveOptions extends FoldOptions {
@@ -20,14 +23,55 @@ export interface LearningCurveOptions extends FoldOptions {
   sizes?: readonly number[];
 }
 
-const SIZES: Rule = [
-  "an array of row counts",
-  (value) => Array.isArray(value) && value.length > 0 && value.every(is.count[1]),
-];
+const RULES = { ...FOLD_RULES, sizes: arrayOf(is.count, "an array of row counts") };
+const DEFAULT_SIZES = 8;
 
-function accuracyOver(tests: readonly (readonly [Dataset, (data: Dataset) => Verdicts])[]): number {
-  const matrices = tests.map(([data, judge]) => tallyOf(outcomesOf(data, judge(data))).confusion);
-  return sum(matrices.flatMap((matrix) => matrix.map((row, k) => row[k]))) / sum(matrices.flat(2));
+/** One fold: the rows that it tests, and the places of its training rows in the order in which samples take them. */
+interface Part {
+  readonly test: readonly number[];
+  readonly order: Uint32Array;
+}
+
+function partsOfFolds(table: Dataset, options: FoldOptions, reporter: Reporter): Part[] {
+  const folds = dealFolds(table, options, reporter);
+  return testPlaces(folds, table, 0).map((test, fold) => {
+    const rows = Uint32Array.from(trainingPlaces(folds, fold, table, 0));
+    const order = stratifiedOrder(gather(table.Y.field.column, rows), (options.seed ?? DEFAULT_SEED) + fold);
+    return { test, order: gather(rows, order) };
+  });
+}
+
+function chooseSizes(asked: readonly number[] | undefined, parts: readonly Part[], classCount: number): number[] {
+  const [most] = extent(parts.map(({ order }) => order.length));
+  const least = Math.min(most, Math.max(2 * classCount, most / 100));
+  const sizes = asked ??
+    evenlySpaced(Math.log(least), Math.log(most), DEFAULT_SIZES).map((log) => Math.round(Math.exp(log)));
+  if (sizes.some((size) => size > most)) {
+    throw new ArgumentError(
+      `learningCurve: the folds leave ${counted(most, "row")} to train on, so no size can be larger.`,
+    );
+  }
+  return [...new Set(sizes)].sort((a, b) => a - b);
+}
+
+/** The accuracy on the folds' test rows, and on the samples that were trained on. */
+function accuraciesAt(
+  size: number,
+  model: Classifier,
+  table: Dataset,
+  parts: readonly Part[],
+  reporter: Reporter,
+): number[] {
+  const onTest = new ScorecardSum(false);
+  const onSample = new ScorecardSum(false);
+  for (const { test, order } of parts) {
+    const sample = takeRows(table, order.slice(0, size).sort());
+    const learnt = runSync(learnFrom(model, sample, reporter));
+    const scoreOn = (rows: Dataset): Scorecard => scorecardOf(outcomesOf(rows, learnt.verdicts(rows)));
+    onTest.add(scoreOn(takeRows(table, test)));
+    onSample.add(scoreOn(sample));
+  }
+  return [onTest, onSample].map(({ confusion }) => correctIn(confusion) / totalIn(confusion));
 }
 
 /**
@@ -47,34 +91,22 @@ export function learningCurve(
   data: Data,
   options: LearningCurveOptions = {},
 ): Table {
-  const all = [models].flat(),
-    { sizes: asked, ...rest } = checkOptions("learningCurve", options, { ...FOLD_RULES, sizes: SIZES });
+  const all = [models].flat();
   checkArgument("learningCurve", "the first argument", all, MODELS);
-  const { table, folds } = dealFolds(data, rest), { field: { column }, labels } = table.Y;
-  const parts = folds.map(({ test, train }, f) => {
-    const rows = train(), order = stratifiedOrder(gather(column, rows), (rest.seed ?? DEFAULT_SEED) + f);
-    return { test, order: gather(Uint32Array.from(rows), order) };
-  });
-  const most = Math.min(...parts.map(({ order }) => order.length)),
-    least = Math.min(most, Math.max(2 * labels.length, most / 100));
-  const sizes = new Set(
-    asked ?? evenlySpaced(Math.log(least), Math.log(most), 8).map((log) => Math.round(Math.exp(log))),
-  );
-  if (Math.max(...sizes) > most) {
-    throw new ArgumentError(
-      `learningCurve: the folds leave ${grouped(most)} rows to train on, so no size can be larger.`,
-    );
-  }
+  const { sizes: asked, folds, seed, ...columns } = checkOptions("learningCurve", options, RULES);
+  const table = Dataset.from(data, columns);
   const names = distinctNames(all.map((model) => model.name));
-  const measure = (model: Classifier, m: number): (string | number)[][] =>
-    [...sizes].sort((a, b) => a - b).map((size) => {
-      tick(`${names[m]}, ${size} rows`);
-      const learner = learnerOf(model, table),
-        samples = parts.map(({ order }) => takeRows(table, order.slice(0, size).sort()));
-      const judges = samples.map(learner);
-      const tested = accuracyOver(parts.map(({ test }, f) => [takeRows(table, test), judges[f]]));
-      return [names[m], size, tested, accuracyOver(samples.map((sample, f) => [sample, judges[f]]))];
-    });
-  const rows = withProgress("Learning curve", () => warnOnce(() => all.flatMap(measure)));
+  const rows = runJob("Learning curve", (reporter) => {
+    const parts = partsOfFolds(table, { folds, seed }, reporter);
+    const { field, labels } = table.Y;
+    checkFoldClasses(table, weighCodes(field.column, labels.length, table.parts.weights).slice(0, -1));
+    const sizes = chooseSizes(asked, parts, labels.length);
+    return all.flatMap((model, m) =>
+      sizes.map((size) => {
+        reporter.progress(`${names[m]}, ${counted(size, "row")}`);
+        return [names[m], size, ...accuraciesAt(size, model, table, parts, reporter)];
+      })
+    );
+  });
   return Table.fromRows(["model", "rows", "test accuracy", "training accuracy"], rows, { title: "Learning curve" });
 }

@@ -13,11 +13,21 @@ export function meanOfDefined(figures: readonly (number | undefined)[]): number 
   return ratio(sum(defined), defined.length);
 }
 
+export function correctIn(confusion: Confusion): number {
+  return sum(confusion.map((row, k) => row[k]));
+}
+
+export function totalIn(confusion: Confusion): number {
+  return sum(confusion.map(sum));
+}
+
 export function classFigures(
   confusion: Confusion,
   k: number,
 ): { actual: number; predicted: number; precision?: number; recall?: number; f1?: number } {
-  const hits = confusion[k][k], actual = sum(confusion[k]), predicted = sum(confusion.map((row) => row[k]));
+  const hits = confusion[k][k];
+  const actual = sum(confusion[k]);
+  const predicted = sum(confusion.map((row) => row[k]));
   return {
     actual,
     predicted,
@@ -29,7 +39,8 @@ export function classFigures(
 
 /** Cohen's kappa: (accuracy - chance) / (1 - chance), where chance is the agreement that the two margins alone give. */
 export function kappa(confusion: Confusion): number | undefined {
-  const total = sum(confusion.map(sum)), correct = sum(confusion.map((row, k) => row[k]));
+  const total = totalIn(confusion);
+  const correct = correctIn(confusion);
   const chance = sum(
     confusion.map((_, k) => classFigures(confusion, k)).map(({ actual, predicted }) => actual * predicted),
   );

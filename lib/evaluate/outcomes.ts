@@ -1,83 +1,94 @@
 // What a model said of each row beside what is true, before any figure is worked out.
+import { blocksOf } from "../core/row_blocks.ts";
 import type { Codes } from "../data/columns.ts";
 import type { Dataset } from "../data/dataset.ts";
-import { range, sum } from "../math/vectors.ts";
+import { sum } from "../math/vectors.ts";
+import type { Predictions } from "../predict/predictions.ts";
 
-/**
- * A class code for each row, and its log probabilities, one class after another.
- * @internal
- */
+/** @internal */
 export interface Verdicts {
-  predicted: Uint16Array;
-  logProbabilities(): Float64Array;
+  /** Each row's class. */
+  readonly predicted: Uint16Array;
+  /** For the rows from `from` up to `to`, one class after another. */
+  logProbabilities(from: number, to: number): Float64Array;
 }
 
 /** @internal */
 export interface Outcomes extends Verdicts {
-  data: Dataset;
+  readonly data: Dataset;
   /** The model's classes, then any that only these rows have. */
-  classes: readonly string[];
+  readonly classes: readonly string[];
   /** How many of `classes` are the model's. */
-  known: number;
+  readonly known: number;
   /** One past the last class for a row without one. */
-  actual: Codes;
-  target: string;
+  readonly actual: Codes;
+  readonly target: string;
+  /** For cross-validation, the rows that each fold tested. */
+  readonly folds?: readonly (readonly number[])[];
 }
 
-/**
- * What adds up over chunks of rows.
- * @internal
- */
-export interface Tally {
-  classes: readonly string[];
-  confusion: number[][];
-  unlabelled: number;
-  /** The summed log-loss. */
-  loss(): number;
+/** Probabilities of up to this many bytes are worked out once and kept. More are worked out anew, a block at a time. */
+const KEPT_BYTES = 2 ** 27;
+const BLOCK_BYTES = 2 ** 24;
+
+export function canKeepProbabilities(rows: number, classes: number): boolean {
+  return 8 * rows * classes <= KEPT_BYTES;
 }
 
-/** As in scikit-learn, so that one sure and wrong row does not make the mean infinite. */
-const LEAST_LOG_PROBABILITY = Math.log(Number.EPSILON);
+export function verdictsOf(predictions: Predictions): Verdicts {
+  return { predicted: predictions.codes(), logProbabilities: (from, to) => predictions.logProbabilities(from, to) };
+}
+
+/** The same verdicts, which keep their probabilities once all have been asked for. */
+export function remembering({ predicted, logProbabilities }: Verdicts): Verdicts {
+  let all: Float64Array | undefined;
+  return {
+    predicted,
+    logProbabilities: (from, to) =>
+      to - from < predicted.length ? logProbabilities(from, to) : all ??= logProbabilities(from, to),
+  };
+}
+
+/** Always the commonest class, with the classes' shares as probabilities. */
+export function majorityVerdicts(classWeights: Float64Array, rows: number): Verdicts {
+  const total = sum(classWeights);
+  return {
+    predicted: new Uint16Array(rows).fill(classWeights.indexOf(Math.max(...classWeights))),
+    logProbabilities(from, to): Float64Array {
+      const count = to - from;
+      const logs = new Float64Array(classWeights.length * count);
+      classWeights.forEach((weight, k) => logs.fill(Math.log(weight / total || 0), k * count, (k + 1) * count));
+      return logs;
+    },
+  };
+}
 
 /** The outcomes on rows whose classes are the model's own, as they are in cross-validation. */
 export function outcomesOf(data: Dataset, verdicts: Verdicts): Outcomes {
   const { column: actual, attribute: { name: target, values: classes } } = data.Y.field;
-  return { ...verdicts, data, actual, target, classes, known: classes.length };
+  return { ...remembering(verdicts), data, actual, target, classes, known: classes.length };
 }
 
-export function tallyOf({ classes, actual, predicted, data, logProbabilities }: Outcomes): Tally {
-  const count = classes.length, { weights } = data.parts, cells = new Float64Array(count * count), rows = actual.length;
-  let unlabelled = 0;
-  for (let i = 0; i < rows; i++) {
-    if (actual[i] === count) unlabelled++;
-    else cells[actual[i] * count + predicted[i]] += weights ? weights[i] : 1;
+/** The log probabilities of `rows` rows from `first` on. Row i's of class k is at `k * rows + i`. */
+export interface ProbabilityBlock {
+  readonly first: number;
+  readonly rows: number;
+  readonly logs: Float64Array;
+}
+
+/** All the rows' log probabilities of the model's classes, in blocks that fit in memory. */
+export function* probabilityBlocks({ predicted, known, logProbabilities }: Outcomes): Generator<ProbabilityBlock> {
+  const mostBytes = canKeepProbabilities(predicted.length, known) ? KEPT_BYTES : BLOCK_BYTES;
+  for (const [first, end] of blocksOf(predicted.length, 8 * known, mostBytes)) {
+    yield { first, rows: end - first, logs: logProbabilities(first, end) };
   }
-  const loss = (): number => {
-    const logs = logProbabilities(),
-      lossAt = (k: number, i: number): number => -Math.max(logs[k * rows + i] ?? -Infinity, LEAST_LOG_PROBABILITY);
-    return sum(Float64Array.from(actual, (k, i) => k === count ? 0 : (weights?.[i] ?? 1) * lossAt(k, i)));
-  };
-  return {
-    classes,
-    unlabelled,
-    loss,
-    confusion: range(count).map((k) => Array.from(cells.subarray(k * count, (k + 1) * count))),
-  };
 }
 
-/** The tally of both sets of rows. It holds on to neither, so the loss is worked out now or, without `withLoss`, never. */
-export function addTallies(a: Tally | undefined, b: Tally, withLoss: boolean): Tally {
-  const classes = [...new Set([...a?.classes ?? [], ...b.classes])],
-    confusion = classes.map(() => classes.map(() => 0));
-  for (const part of a ? [a, b] : [b]) {
-    const places = part.classes.map((label) => classes.indexOf(label));
-    part.confusion.forEach((row, i) => row.forEach((count, j) => confusion[places[i]][places[j]] += count));
+/** Each row's log probability of one class, which `classOf` gives. A class that the model lacks has minus infinity. */
+export function logProbabilityOf(outcomes: Outcomes, classOf: ArrayLike<number>): Float64Array {
+  const own = new Float64Array(classOf.length);
+  for (const { first, rows, logs } of probabilityBlocks(outcomes)) {
+    for (let i = 0; i < rows; i++) own[first + i] = logs[classOf[first + i] * rows + i] ?? -Infinity;
   }
-  const loss = withLoss ? (a?.loss() ?? 0) + b.loss() : NaN;
-  return { classes, confusion, unlabelled: (a?.unlabelled ?? 0) + b.unlabelled, loss: constant(loss) };
-}
-
-/** A closure made in `addTallies` itself would keep its arguments alive. */
-function constant(value: number): () => number {
-  return () => value;
+  return own;
 }

@@ -1,10 +1,10 @@
 // A file as chunks of bytes: decompressed if its name ends in .gz, and as UTF-8 if an encoding is named.
 import { Buffer } from "node:buffer";
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { ContentError } from "../support/errors.ts";
-import { checkLimit } from "../support/limits.ts";
-import type { Rule } from "../support/options.ts";
-import { quote } from "../support/text.ts";
+import { ContentError } from "../core/errors.ts";
+import { checkLimit } from "../core/limits.ts";
+import { type Rule, rule } from "../core/options.ts";
+import { quote } from "../core/text.ts";
 
 const CHUNK_BYTES = 2 ** 19;
 /** Small files may be as repetitive as they like. */
@@ -13,13 +13,13 @@ const RATIO_APPLIES_ABOVE = 64 * 2 ** 20;
 export const ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding: { encoding: "windows-1252" } or ' +
   '--encoding windows-1252 ("utf-16le" for Excel\'s Unicode text).';
 
-export const ENCODING_RULE: Rule = ['an encoding such as "windows-1252"', (value) => {
+export const ENCODING_RULE: Rule = rule('an encoding such as "windows-1252"', (value) => {
   try {
     return typeof value === "string" && Boolean(new TextDecoder(value));
   } catch {
     return false;
   }
-}];
+});
 
 function isGzip(path: string): boolean {
   return /\.gz$/i.test(path);
@@ -37,7 +37,8 @@ function withFile<T>(path: string, work: (file: number) => T): T {
 /** The size of the contents. A gzip file states its own modulo 2^32, so for one this is a hint. */
 export function expectedSize(path: string): number {
   return withFile(path, (file) => {
-    const { size } = fstatSync(file), trailer = Buffer.alloc(4);
+    const { size } = fstatSync(file);
+    const trailer = Buffer.alloc(4);
     if (!isGzip(path) || size < 18) return size;
     readSync(file, trailer, 0, 4, size - 4);
     return Math.max(size, Math.min(trailer.readUInt32LE(), 1032 * size)); // Deflate cannot do better than 1032 to 1.
@@ -56,7 +57,8 @@ export function readRange(path: string, start: number, end: number): ArrayBuffer
 }
 
 function* plainChunks(path: string): Generator<Uint8Array> {
-  const file = openSync(path, "r"), buffer = new Uint8Array(CHUNK_BYTES);
+  const file = openSync(path, "r");
+  const buffer = new Uint8Array(CHUNK_BYTES);
   try {
     for (let size; (size = readSync(file, buffer, 0, buffer.length, null)) > 0;) yield buffer.subarray(0, size);
   } finally {
@@ -66,7 +68,8 @@ function* plainChunks(path: string): Generator<Uint8Array> {
 
 async function* gunzippedChunks(path: string): AsyncGenerator<Uint8Array> {
   const { createGunzip } = await import("node:zlib");
-  const input = createReadStream(path), output = createGunzip({ chunkSize: CHUNK_BYTES });
+  const input = createReadStream(path);
+  const output = createGunzip({ chunkSize: CHUNK_BYTES });
   input.on("error", (error) => output.destroy(error));
   let size = 0;
   try {

@@ -1,19 +1,22 @@
 // Reading a file that declares no types, whole or as a stream.
 import { basename } from "node:path";
-import { Dataset, type DatasetParts, takeRows } from "../data/dataset.ts";
+import { aboutFile, blameFile } from "../core/files.ts";
+import { checkLimit } from "../core/limits.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { percent } from "../core/text.ts";
+import { Dataset, takeRows } from "../data/dataset.ts";
 import { rowsLookedAt } from "../data/identifiers.ts";
+import type { DatasetParts } from "../data/parts.ts";
 import { DatasetStream } from "../data/stream.ts";
 import { CellSpace } from "../data/typing/cell_space.ts";
 import type { Block, ReadOptions, Source } from "../data/typing/source.ts";
 import { TableReader } from "../data/typing/table_reader.ts";
-import { Workspace } from "../math/workspace.ts";
-import { aboutFile, blameFile } from "../support/files.ts";
-import { checkLimit } from "../support/limits.ts";
-import { withProgress } from "../support/progress.ts";
-import { warn } from "../support/warnings.ts";
+import { Workspace } from "../math/kernels/workspace.ts";
 
 export interface FileSource extends Source {
   readonly file: string;
+  /** About how many bytes its blocks come to. */
+  readonly size: number;
   /** About how many bytes the whole table would take. */
   readonly memoryNeeded: number;
   /** The notes that the user should hear even without looking at the Dataset. */
@@ -36,31 +39,40 @@ export function checkFitsInMemory(bytes: number, streamer: string): void {
   checkLimit("bytes held in memory after decompression", bytes, `use ${streamer}: the file`);
 }
 
+/** The size of a compressed file's text is a guess, which the bytes read may pass. */
+export function reportReading(reporter: Reporter, bytes: number, size: number): void {
+  reporter.progress(bytes <= size ? `${percent(bytes / size)} of the file` : "");
+}
+
 /** Shows every row to a reader, and again if it asks. */
 function survey(
   source: FileSource,
   options: ReadOptions,
   workspace: Workspace,
   holdsCells: boolean,
+  reporter: Reporter,
 ): Promise<TableReader> {
-  return withProgress(`Reading ${source.file}`, async () => {
+  return reporter.during(`Reading ${source.file}`, async () => {
     const space = new CellSpace(workspace);
     const reader = new TableReader(source, options, space, holdsCells);
     do {
       let bytes = 0;
       for await (const block of source.blocks(space, reader.wanted)) {
-        if (holdsCells) checkFitsInMemory(bytes += block.bytes, "a stream");
+        bytes += block.bytes;
+        if (holdsCells) checkFitsInMemory(bytes, "a stream");
         reader.add(block);
+        reportReading(reporter, bytes, source.size);
       }
     } while (!reader.endPass());
-    for (const warning of source.warnings()) warn(`${basename(source.file)}: ${warning}`);
+    reader.reportDoubts(reporter);
+    for (const warning of source.warnings()) reporter.warn("lines passed over", `${basename(source.file)}: ${warning}`);
     return reader;
   });
 }
 
-export function readSource(source: FileSource, options: ReadOptions): Promise<Dataset> {
+export function readSource(source: FileSource, options: ReadOptions, reporter: Reporter): Promise<Dataset> {
   const read = async (workspace: Workspace): Promise<Dataset> =>
-    new Dataset((await survey(source, options, workspace, true)).take());
+    new Dataset((await survey(source, options, workspace, true, reporter)).take());
   return aboutFile(source.file, () => Workspace.borrow(read));
 }
 
@@ -87,8 +99,12 @@ async function* readParts(
   }
 }
 
-export async function streamSource(source: FileSource, options: ReadOptions): Promise<DatasetStream> {
-  const reader = await aboutFile(source.file, () => survey(source, options, new Workspace(), false));
+export async function streamSource(
+  source: FileSource,
+  options: ReadOptions,
+  reporter: Reporter,
+): Promise<DatasetStream> {
+  const reader = await aboutFile(source.file, () => survey(source, options, new Workspace(), false, reporter));
   const enoughRows = options.like ? 0 : rowsLookedAt(source.columns.length);
   const beginning = readParts(source, reader, (rows, bytes) => rows >= enoughRows || bytes >= MOST_BYTES_LOOKED_AT);
   const { value: first } = await beginning.next();

@@ -1,5 +1,5 @@
-import { FileError } from "../support/errors.ts";
-import { aboutFile } from "../support/files.ts";
+import { FileError } from "../core/errors.ts";
+import { aboutFile } from "../core/files.ts";
 import { firstBytes, utf8Chunks } from "./bytes.ts";
 
 export type Format = "arff" | "csv" | "parquet";

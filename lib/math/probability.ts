@@ -1,6 +1,10 @@
 /** The normal distribution's 97.5% point, for 95% intervals. */
 export const Z_95 = 1.959963984540054;
 
+export function sigmoid(z: number): number {
+  return 1 / (1 + Math.exp(-z));
+}
+
 /** ln(1 / (1 + e^-z)), without overflow at either end. */
 export function logSigmoid(z: number): number {
   return Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
@@ -12,11 +16,14 @@ export function logSigmoid(z: number): number {
  */
 export function normaliseLogs(scores: Float64Array, rows: number): Float64Array {
   for (let row = 0; row < rows; row++) {
-    let top = -Infinity, tops = 0, rest = 0;
+    let top = -Infinity;
+    let tops = 0;
+    let rest = 0;
     for (let at = row; at < scores.length; at += rows) if (scores[at] > top) top = scores[at];
     // The top's own 1 is left out of the sum, or it would swallow a tiny rest.
     for (let at = row; at < scores.length; at += rows) {
-      if ((scores[at] -= top) === 0) tops++;
+      scores[at] -= top;
+      if (scores[at] === 0) tops++;
       else rest += Math.exp(scores[at]);
     }
     const logTotal = Math.log1p(tops - 1 + rest);
@@ -25,19 +32,25 @@ export function normaliseLogs(scores: Float64Array, rows: number): Float64Array 
   return scores;
 }
 
-/** ln(p / (1 - p)) of one class, from log probabilities laid out as above. */
-export function logOddsOf(logs: Float64Array, rows: number, k: number): Float64Array {
-  return logs.slice(k * rows, (k + 1) * rows).map((own, row) => {
-    if (own < -1e-200) return own - Math.log(-Math.expm1(own));
-    let rival = -Infinity; // So near to 1, the greatest of the others stands for them all.
-    for (let at = row; at < logs.length; at += rows) if (at !== k * rows + row) rival = Math.max(rival, logs[at]);
-    return -rival;
-  });
+/** e^x for each value, in place. */
+export function exponentiate(logs: Float64Array): Float64Array {
+  for (let at = 0; at < logs.length; at++) logs[at] = Math.exp(logs[at]);
+  return logs;
+}
+
+/** ln(p / (1 - p)) of class `k` in one row, from log probabilities laid out as above. A class past the last has p = 0. */
+export function logOddsOf(logs: Float64Array, rows: number, row: number, k: number): number {
+  const own = logs[k * rows + row] ?? -Infinity;
+  if (own < -1e-200) return own - Math.log(-Math.expm1(own));
+  let rival = -Infinity; // So near to 1, the greatest of the others stands for them all.
+  for (let at = row; at < logs.length; at += rows) if (at !== k * rows + row) rival = Math.max(rival, logs[at]);
+  return -rival;
 }
 
 /** P(|Z| > z) for a standard normal Z: a power series near 0, and Laplace's continued fraction in the tail. */
 export function twoSidedTail(z: number): number {
-  const x = Math.abs(z), density = Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI);
+  const x = Math.abs(z);
+  const density = Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI);
   if (x < 2.5) {
     let series = 0;
     for (let n = 1, term = x; n < 100; n += 2, term *= x * x / n) series += term;
@@ -50,7 +63,8 @@ export function twoSidedTail(z: number): number {
 
 /** Wilson's 95% interval for a share seen in `total` trials. */
 export function wilsonInterval(share: number, total: number): [number, number] {
-  const pull = Z_95 ** 2 / total, middle = (share + pull / 2) / (1 + pull);
+  const pull = Z_95 ** 2 / total;
+  const middle = (share + pull / 2) / (1 + pull);
   const reach = Z_95 * Math.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull);
   return [Math.max(0, middle - reach), Math.min(1, middle + reach)];
 }

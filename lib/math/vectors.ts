@@ -4,7 +4,7 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;
@@ -14,6 +14,33 @@ export function dot(a: Float64Array, b: Float64Array): number {
 export function addScaled(to: Float64Array, factor: number, from: Float64Array): Float64Array {
   for (let i = 0; i < to.length; i++) to[i] += factor * from[i];
   return to;
+}
+
+/** factor * values, as a new array. */
+export function scaled(values: Float64Array, factor: number): Float64Array {
+  return addScaled(new Float64Array(values.length), factor, values);
+}
+
+/** a - b, as a new array. */
+export function difference(a: Float64Array, b: Float64Array): Float64Array {
+  return addScaled(a.slice(), -1, b);
+}
+
+/** The cells at some places. */
+export function pick(values: ArrayLike<number>, places: ArrayLike<number>): Float64Array {
+  const picked = new Float64Array(places.length);
+  for (let i = 0; i < places.length; i++) picked[i] = values[places[i]];
+  return picked;
+}
+
+/** The first place from `start` to `end` of ascending values whose value is at least `value`, by bisection. */
+export function firstAtLeast(values: ArrayLike<number>, value: number, start = 0, end = values.length): number {
+  while (start < end) {
+    const middle = (start + end) >>> 1;
+    if (values[middle] < value) start = middle + 1;
+    else end = middle;
+  }
+  return start;
 }
 
 /** The sum of the absolute values. */
@@ -32,9 +59,12 @@ export function largestSize(values: ArrayLike<number>): number {
 
 /** The least and greatest finite values; [Infinity, -Infinity] if there are none. */
 export function extent(values: Iterable<number>): [number, number] {
-  let low = Infinity, high = -Infinity;
+  let low = Infinity;
+  let high = -Infinity;
   for (const value of values) {
-    if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    if (!Number.isFinite(value)) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
   }
   return [low, high];
 }
@@ -80,9 +110,21 @@ export function columnOf(matrix: Float64Array, index: number, width: number): Fl
   return column;
 }
 
+/** The sum of each row of a matrix with `width` columns. */
+export function rowSums(matrix: Float64Array, width: number): Float64Array {
+  const sums = new Float64Array(matrix.length / width);
+  for (let i = 0; i < sums.length; i++) {
+    let total = 0;
+    for (let j = 0; j < width; j++) total += matrix[i * width + j];
+    sums[i] = total;
+  }
+  return sums;
+}
+
 /** The transpose of a matrix with `width` columns. */
 export function transposed(matrix: Float64Array, width: number): Float64Array {
-  const result = new Float64Array(matrix.length), height = matrix.length / width;
+  const result = new Float64Array(matrix.length);
+  const height = matrix.length / width;
   for (let i = 0; i < height; i++) for (let j = 0; j < width; j++) result[j * height + i] = matrix[i * width + j];
   return result;
 }

@@ -1,4 +1,5 @@
-import type { Classifier, ModelKind } from "./contract/classifier.ts";
+import type { Classifier } from "./contract/classifier.ts";
+import type { ModelKind } from "./contract/kind.ts";
 import * as registry from "./registry.ts";
 
 /** A registered classifier. */

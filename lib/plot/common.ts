@@ -1,5 +1,5 @@
-import { checkArgument, type Rule } from "../support/options.ts";
-import { counted } from "../support/text.ts";
+import { type Rule, rule, wrongArgument } from "../core/options.ts";
+import { counted } from "../core/text.ts";
 
 /** The most series that a legend can tell apart. */
 export const MOST_SERIES = 14;
@@ -7,12 +7,12 @@ export const MOST_SERIES = 14;
 export const MOST_POINTS = 300;
 
 /** The rule for an option that names a class, which may be typed as a number. */
-export const A_CLASS: Rule = ["a class", (value) => typeof value !== "object"];
+export const A_CLASS: Rule = rule("a class", (value) => typeof value !== "object");
 
 /** Throws unless the argument is an instance of `kind`. */
 export function expect(caller: string, value: unknown, kind: { prototype: object }, description: string): void {
-  const accepts = (): boolean => Object.prototype.isPrototypeOf.call(kind.prototype, value as object);
-  checkArgument(`plot.${caller}`, "the first argument", value, [description, accepts]);
+  if (Object.prototype.isPrototypeOf.call(kind.prototype, value as object)) return;
+  throw wrongArgument(`plot.${caller}`, "the first argument", value, description);
 }
 
 /** For a subtitle: what a figure leaves out, if anything. */

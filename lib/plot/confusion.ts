@@ -1,7 +1,7 @@
+import { checkOptions, is } from "../core/options.ts";
+import { formatNumber, grouped, percent } from "../core/text.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { greatest, sum } from "../math/vectors.ts";
-import { checkOptions, is } from "../support/options.ts";
-import { formatNumber, grouped, percent } from "../support/text.ts";
 import { Figure } from "../view/figure.ts";
 import { expect, leftOut, sentences } from "./common.ts";
 
@@ -23,9 +23,10 @@ function brief(count: number, classes: number): string {
 export function confusion(result: Evaluation, options: ConfusionOptions = {}): Figure {
   expect("confusion", result, Evaluation, "the result of evaluate or crossValidate");
   const { normalise } = checkOptions("plot.confusion", options, { normalise: is.flag });
-  const totals = result.confusion.map(sum), shown = greatest(totals, MOST_CLASSES).sort((a, b) => a - b);
-  const labels = shown.map((k) => result.classes[k]),
-    top = Math.max(...shown.map((k) => Math.max(...result.confusion[k])));
+  const totals = result.confusion.map(sum);
+  const shown = greatest(totals, MOST_CLASSES).sort((a, b) => a - b);
+  const labels = shown.map((k) => result.classes[k]);
+  const top = Math.max(...shown.map((k) => Math.max(...result.confusion[k])));
   const cells = <T>(make: (count: number, share: number, i: number, j: number) => T): T[][] =>
     shown.map((k, i) =>
       shown.map((other, j) => make(result.confusion[k][other], result.confusion[k][other] / totals[k] || 0, i, j))

@@ -1,12 +1,12 @@
 // ROC, precision-recall and calibration: a line for each model or, for one model of many classes, for each class.
+import { ClasslabError } from "../core/errors.ts";
+import { checkOptions } from "../core/options.ts";
+import { distinctNames, formatNumber } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { Comparison } from "../evaluate/compare.ts";
 import { averagePrecision } from "../evaluate/curves.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { range, sum, thinned } from "../math/vectors.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkOptions } from "../support/options.ts";
-import { distinctNames, formatNumber } from "../support/text.ts";
 import type { Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
@@ -27,8 +27,8 @@ interface Style {
   y: string;
   kind: Trace["kind"];
   table(result: Evaluation, positive: string): Table;
-  /** The figure for the legend. */
-  score?(result: Evaluation, positive: string): string;
+  /** The figure for the legend. Curves that have one rank the rows, and so are undefined wherever the AUC is. */
+  score?(result: Evaluation, positive: string, table: Table): string;
   guide: { name: string; y(share: number): [number, number] };
 }
 
@@ -49,18 +49,20 @@ function curveFigure(style: Style, given: Results, options: CurveOptions): Figur
       return { result, label, share, name };
     });
   });
-  const curves = all.filter(({ share }) => share > 0 && share < 1).slice(0, MOST_SERIES);
+  const isDefined = ({ result, label, share }: (typeof all)[number]): boolean =>
+    style.score && result.foldAccuracies ? result.aucOf(label) !== undefined : share > 0 && share < 1;
+  const curves = all.filter(isDefined).slice(0, MOST_SERIES);
+  const areFolds = style.score !== undefined && results[0].foldAccuracies !== undefined;
   if (curves.length === 0) {
-    throw new ClasslabError(
-      `plot.${style.caller}: the curve is undefined, because it needs rows both in and out of the class.`,
-    );
+    const needed = `${areFolds ? "a fold with " : ""}rows both in and out of the class`;
+    throw new ClasslabError(`plot.${style.caller}: the curve is undefined, because it needs ${needed}.`);
   }
   const traces = curves.map(({ result, label, name }, color): Trace => {
-    const table = style.table(result, label),
-      points = thinned(range(table.length), MOST_POINTS).map((i) => table.row(i) as Record<string, number>);
+    const table = style.table(result, label);
+    const points = thinned(range(table.length), MOST_POINTS).map((i) => table.row(i) as Record<string, number>);
     return {
       kind: style.kind,
-      name: style.score ? `${name} (${style.score(result, label)})` : name,
+      name: style.score ? `${name} (${style.score(result, label, table)})` : name,
       color,
       x: points.map((point) => point[style.x]),
       y: points.map((point) => point[style.y]),
@@ -83,6 +85,7 @@ function curveFigure(style: Style, given: Results, options: CurveOptions): Figur
       results.length === 1
         ? `${results[0].model}, ${results[0].method}.`
         : `Each model ${results[0].method.replace(/^(?=\d)/, "by ")}.`,
+      areFolds && "A curve is the mean of the folds' curves.",
       leftOut(all.length - curves.length, "curve"),
     ),
     alt: `${style.y} against ${style.x} for ${traces.map(({ name }) => name).join("; ")}.`,
@@ -123,7 +126,7 @@ export function precisionRecall(results: Results, options: CurveOptions = {}): F
       y: "precision",
       kind: "line",
       table: (result, positive) => result.precisionRecall(positive),
-      score: (result, positive) => `AP ${averagePrecision(result.sweep(positive))!.toFixed(3)}`,
+      score: (_result, _positive, table) => `AP ${averagePrecision(table).toFixed(3)}`,
       guide: { name: "chance", y: (share) => [share, share] },
     },
     results,

@@ -1,9 +1,10 @@
-import type { Row } from "../data/from_cells.ts";
+import { checkOptions, oneOf } from "../core/options.ts";
+import { formatNumber, percent, shorten } from "../core/text.ts";
+import type { Row } from "../data/records.ts";
 import { greatest, range, sum } from "../math/vectors.ts";
 import { Classifier } from "../models/contract/classifier.ts";
 import { Explanation } from "../models/contract/explanation.ts";
-import { checkOptions, oneOf } from "../support/options.ts";
-import { formatNumber, percent, shorten } from "../support/text.ts";
+import { ABSENT_WORDS } from "../predict/shares.ts";
 import { cellText } from "../view/blocks.ts";
 import type { Bars } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
@@ -17,7 +18,7 @@ export interface ExplainOptions {
 
 const MOST_REASONS = 18;
 
-/** A waterfall from the prior or bias to the decision: each feature's push towards the predicted class or its rival. */
+/** A waterfall from the prior, or the average training row, to the decision: each feature's push towards the predicted class or its rival. */
 export function explain(explanation: Explanation, options?: ExplainOptions): Figure;
 /** The same, straight from a model and a row. */
 export function explain(model: Classifier, row: Row, options?: ExplainOptions): Figure;
@@ -28,21 +29,27 @@ export function explain(
 ): Figure {
   if (first instanceof Classifier) return explain(first.explain(second as Row), third);
   expect("explain", first, Explanation, "an explanation, or a model and a row");
-  const { classes, prediction, reasons, scores, probabilities } = first, k = classes.indexOf(prediction);
+  const { classes, prediction, reasons, scores, probabilities } = first;
+  const k = classes.indexOf(prediction);
   const { against } = checkOptions("plot.explain", second as ExplainOptions, {
     against: oneOf(...classes.toSpliced(k, 1)),
   });
   const rival = against === undefined ? greatest(scores, 2).find((other) => other !== k)! : classes.indexOf(against);
-  const pushes = reasons.map(({ amounts }) => amounts[k] - amounts[rival] || 0), sizes = pushes.map(Math.abs);
+  const pushes = reasons.map(({ amounts }) => amounts[k] - amounts[rival] || 0);
+  const sizes = pushes.map(Math.abs);
   const kept = [0, ...greatest(sizes.slice(1), MOST_REASONS).map((i) => i + 1)];
   const steps = kept.map((i) => {
     const { feature, value, word } = reasons[i];
-    return { label: i === 0 ? feature : word ? `"${word}"` : `${feature} = ${cellText(value)}`, push: pushes[i] };
+    return {
+      label: i === 0 ? feature : word && word !== ABSENT_WORDS ? `"${word}"` : `${feature} = ${cellText(value)}`,
+      push: pushes[i],
+    };
   });
   const rest = pushes.filter((_, i) => !kept.includes(i));
   if (rest.length) steps.push({ label: `${rest.length} others`, push: sum(rest) || 0 });
   // With alpha 0, one feature can rule a class out. Its bar is drawn longer than all the others together.
-  const reach = 1 + 1.5 * sum(sizes.filter(Number.isFinite)), ends = [0];
+  const reach = 1 + 1.5 * sum(sizes.filter(Number.isFinite));
+  const ends = [0];
   for (const { push } of steps) ends.push(ends.at(-1)! + Math.max(-reach, Math.min(reach, push)));
   const towards = (label: string, color: number, sign: number): Bars => {
     const y = range(steps.length).filter((i) => (steps[i].push >= 0) === (sign > 0));

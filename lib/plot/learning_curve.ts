@@ -1,14 +1,15 @@
+import { checkArgument, rule } from "../core/options.ts";
+import { percent } from "../core/text.ts";
 import { Table } from "../data/table.ts";
-import { checkArgument } from "../support/options.ts";
-import { percent } from "../support/text.ts";
 import type { Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 
 /** Test and training accuracy against the number of training rows, from the table that `learningCurve` gives. */
 export function learningCurve(curve: Table): Figure {
   const isCurve = (): boolean => curve instanceof Table && curve.columns.includes("test accuracy");
-  checkArgument("plot.learningCurve", "the first argument", curve, ["the result of learningCurve", isCurve]);
-  const points = [...curve], models = [...new Set(curve.column("model") as string[])];
+  checkArgument("plot.learningCurve", "the first argument", curve, rule("the result of learningCurve", isCurve));
+  const points = [...curve];
+  const models = [...new Set(curve.column("model") as string[])];
   const marks = models.flatMap((name, color) => {
     const own = points.filter(({ model }) => model === name) as Record<string, number>[];
     return (["test accuracy", "training accuracy"] as const).map((column, i): Trace => ({

@@ -1,13 +1,14 @@
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { consoleReporter } from "../core/job.ts";
+import { currentKernel, liveOutput, type MimeBundle } from "../core/jupyter.ts";
+import { checkOptions, rule } from "../core/options.ts";
 import type { Data } from "../data/dataset.ts";
 import { TYPE_RULES, type TypeOptions } from "../data/roles.ts";
-import { labelled } from "../models/contract/training.ts";
-import { DEFAULT_ITERATIONS } from "../models/logistic/gradient_ascent.ts";
+import { DEFAULT_ITERATIONS } from "../lab/gradient_ascent.ts";
+import { labelled } from "../models/contract/arguments.ts";
 import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
-import type { Step } from "../models/logistic/step.ts";
-import { currentKernel, liveOutput, type MimeBundle } from "../support/kernel.ts";
-import { checkOptions } from "../support/options.ts";
+import type { Step, StepUpdate } from "../models/logistic/step.ts";
 import { Figure, figureBundle } from "../view/figure.ts";
 import { pictureHtml } from "../view/plotly_page.ts";
 import { expect } from "./common.ts";
@@ -25,9 +26,9 @@ const FRAME_GAP_MS = 250;
 const LISTEN_GAP_MS = 50;
 
 async function frame(model: LogisticRegression, steps: readonly Step[]): Promise<MimeBundle> {
-  const { iteration } = steps.at(-1)!,
-    { options } = model,
-    most = options.eta && (options.maxIterations ?? DEFAULT_ITERATIONS);
+  const { iteration } = steps.at(-1)!;
+  const { options } = model;
+  const most = options.eta && (options.maxIterations ?? DEFAULT_ITERATIONS);
   const status = `Iteration ${iteration}${most ? ` of at most ${most}` : ""}.`;
   const figure = new Figure(convergenceChart([{ model, steps }], status));
   const bar = `<progress ${most ? `value="${iteration}" max="${most}"` : ""} style="width:320px"></progress>`;
@@ -49,16 +50,22 @@ export async function live(
   expect("live", model, LogisticRegression, "a logistic regression model");
   const { signal, ...columns } = checkOptions("plot.live", options, {
     ...TYPE_RULES,
-    signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
+    signal: rule("an AbortSignal", (value) => value instanceof AbortSignal),
   });
-  const training = model.training(labelled("plot.live", data, columns)), inKernel = currentKernel() !== undefined;
-  const show = liveOutput(), steps: Step[] = [];
-  let stopped = false, nextFrame = 0, nextListen = 0;
+  const training = model.training(labelled("plot.live", data, columns), consoleReporter());
+  const inKernel = currentKernel() !== undefined;
+  const show = liveOutput();
+  const steps: Step[] = [];
+  let stopped = false;
+  let nextFrame = 0;
+  let nextListen = 0;
   const stop = (): void => void (stopped = true);
   if (inKernel) process.on("SIGINT", stop);
   try {
     for (let next = training.next(); !next.done; next = training.next(stopped || signal?.aborted)) {
-      const isPaced = inKernel && steps[steps.push(...next.value as Step[]) - 1].iteration <= PACE.iterations;
+      const update = next.value as StepUpdate;
+      if (inKernel) steps.push(...update.steps);
+      const isPaced = inKernel && update.steps[0].iteration <= PACE.iterations;
       if (inKernel && performance.now() >= nextFrame) {
         await show(await frame(model, steps));
         nextFrame = performance.now() + FRAME_GAP_MS;

@@ -1,13 +1,17 @@
+import { ClasslabError } from "../core/errors.ts";
+import { checkOptions, is } from "../core/options.ts";
+import { Reporter } from "../core/reporter.ts";
+import { formatNumber } from "../core/text.ts";
 import { type Column, dense } from "../data/columns.ts";
 import type { Data } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
 import { evenlySpaced, extent, greatest, indicesWhere, range, rowOf, sum } from "../math/vectors.ts";
-import { recodeClasses } from "../models/contract/training.ts";
-import { gaussians, likelihoods as estimates } from "../models/naive_bayes/estimates.ts";
+import { tableFor } from "../models/contract/arguments.ts";
 import { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkOptions, is } from "../support/options.ts";
-import { formatNumber } from "../support/text.ts";
+import { likelihoodsOf } from "../models/naive_bayes/tables.ts";
+import { recodeClasses } from "../passes/training_rows.ts";
+import { valuesOf } from "../recipe/recipe.ts";
+import { presentClasses } from "../recipe/tally.ts";
 import type { Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { expect, leftOut, MOST_SERIES, sentences } from "./common.ts";
@@ -24,12 +28,12 @@ const MOST_BINS = 24;
 
 function chosenFeatures(caller: string, model: NaiveBayes, options: FeatureOptions, numeric: boolean): number[] {
   expect(caller, model, NaiveBayes, "a Naive Bayes model");
-  const { features } = model.schema, asked = checkOptions(`plot.${caller}`, options, { features: is.texts }).features;
-  const find = columnFinder(features.map(({ name }) => name));
-  const chosen = (asked?.map((name) => find(name, "features")) ?? range(features.length))
-    .filter((j) =>
-      numeric ? !features[j].values && gaussians(model.trained.statistics, j) : features[j].values?.length
-    );
+  const { steps } = model.recipe;
+  const asked = checkOptions(`plot.${caller}`, options, { features: is.texts }).features;
+  const find = columnFinder(steps.map(({ name }) => name));
+  const canBeDrawn = (j: number): unknown =>
+    numeric ? model.fitted.parameters.gaussians[j] : valuesOf(steps[j])?.length;
+  const chosen = (asked?.map((name) => find(name, "features")) ?? range(steps.length)).filter(canBeDrawn);
   if (chosen.length) return chosen;
   throw new ClasslabError(
     numeric
@@ -40,17 +44,22 @@ function chosenFeatures(caller: string, model: NaiveBayes, options: FeatureOptio
 
 /** P(value | class) for labels and words. Where there are many, those that differ most between the classes. */
 export function likelihoods(model: NaiveBayes, options: FeatureOptions = {}): Figure {
-  const chosen = chosenFeatures("likelihoods", model, options, false), { statistics } = model.trained;
-  const { classes, features } = model.schema, shown = statistics.present.slice(0, 26);
+  const chosen = chosenFeatures("likelihoods", model, options, false);
+  const present = presentClasses(model.fitted);
+  const { classes, steps } = model.recipe;
+  const shown = present.slice(0, 26);
   const all = chosen.flatMap((j) => {
-    const table = estimates(statistics, j, model.alpha), { kind, name, values } = features[j];
-    return values!.map((value, v) => {
-      const line = rowOf(table, v, classes.length), chances = shown.map((k) => line[k]), [low, high] = extent(chances);
+    const table = likelihoodsOf(model.fitted, j);
+    const { form, name } = steps[j];
+    return valuesOf(steps[j])!.map((value, v) => {
+      const line = rowOf(table, v, classes.length);
+      const chances = shown.map((k) => line[k]);
+      const [low, high] = extent(chances);
       return {
-        label: kind === "words" ? `"${value}"` : `${name} = ${value}`,
+        label: form === "bag" ? `"${value}"` : `${name} = ${value}`,
         chances,
         gap: high - low,
-        full: kind === "words" ? high : 1,
+        full: form === "bag" ? high : 1,
       };
     });
   });
@@ -62,7 +71,7 @@ export function likelihoods(model: NaiveBayes, options: FeatureOptions = {}): Fi
     subtitle: sentences(
       `With alpha ${model.alpha}. A row whose shades differ is evidence.`,
       leftOut(all.length - lines.length, "value"),
-      leftOut(statistics.present.length - shown.length, "class", "classes"),
+      leftOut(present.length - shown.length, "class", "classes"),
     ),
     alt: `The probability of each value within each class. It differs most for ${
       all[greatest(all.map(({ gap }) => gap), 1)[0]].label
@@ -90,10 +99,10 @@ function outline(
   high: number,
 ): Pick<Trace, "x" | "y"> {
   const bins = Math.min(MOST_BINS, Math.ceil(2 * Math.sqrt(values.length)));
-  const edges = evenlySpaced(low, high, bins + 1),
-    width = edges[1] - edges[0],
-    heights = new Float64Array(bins),
-    total = sum(weights);
+  const edges = evenlySpaced(low, high, bins + 1);
+  const width = edges[1] - edges[0];
+  const heights = new Float64Array(bins);
+  const total = sum(weights);
   values.forEach((value, i) =>
     heights[Math.min(bins - 1, Math.floor((value - low) / width))] += weights[i] / total / width
   );
@@ -105,21 +114,25 @@ function outline(
 
 /** Each class's Gaussian for numeric features and, given `data`, the histograms that they stand for. */
 export function densities(model: NaiveBayes, data?: Data, options: FeatureOptions = {}): Figure {
-  const chosen = chosenFeatures("densities", model, options, true), { schema, trained: { statistics } } = model;
-  const table = data && model.withClasses("plot.densities", data), batch = table && model.matcher().batch(table);
-  const actual = table && recodeClasses(schema, table).codes;
-  const shown = statistics.present.slice(0, MOST_SERIES),
-    features = options.features ? chosen : chosen.slice(0, MOST_PANELS);
+  const chosen = chosenFeatures("densities", model, options, true);
+  const { recipe } = model;
+  const present = presentClasses(model.fitted);
+  const table = data && tableFor(recipe, data);
+  const batch = table && model.read(table, new Reporter());
+  const actual = table && recodeClasses(recipe, table).codes;
+  const shown = present.slice(0, MOST_SERIES);
+  const features = options.features ? chosen : chosen.slice(0, MOST_PANELS);
   const panels = features.map((j): Panel => {
-    const bells = gaussians(statistics, j)!,
-      cells = batch && dense(batch.inputs[j] as Column, batch.rows),
-      observed = extent(cells ?? []);
-    const reaches = shown.map((k) =>
-      evenlySpaced(bells[k].mean - 3.5 * bells[k].deviation, bells[k].mean + 3.5 * bells[k].deviation, 61)
-    );
+    const { means, deviations } = model.fitted.parameters.gaussians[j]!;
+    const cells = batch && dense(batch.inputs[j] as Column, batch.rows);
+    const observed = extent(cells ?? []);
+    const reaches = shown.map((k) => evenlySpaced(means[k] - 3.5 * deviations[k], means[k] + 3.5 * deviations[k], 61));
     const marks = shown.flatMap((k, color): Trace[] => {
-      const { mean, deviation } = bells[k], name = schema.classes[k], x = reaches[color];
-      const bell: Trace = {
+      const mean = means[k];
+      const deviation = deviations[k];
+      const name = recipe.classes[k];
+      const x = reaches[color];
+      const gaussian: Trace = {
         kind: "line",
         name,
         color,
@@ -129,8 +142,8 @@ export function densities(model: NaiveBayes, data?: Data, options: FeatureOption
       const rows = cells && observed[0] < observed[1]
         ? indicesWhere(cells.length, (i) => actual![i] === k && Number.isFinite(cells[i]))
         : [];
-      if (rows.length === 0) return [bell];
-      return [bell, {
+      if (rows.length === 0) return [gaussian];
+      return [gaussian, {
         kind: "guide",
         name,
         color,
@@ -138,7 +151,7 @@ export function densities(model: NaiveBayes, data?: Data, options: FeatureOption
       }];
     });
     return {
-      x: { title: schema.features[j].name },
+      x: { title: recipe.steps[j].name },
       y: { title: "density" },
       height: features.length > 1 ? 150 : 280,
       marks,
@@ -150,7 +163,7 @@ export function densities(model: NaiveBayes, data?: Data, options: FeatureOption
       "Solid lines are the model's Gaussians.",
       data && "Dashed lines are the data's histograms.",
       leftOut(chosen.length - features.length, "feature"),
-      leftOut(statistics.present.length - shown.length, "class", "classes"),
+      leftOut(present.length - shown.length, "class", "classes"),
     ),
     alt: `A Gaussian for each class, over ${panels.map(({ x }) => x.title).join(", ")}.`,
     panels,

@@ -1,16 +1,20 @@
 // Rows as points in a plane.
+import { ClasslabError } from "../core/errors.ts";
+import { checkArgument, checkOptions, is } from "../core/options.ts";
+import { Reporter } from "../core/reporter.ts";
+import { percent, quote } from "../core/text.ts";
 import { type Column, dense } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
-import { eigen } from "../math/matrices.ts";
+import { eigen } from "../math/eigen.ts";
 import { scrambled } from "../math/random.ts";
 import { evenlySpaced, extent, indicesWhere, range, sum, thinned } from "../math/vectors.ts";
+import { tableFor } from "../models/contract/arguments.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { recodeClasses } from "../models/contract/training.ts";
 import { LDA } from "../models/lda/lda.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkArgument, checkOptions, is } from "../support/options.ts";
-import { percent, quote } from "../support/text.ts";
+import { recodeClasses } from "../passes/training_rows.ts";
+import { attributesOf, kindOf } from "../recipe/recipe.ts";
+import type { RecipeStep } from "../recipe/step.ts";
 import type { Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { expect, leftOut, sentences } from "./common.ts";
@@ -33,13 +37,14 @@ function classPoints(
   x: ArrayLike<number>,
   y: ArrayLike<number>,
 ): { all: Trace[]; drawn: Trace[]; note: string } {
-  const { schema } = model, { codes } = recodeClasses(schema, data);
-  const groups = schema.classes.map((): number[] => []);
+  const { recipe } = model;
+  const { codes } = recodeClasses(recipe, data);
+  const groups = recipe.classes.map((): number[] => []);
   for (let i = 0; i < data.length; i++) if (Number.isFinite(x[i] + y[i])) groups[codes[i]]?.push(i);
   const traces = (pick: (rows: number[]) => readonly number[]): Trace[] =>
     groups.map(pick).flatMap((rows, color) =>
       rows.length
-        ? { kind: "points", name: schema.classes[color], color, x: rows.map((i) => x[i]), y: rows.map((i) => y[i]) }
+        ? { kind: "points", name: recipe.classes[color], color, x: rows.map((i) => x[i]), y: rows.map((i) => y[i]) }
         : []
     );
   const drawn = traces((rows) => thinned(rows, Math.max(5, Math.ceil(rows.length * MOST_DOTS / data.length))));
@@ -53,36 +58,42 @@ function classPoints(
 /** The class that a model gives each point of the plane of two numeric features, with the rows of `data` on top. */
 export function regions(model: Classifier, data: Data, options: RegionOptions = {}): Figure {
   checkArgument("plot.regions", "the first argument", model, A_MODEL);
-  const asked = checkOptions("plot.regions", options, { x: is.text, y: is.text }),
-    { features, attributes } = model.schema;
-  const isNumber = (j: number): boolean =>
-    attributes.some(({ name, type }) => name === features[j].name && type === "numeric");
-  const find = columnFinder(features.map(({ name }) => name)),
-    numeric = indicesWhere(features.length, (j) => !features[j].values && isNumber(j));
+  const asked = checkOptions("plot.regions", options, { x: is.text, y: is.text });
+  const { recipe } = model;
+  const features = recipe.steps;
+  const isNumber = (step: RecipeStep): boolean =>
+    step.form === "numbers" && kindOf(step).attributes(step)[0].type === "numeric";
+  const find = columnFinder(features.map(({ name }) => name));
+  const numeric = indicesWhere(features.length, (j) => isNumber(features[j]));
   const named = (["x", "y"] as const).map((axis) => asked[axis] === undefined ? undefined : find(asked[axis], axis));
-  const spare = numeric.filter((j) => !named.includes(j)), pair = named.map((j) => j ?? spare.shift()!);
+  const spare = numeric.filter((j) => !named.includes(j));
+  const pair = named.map((j) => j ?? spare.shift()!);
   if (pair[0] === pair[1] || !pair.every((j) => numeric.includes(j))) {
     throw new ClasslabError("plot.regions needs two different numeric features.");
   }
-  const table = model.withClasses("plot.regions", data),
-    batch = model.matcher().batch(table),
-    [across, up] = pair.map((j) => features[j].name);
+  const table = tableFor(recipe, data);
+  // The grid is made up, so what a reader would say of it is no news of the user's data.
+  const unheard = new Reporter();
+  const batch = model.read(table, unheard);
+  const [across, up] = pair.map((j) => features[j].name);
   const cells = pair.map((j) => dense(batch.inputs[j] as Column, batch.rows));
   const [x, y] = cells.map((column, i) => {
-    const [low, high] = extent(column), margin = (high - low || 1) / 20;
+    const [low, high] = extent(column);
+    const margin = (high - low || 1) / 20;
     if (low > high) {
       throw new ClasslabError(`plot.regions: column ${quote(features[pair[i]].name)} has no values in this data.`);
     }
     return evenlySpaced(low - margin, high + margin, GRID);
   });
-  const grid = new Map([[across, y.flatMap(() => x)], [up, y.flatMap((value) => x.map(() => value))]]),
-    gaps = new Float64Array(GRID ** 2).fill(NaN);
-  const fields = attributes.map(({ name }) => ({
+  const grid = new Map([[across, y.flatMap(() => x)], [up, y.flatMap((value) => x.map(() => value))]]);
+  const gaps = new Float64Array(GRID ** 2).fill(NaN);
+  const fields = attributesOf(recipe).map(({ name }) => ({
     attribute: { name, type: "numeric" as const },
     column: grid.has(name) ? Float64Array.from(grid.get(name)!) : gaps,
   }));
-  const codes = model.predictions(new Dataset({ name: "grid", fields, rows: GRID ** 2 })).codes(),
-    { drawn, note } = classPoints(model, table, cells[0], cells[1]);
+  const gridRows = model.read(new Dataset({ name: "grid", fields, rows: GRID ** 2 }), unheard);
+  const codes = model.predictions(gridRows, unheard).codes();
+  const { drawn, note } = classPoints(model, table, cells[0], cells[1]);
   return new Figure({
     title: `Decision regions of ${model.name}`,
     subtitle: sentences(
@@ -107,8 +118,8 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
 
 /** The ellipse that holds 95% of a Gaussian with the points' mean and covariance. */
 function ellipse({ x, y, name, color }: Trace): Trace {
-  const means = [x, y].map((values) => sum(values) / values.length),
-    offsets = [x, y].map((values, axis) => values.map((value) => value - means[axis]));
+  const means = [x, y].map((values) => sum(values) / values.length);
+  const offsets = [x, y].map((values, axis) => values.map((value) => value - means[axis]));
   const axes = eigen(
     Float64Array.from(offsets.flatMap((a) => offsets.map((b) => sum(a.map((value, i) => value * b[i])) / x.length))),
   );
@@ -125,11 +136,14 @@ function ellipse({ x, y, name, color }: Trace): Trace {
 /** The rows along LDA's first two discriminants, with each class's 95% covariance ellipse. */
 export function projection(model: LDA, data: Data): Figure {
   expect("projection", model, LDA, "an LDA model");
-  const table = model.withClasses("plot.projection", data), places = model.project(table), shares = model.explained;
+  const table = tableFor(model.recipe, data);
+  const places = model.project(table);
+  const shares = model.explained;
   if (shares.length === 0) {
     throw new ClasslabError("plot.projection: the classes have the same means, so there is no discriminant.");
   }
-  const isFlat = shares.length === 1, x = places.column("LD1") as number[];
+  const isFlat = shares.length === 1;
+  const x = places.column("LD1") as number[];
   const { all, drawn, note } = classPoints(
     model,
     table,

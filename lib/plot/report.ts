@@ -1,9 +1,11 @@
+import { ClasslabError } from "../core/errors.ts";
 import type { Dataset } from "../data/dataset.ts";
 import type { Comparison } from "../evaluate/compare.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
-import type { LDA, LogisticRegression, NaiveBayes } from "../models/registry.ts";
-import { ClasslabError } from "../support/errors.ts";
+import type { LDA } from "../models/lda/lda.ts";
+import type { LogisticRegression } from "../models/logistic/logistic_regression.ts";
+import type { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import type { Displayable } from "../view/displayable.ts";
 import { embedded, type Figure } from "../view/figure.ts";
 import { escapeHtml, toHtml, toPage } from "../view/html.ts";
@@ -32,7 +34,8 @@ export async function reportPage(
   result: Evaluation,
   comparison?: Comparison,
 ): Promise<string> {
-  const title = `${result.model} on ${data.name}`, shown = (part: Displayable): string => toHtml(part.view());
+  const title = `${result.model} on ${data.name}`;
+  const shown = (part: Displayable): string => toHtml(part.view());
   const curves = comparison && result.classes.length === 2 ? comparison : result;
   const sections = {
     "Ranking": comparison && shown(comparison),

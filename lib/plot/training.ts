@@ -1,11 +1,11 @@
 // The course of logistic regression's training.
+import { ClasslabError } from "../core/errors.ts";
+import { checkOptions } from "../core/options.ts";
+import { counted, distinctNames, formatNumber } from "../core/text.ts";
+import { DEFAULT_TOLERANCE } from "../lab/gradient_ascent.ts";
 import { extent, greatest, range, thinned } from "../math/vectors.ts";
-import { DEFAULT_TOLERANCE } from "../models/logistic/gradient_ascent.ts";
 import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
 import type { Step } from "../models/logistic/step.ts";
-import { ClasslabError } from "../support/errors.ts";
-import { checkOptions } from "../support/options.ts";
-import { counted, distinctNames, formatNumber } from "../support/text.ts";
 import type { Chart, Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
@@ -42,7 +42,8 @@ export function convergenceChart(courses: readonly Course[], status: string): Ch
       steps: thinned(steps.filter((step) => step.class === label), MOST_POINTS),
     }));
   });
-  const lines = all.slice(0, MOST_SERIES), last = Math.max(2, ...lines.map(({ steps }) => steps.at(-1)!.iteration));
+  const lines = all.slice(0, MOST_SERIES);
+  const last = Math.max(2, ...lines.map(({ steps }) => steps.at(-1)!.iteration));
   const panel = (title: string, field: "delta" | "logLikelihood" | "l1Norm", more: Trace[] = []): Panel => ({
     x: { title: "iteration", range: [0, last] },
     y: { title, log: field === "delta" },
@@ -86,21 +87,23 @@ export function convergenceChart(courses: readonly Course[], status: string): Ch
 
 /** Delta on a log axis with the stopping line, the log-likelihood and the L1 norm. Several models are overlaid. */
 export function convergence(models: LogisticRegression | readonly LogisticRegression[]): Figure {
-  const given = Array.isArray(models) && models.length ? models : [models],
-    courses = given.map((model) => courseOf("convergence", model));
+  const given = Array.isArray(models) && models.length ? models : [models];
+  const courses = given.map((model) => courseOf("convergence", model));
   return new Figure(convergenceChart(courses, courses.length === 1 ? `Stopped: ${courses[0].model.stop}.` : ""));
 }
 
 /** The path of each weight over the iterations, and bars with a slider that scrubs through them. */
 export function weights(model: LogisticRegression, options: WeightOptions = {}): Figure {
-  const course = courseOf("weights", model), { columns } = model;
+  const course = courseOf("weights", model);
+  const { columns } = model;
   const label = String(
     checkOptions("plot.weights", options, { class: A_CLASS }).class ??
       model.runs[0].class,
   );
-  const final = [...model.weightsOf(label).values()],
-    shown = greatest(final.map(Math.abs), MOST_SERIES).sort((a, b) => a - b);
-  const kept = course.steps.filter((step) => step.class === label), iterations = kept.at(-1)!.iteration;
+  const final = [...model.weightsOf(label).values()];
+  const shown = greatest(final.map(Math.abs), MOST_SERIES).sort((a, b) => a - b);
+  const kept = course.steps.filter((step) => step.class === label);
+  const iterations = kept.at(-1)!.iteration;
   const stops = [
     { iteration: 0, to: shown.map(() => 0) },
     ...thinned(kept.slice(0, -1).filter((step) => step.values), 100).map(({ iteration, values }) => ({
@@ -109,9 +112,9 @@ export function weights(model: LogisticRegression, options: WeightOptions = {}):
     })),
     { iteration: iterations, to: shown.map((j) => final[j]) },
   ];
-  const [low, high] = extent(stops.flatMap(({ to }) => to)),
-    margin = (high - low || 1) / 20,
-    labels = shown.map((j) => columns[j]);
+  const [low, high] = extent(stops.flatMap(({ to }) => to));
+  const margin = (high - low || 1) / 20;
+  const labels = shown.map((j) => columns[j]);
   const paths = labels.map((name, i): Trace => ({
     kind: "line",
     name,
@@ -119,8 +122,8 @@ export function weights(model: LogisticRegression, options: WeightOptions = {}):
     x: stops.map((stop) => stop.iteration),
     y: stops.map(({ to }) => to[i]),
   }));
-  const slider = { title: "iteration", stops: stops.map(({ iteration, to }) => ({ label: String(iteration), to })) },
-    top = greatest(final.map(Math.abs), 1)[0];
+  const slider = { title: "iteration", stops: stops.map(({ iteration, to }) => ({ label: String(iteration), to })) };
+  const top = greatest(final.map(Math.abs), 1)[0];
   return new Figure({
     title: `Weights for class ${label}`,
     subtitle: sentences(

@@ -1,7 +1,5 @@
-import { formatNumber, printable, shorten } from "../support/text.ts";
-
-/** One value of a table. `null` is missing or undefined. */
-export type Cell = string | number | Date | null;
+import type { Cell } from "../core/cell.ts";
+import { formatNumber, printable, shorten } from "../core/text.ts";
 
 /** A table as it is shown: already cut to size. */
 export interface Grid {

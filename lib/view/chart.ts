@@ -1,5 +1,5 @@
 // The one description of a chart, from which both the plotly figure and the SVG are derived. All text is plain.
-import { printable, shorten } from "../support/text.ts";
+import { printable, shorten } from "../core/text.ts";
 import { displayWidth } from "./plain_text.ts";
 
 /** A numeric axis or, with `labels`, one whose positions 0, 1, 2... stand for those labels. */

@@ -1,4 +1,4 @@
-import type { MimeBundle } from "../support/kernel.ts";
+import type { MimeBundle } from "../core/jupyter.ts";
 import type { Block } from "./blocks.ts";
 import { toHtml } from "./html.ts";
 import { toPlainText } from "./plain_text.ts";

@@ -1,8 +1,9 @@
 import { extname } from "node:path";
-import { ArgumentError } from "../support/errors.ts";
-import { pathArgument, replaceFile } from "../support/files.ts";
-import type { MimeBundle } from "../support/kernel.ts";
-import { printable, quote } from "../support/text.ts";
+import { ArgumentError } from "../core/errors.ts";
+import { pathArgument } from "../core/files.ts";
+import type { MimeBundle } from "../core/jupyter.ts";
+import { replaceFile } from "../core/replace.ts";
+import { printable, quote } from "../core/text.ts";
 import type { Chart } from "./chart.ts";
 import { showAs } from "./displayable.ts";
 import { toPage } from "./html.ts";
@@ -50,12 +51,13 @@ export class Figure {
 
   /** Writes a `.html` or `.svg` file. */
   async save(path: string | URL): Promise<void> {
-    const file = pathArgument("save", path), type = extname(file).toLowerCase();
+    const file = pathArgument("save", path);
+    const type = extname(file).toLowerCase();
     if (![".svg", ".html", ".htm"].includes(type)) {
       throw new ArgumentError(`save: the name must end in .html or .svg, and ${quote(file)} does not.`);
     }
     const text = await (type === ".svg" ? this.toSVG() : this.toHTML());
-    await replaceFile(file, (write) => write(text));
+    await replaceFile(file, text);
   }
 
   /** The title and the alt text. */
@@ -73,7 +75,8 @@ let librarySent = false;
 
 /** A figure as a notebook output, in every form that some front end needs. The kernel's first one carries plotly.js. */
 export async function figureBundle(figure: Figure): Promise<MimeBundle> {
-  const svg = await figure.toSVG(), library = librarySent ? "" : plotlyScript();
+  const svg = await figure.toSVG();
+  const library = librarySent ? "" : plotlyScript();
   librarySent = true;
   return {
     "application/vnd.plotly.v1+json": figure.plotly,

@@ -1,4 +1,4 @@
-import { printable } from "../support/text.ts";
+import { printable } from "../core/text.ts";
 import { type Block, type Grid, layOut } from "./blocks.ts";
 
 /** Text as HTML that shows it as typed. */

@@ -1,11 +1,10 @@
-import { printable } from "../support/text.ts";
+import stringWidth from "fast-string-width";
+import { printable } from "../core/text.ts";
 import { type Block, type Grid, layOut } from "./blocks.ts";
-
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\p{Emoji_Presentation}]/gu;
 
 /** How many terminal cells text takes: East Asian letters and emoji two, combining marks none. */
 export function displayWidth(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : [...text.replace(/\p{Mn}/gu, "").replace(WIDE, "..")].length;
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 /** Pads text to a width, on its left if `alignRight`. */

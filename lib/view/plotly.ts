@@ -1,5 +1,5 @@
+import { printable } from "../core/text.ts";
 import { range, sum } from "../math/vectors.ts";
-import { printable } from "../support/text.ts";
 import {
   type Axis,
   type Bars,
@@ -76,7 +76,8 @@ function toTrace(mark: Mark): PlotlyObject {
     const look = { zmin: 0, zmax: last, colorscale, showscale: false, opacity: 0.2, hoverinfo: "skip" };
     return { type: "heatmap", x: mark.x, y: mark.y, z: mark.colors, ...look };
   }
-  const color = colorOf(mark.color), name = literal(labelText(mark.name ?? ""));
+  const color = colorOf(mark.color);
+  const name = literal(labelText(mark.name ?? ""));
   const common = {
     name,
     legendgroup: name,
@@ -86,7 +87,8 @@ function toTrace(mark: Mark): PlotlyObject {
     const place = { x: barLengths(mark, mark.to), y: mark.y, ...mark.from && { base: compact(mark.from) } };
     return { type: "bar", orientation: "h", width: 0.7, marker: { color }, ...place, ...common };
   }
-  const guide = mark.kind === "guide", points = mark.kind === "points";
+  const guide = mark.kind === "guide";
+  const points = mark.kind === "points";
   return {
     type: "scatter",
     mode: points ? "markers" : mark.kind === "dotted line" ? "lines+markers" : "lines",
@@ -160,12 +162,17 @@ function toSlider(bars: Bars, trace: number): PlotlyObject {
 
 /** A chart as a plotly.js figure. */
 export function toPlotly(chart: Chart): PlotlySpec {
-  const { panels } = chart, sizes = panels.map(panelSize), legend = legendOf(chart);
+  const { panels } = chart;
+  const sizes = panels.map(panelSize);
+  const legend = legendOf(chart);
   const height = sum(sizes.map((size) => size.height)) + GAP_BELOW * (panels.length - 1);
-  const data: PlotlyObject[] = [], axes: PlotlyObject = {}, sliders: PlotlyObject[] = [];
+  const data: PlotlyObject[] = [];
+  const axes: PlotlyObject = {};
+  const sliders: PlotlyObject[] = [];
   let top = height;
   panels.forEach((panel, i) => {
-    const suffix = i ? i + 1 : "", on = { xaxis: `x${suffix}`, yaxis: `y${suffix}` };
+    const suffix = i ? i + 1 : "";
+    const on = { xaxis: `x${suffix}`, yaxis: `y${suffix}` };
     const domain = [Math.max(0, top - sizes[i].height) / height, top / height];
     top -= sizes[i].height + GAP_BELOW;
     axes[`xaxis${suffix}`] = { ...toAxis(panel.x, false), anchor: on.yaxis, tickangle: sizes[i].upright ? -90 : 0 };
@@ -176,7 +183,8 @@ export function toPlotly(chart: Chart): PlotlySpec {
       data.push(...[main, ...cellTexts(mark)].map((trace) => ({ ...trace, ...on })));
     }
   });
-  const title = wrapped(chart.title, 66).map(literal), subtitle = wrapped(chart.subtitle ?? "", 90).map(literal);
+  const title = wrapped(chart.title, 66).map(literal);
+  const subtitle = wrapped(chart.subtitle ?? "", 90).map(literal);
   const margin = {
     l: Math.max(76, 48 + labelWidth(panels.flatMap((panel) => panel.y.labels ?? []))),
     r: legend.length ? 70 + labelWidth(legend.map((mark) => mark.name!)) : 24,

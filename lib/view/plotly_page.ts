@@ -1,7 +1,7 @@
 // Puts plotly figures into HTML that works offline, and that still shows a picture where scripts do not run.
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { packageFile } from "../support/packages.ts";
+import { packageFile } from "../core/packages.ts";
 import { escapeHtml, NO_MATH } from "./html.ts";
 import type { PlotlySpec } from "./plotly.ts";
 
@@ -37,7 +37,8 @@ export function pictureHtml(svg: string, alt: string): string {
 
 /** The picture, and the script that makes it interactive. */
 export function figureHtml(svg: string, alt: string, spec: PlotlySpec): string {
-  const id = crypto.randomUUID(), json = JSON.stringify(spec).replaceAll("<", "\\u003c");
+  const id = crypto.randomUUID();
+  const json = JSON.stringify(spec).replaceAll("<", "\\u003c");
   return `<div data-figure="${id}" ${NO_MATH} style="overflow-x:auto">${pictureHtml(svg, alt)}</div>` +
     `<script>(${SWAP})("${id}",${json})</script>`;
 }

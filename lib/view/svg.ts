@@ -84,7 +84,8 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
   const drawable = (value: number, axis: Axis): boolean => Number.isFinite(value) && (!axis.log || value > 0);
   const points = mark.x.map((x, i) => ({ x, y: mark.y[i], i }))
     .filter(({ x, y }) => drawable(x, panel.x) && drawable(y, panel.y));
-  const style = styleOf(mark.color), guide = mark.kind === "guide";
+  const style = styleOf(mark.color);
+  const guide = mark.kind === "guide";
   const stroke = { type: "line", strokeWidth: guide ? 1.5 : 2, strokeDash: guide ? [6, 4] : DASHES[style], clip: true };
   const line = layer(points, stroke, { color, order: { field: "i" } });
   const dots = layer(points, { type: "point", filled: true, size: 40, shape: SYMBOLS[style], opacity: 0.8 }, { color });
@@ -92,7 +93,8 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
 }
 
 function toVegaLite(chart: Chart): Spec {
-  const parameters = new Parameters(), entries = legendOf(chart);
+  const parameters = new Parameters();
+  const entries = legendOf(chart);
   const scale = { domain: range(entries.length), range: entries.map((mark) => colorOf(mark.color)) };
   const legend = {
     title: null,

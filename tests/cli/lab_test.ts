@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pythonRounded } from "../../lib/cli/lab_format.ts";
-import { assertClose, fixturePath, folderWith, readText, reference, ROOT, task } from "../support/helpers.ts";
+import { sum } from "../../lib/math/vectors.ts";
+import { assertClose, fixturePath, folderWith, readText, reference, ROOT, sample, task } from "../support/helpers.ts";
 
 const input = (...names) =>
   Object.fromEntries(names.map((name) => [`input/${name}.arff`, readText(join(ROOT, `input/${name}.arff`))]));
@@ -27,6 +28,9 @@ const WRONG_CALLS = [
   ...["0", "-0.1", "abc", "Infinity"].map((eta) => [["lr", "tennis", eta], /eta must be .*greater than 0/]),
   [["nb", "tennis", "--fast"], /unknown option "--fast"/],
   [["nb", "tennis", "--out"], /--out needs a value/],
+  [["nb", "tennis", "--out", "--debug"], /--out needs a value/],
+  [["nb", "tennis", "--debug=yes"], /--debug takes no value/],
+  [["nb", "tennis", "--alpha", "-1"], /--alpha must be .*0 or greater, not "-1"/],
   [["nb", "tennis", "--target", "Sky"], /no column is named "Sky"/],
   [["nb", "half"], /half_test\.arff/],
   [["nb", "other"], /other_train\.arff/],
@@ -64,6 +68,12 @@ Deno.test("--debug prints the lab's quantities before the result", async () => {
     [nb, lr] = [await task(folder, "nb", "tennis", "--debug"), await task(folder, "lr", "tennis", ".1", "--debug")];
   assert.match(nb.stdout, /Overcast +0 +4[^]*1 +No +No +-3\.83858 +0\.0215242 +0\.704247[^]*Accuracy: 0\.928571/);
   assert.match(lr.stdout, /2 +0\.580351 +1\.68108[^]*Outlook=Sunny +-0\.05 +-0\.152533 +-2\.46912[^]*Accuracy: 1\.0/);
+  // Row 1 is Sunny, Hot, High and Weak, and its score is w . x although it is a No.
+  const { columns, runs: [{ finalWeights }] } = reference("tennis").gradientAscent;
+  const [first] = (await sample("tennis"))[1];
+  const isOn = (name) => name === "bias" || first[name.split("=")[0]] === name.split("=")[1];
+  const score = Number(lr.stdout.match(/^ *1 +No +No +(\S+)/m)[1]);
+  assertClose([score, score], [sum(finalWeights.filter((_, j) => isOn(columns[j]))), -2.472], 1e-4);
 });
 
 Deno.test("--json has every row, and a name not in input/ falls back to the bundled sample", async () => {

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { readdirSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { loadModel, readCsv } from "classlab";
-import { replaceFile } from "../../lib/support/files.ts";
-import { folderWith, probabilities, readText, ROOT, run, sample, task } from "../support/helpers.ts";
+import { folderWith, probabilities, readText, ROOT, sample, task } from "../support/helpers.ts";
 import { mixedRows } from "../support/tables.ts";
 
 const rows = mixedRows(60, ["=1+1", "<img src=x>", "red\x1b[2J"]);
@@ -67,20 +66,4 @@ Deno.test("no output replaces an input, even through a link", async () => {
   symlinkSync("old.csv", join(folder, "link.html"));
   assert.equal((await task(folder, "nb", "old.csv", "--report", "link.html")).code, 2);
   assert.equal(readText(join(folder, "old.csv")), FILES["old.csv"]);
-});
-
-Deno.test("a write that fails or is killed leaves the earlier file whole", async () => {
-  const folder = folderWith({ "m.json": "earlier" }), path = join(folder, "m.json");
-  await assert.rejects(
-    replaceFile(path, (write) => {
-      write("half");
-      throw new Error("full");
-    }),
-    /full/,
-  );
-  assert.deepEqual(readdirSync(folder), ["m.json"]);
-  const script = `import { replaceFile } from "./lib/support/files.ts";
-    await replaceFile(Deno.args[0], (write) => { write("half"); Deno.kill(Deno.pid, "SIGKILL"); });`;
-  assert.equal((await run(Deno.execPath(), ["eval", script, path], { cwd: ROOT })).code, 137);
-  assert.equal(readText(path), "earlier");
 });

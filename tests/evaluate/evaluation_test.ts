@@ -9,13 +9,29 @@ import {
   learningCurve,
   LogisticRegression,
   NaiveBayes,
+  plot,
+  readCsv,
   split,
 } from "classlab";
+import { Reporter } from "../../lib/core/reporter.ts";
+import { runAsync } from "../../lib/core/task.ts";
 import { stratifiedFolds } from "../../lib/data/splits.ts";
-import { areaUnderRoc, averagePrecision, sweep } from "../../lib/evaluate/curves.ts";
-import { crossValidateChunks, tallyChunks } from "../../lib/evaluate/streams.ts";
+import { crossValidation } from "../../lib/evaluate/cross_validation.ts";
+import { averagePrecision } from "../../lib/evaluate/curves.ts";
+import { Evaluation } from "../../lib/evaluate/evaluation.ts";
+import { scorecardOf } from "../../lib/evaluate/scorecard.ts";
+import { judge } from "../../lib/evaluate/trials.ts";
 import { extent, range, sum } from "../../lib/math/vectors.ts";
-import { assertClose, cells, probabilities, reference, sample, SEEDED, withWarnings } from "../support/helpers.ts";
+import {
+  assertClose,
+  cells,
+  fixturePath,
+  probabilities,
+  reference,
+  sample,
+  SEEDED,
+  withWarnings,
+} from "../support/helpers.ts";
 import { inChunks, mixed } from "../support/tables.ts";
 
 const [[train, test], zoo, [iris]] = await Promise.all(["titanic", "zoo", "iris"].map(sample));
@@ -25,30 +41,67 @@ Deno.test("the figures on titanic are scikit-learn's", () => {
   const expected = reference("peers").naiveBayesOnTitanic;
   for (const name of ["kappa", "balancedAccuracy", "logLoss"]) assertClose(result[name], expected[name], 1e-8, name);
   for (const name of ["precision", "recall", "F1"]) assertClose(result.perClass.column(name), expected[name]);
-  assertClose(averagePrecision(result.sweep()), expected.averagePrecision, 1e-4);
+  assertClose(averagePrecision(result.precisionRecall()), expected.averagePrecision, 1e-4);
   assertClose(result.interval, [0.726500, 0.805507], 1e-5); // statsmodels' Wilson interval for 335 of 436
   assert.equal(result.mistakes.length, 436 - 335);
   assert.deepEqual(evaluate(model, test.X, test.Y.toArray()).confusion, result.confusion);
 });
 
-Deno.test("AUC is the chance that a positive outranks a negative, with ties as halves", () => {
-  const rows = fc.array(fc.tuple(fc.nat(4), fc.nat(1), fc.integer({ min: 1, max: 3 })), { minLength: 1 });
+const areaUnder = (curve) =>
+  sum(cells(curve).map(([, x, y], i, all) => i && (x - all[i - 1][1]) * (y + all[i - 1][2]) / 2));
+
+Deno.test("AUC is the chance that a positive outranks a negative of its fold, and is the area under the curve", () => {
+  const row = fc.record({ score: fc.nat(4), y: fc.nat(1), weight: fc.integer({ min: 1, max: 3 }), fold: fc.nat(2) });
   fc.assert(
-    fc.property(rows, (all) => {
-      const pairs = all.filter(([, y]) => y).flatMap((p) =>
-        all.filter(([, y]) => !y).map((n) => [p[2] * n[2], (Math.sign(p[0] - n[0]) + 1) / 2])
-      );
-      const [logOdds, isPositive, weights] = range(3).map((j) => all.map((row) => row[j])),
-        steps = sweep({ logOdds, isPositive, weights });
-      assert.equal(steps.thresholds.length, new Set(logOdds).size + 1);
-      if (pairs.length === 0) return assert.equal(areaUnderRoc(steps), undefined);
-      assertClose(
-        areaUnderRoc(steps),
-        sum(pairs.map(([weight, win]) => weight * win)) / sum(pairs.map(([weight]) => weight)),
-      );
+    fc.property(fc.array(row, { minLength: 1, maxLength: 30, size: "max" }), fc.boolean(), (all, hasFolds) => {
+      const folds = hasFolds ? range(3).map((f) => range(all.length).filter((i) => all[i].fold === f)) : undefined;
+      const chances = (folds?.map((places) => places.map((i) => all[i])) ?? [all]).flatMap((rows) => {
+        const pairs = rows.filter(({ y }) => y).flatMap((p) =>
+          rows.filter(({ y }) => !y).map((n) => [p.weight * n.weight, (Math.sign(p.score - n.score) + 1) / 2])
+        );
+        return pairs.length
+          ? sum(pairs.map(([weight, win]) => weight * win)) / sum(pairs.map(([weight]) => weight))
+          : [];
+      });
+      const p = all.map(({ score }) => (score + 1) / 6);
+      const outcomes = {
+        data: { parts: { weights: Float64Array.from(all, ({ weight }) => weight) } },
+        classes: ["n", "p"],
+        known: 2,
+        actual: Uint8Array.from(all, ({ y }) => y),
+        predicted: new Uint16Array(all.length),
+        logProbabilities: () => Float64Array.from([...p.map((each) => 1 - each), ...p], Math.log),
+        folds,
+      };
+      const found = new Evaluation("", "", scorecardOf(outcomes), outcomes);
+      if (chances.length === 0) return assert.equal(found.auc, undefined);
+      const mean = sum(chances) / chances.length;
+      assertClose([found.auc, found.aucOf("n"), areaUnder(found.roc())], [mean, mean, mean]);
     }),
-    SEEDED,
+    { ...SEEDED, numRuns: 200 },
   );
+});
+
+Deno.test("cross-validated AUC and average precision are scikit-learn's means over the folds", () => {
+  const { auc, averagePrecision: precision } = reference("peers").ldaAcrossFoldsOfTitanic;
+  const found = crossValidate(new LDA(), train, { folds: range(train.length).map((i) => i % 4) });
+  assertClose([found.auc, areaUnder(found.roc()), averagePrecision(found.precisionRecall())], [auc, auc, precision]);
+});
+
+Deno.test("a constant has an AUC of a half in cross-validation, and none where no fold has both classes", async () => {
+  const constant = await readCsv(fixturePath("files/const.csv"));
+  const models = [new NaiveBayes(), new LogisticRegression(), new LDA()];
+  const ranking = compare(models, constant);
+  assert.deepEqual(ranking.column("AUC"), [0.5, 0.5, 0.5, 0.5]);
+  assert.deepEqual(cells(ranking.results[0].roc()).map((point) => point.slice(1)), [[0, 0], [1, 1]]);
+  const oneOut = compare(models, constant, { folds: 60 });
+  assert.deepEqual(oneOut.column("AUC"), [null, null, null, null]);
+  assert.match(
+    `${oneOut.results[0]}${oneOut.results[0].precisionRecall()}`,
+    /needs a fold with[^]*No fold has rows both/,
+  );
+  assert.throws(() => plot.roc(oneOut), /undefined, because it needs a fold/);
+  assert.match(String(plot.calibration(oneOut)), /Calibration/);
 });
 
 Deno.test("curves name their positive class, and calibration adds up", () => {
@@ -121,6 +174,9 @@ Deno.test("folds and splits are stratified and seeded", () => {
 Deno.test("a fold that takes a class's only row is still judged", () => {
   const rows = range(6).map((i) => ({ x: i * i, kind: i ? "usual" : "rare" }));
   assert.equal(crossValidate(new LDA(), rows).confusion[0][1], 1);
+  for (const job of [crossValidate, learningCurve]) {
+    assert.throws(() => job(new LDA(), rows.slice(1)), /Every training row has the class "usual"/);
+  }
 });
 
 Deno.test("compare ranks models on the same folds, beside the majority class", () => {
@@ -142,10 +198,9 @@ Deno.test("a stream is judged as the whole table is", async () => {
   assert.deepEqual(streamed.confusion, result.confusion);
   assertClose(streamed.logLoss, result.logLoss);
   assert.match(String(streamed), /a stream does not keep/);
-  const [a, b] = [
-    await tallyChunks(crossValidateChunks(model, inChunks(train, 200), 3, 1), true),
-    await tallyChunks(crossValidateChunks(model, inChunks(train, 900), 3, 1), true),
-  ];
+  const crossed = (size) =>
+    runAsync(judge(model, crossValidation(inChunks(train, size), { folds: 3 }, new Reporter())));
+  const [a, b] = [await crossed(200), await crossed(900)];
   assert.deepEqual([a.confusion, a.confusion.map(sum)], [b.confusion, [554, 319]]);
 });
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import pl from "nodejs-polars";
 import { Dataset, FileError } from "classlab";
+import { Reporter } from "../../lib/core/reporter.ts";
 import { csvSource } from "../../lib/formats/csv/source.ts";
 import { readSource, streamSource } from "../../lib/formats/file_source.ts";
 import { cells, quietly, SEEDED } from "../support/helpers.ts";
@@ -137,8 +138,11 @@ Deno.test("a table reads back the same from CSV cut at any byte, from a stream, 
         quietly(async () => {
           const expected = Array.from({ length: ROWS }, (_, row) => columns.map((column) => column[row].value));
           const source = await sourceOf(write(columns, style), cuts);
-          assert.deepEqual(cells(await readSource(source, {})), expected);
-          assert.deepEqual((await Array.fromAsync(await streamSource(source, {}))).flatMap(cells), expected);
+          assert.deepEqual(cells(await readSource(source, {}, new Reporter())), expected);
+          assert.deepEqual(
+            (await Array.fromAsync(await streamSource(source, {}, new Reporter()))).flatMap(cells),
+            expected,
+          );
           const records = expected.map((_, row) =>
             Object.fromEntries(columns.map((column, j) => [`name ${j}`, column[row].text]))
           );
@@ -168,7 +172,9 @@ Deno.test("a damaged file gives a located error, or the same table wherever it i
         const broken = bytes.slice(0, bytes.length - lost);
         for (const [at, value] of changes) broken[at % broken.length] = value;
         const read = (where) =>
-          quietly(async () => cells(await readSource(await sourceOf(broken, where), {}))).catch((error) => error);
+          sourceOf(broken, where).then((source) => readSource(source, {}, new Reporter())).then(cells).catch((error) =>
+            error
+          );
         const outcomes = [await read([]), await read(cuts)];
         for (const outcome of outcomes) {
           assert.ok(Array.isArray(outcome) || (outcome instanceof FileError && outcome.line >= 1), outcome.stack);

@@ -17,7 +17,8 @@ function table(extra, rows = 60, seed = 1) {
 const many = (count, cell) => Object.fromEntries(range(count).map((j) => [`f${j}`, cell()]));
 
 const HARMLESS = {
-  "constant columns": () => ({ one: 0.1, label: "same", zero: 0 }),
+  "a constant number": () => ({ one: 0.1, zero: 0 }),
+  "a constant label": () => ({ label: "same" }),
   "a column all missing": () => ({ gap: null }),
 };
 
@@ -43,14 +44,11 @@ for (const blank of MODELS) {
   const fit = (rows) => quietly(() => blank.untrained().train(rows));
 
   for (const [name, extra] of Object.entries(HARMLESS)) {
+    // To the lab's steps it is a second bias, which tests/lab holds them to.
+    if (blank.options.eta && name === "a constant label") continue;
     Deno.test(`${blank.name}: ${name} changes nothing`, async () => {
       const [plain, padded] = [table(() => ({})), table(extra)];
-      // The lab's steps treat a constant label as a second bias.
-      assertClose(
-        probabilities(await fit(padded), padded),
-        probabilities(await fit(plain), plain),
-        blank.options.eta ? 0.1 : 1e-5,
-      );
+      assertClose(probabilities(await fit(padded), padded), probabilities(await fit(plain), plain), 1e-5);
     });
   }
 

@@ -1,10 +1,23 @@
 import assert from "node:assert/strict";
-
 import { readdirSync, truncateSync } from "node:fs";
-import { loadModel } from "classlab";
-import { checksum } from "../../lib/models/model_file.ts";
-import { assertClose, fileWith, fixturePath, probabilities, readText, reference, sample } from "../support/helpers.ts";
-import { mixed, MODELS } from "../support/tables.ts";
+import * as fc from "fast-check";
+import { ClasslabError, loadModel } from "classlab";
+import { CATALOGUE } from "../../lib/models/catalogue.ts";
+import { checksum } from "../../lib/models/file/model_file.ts";
+import { MODEL_KINDS } from "../../lib/models/file/open.ts";
+import {
+  assertClose,
+  fileWith,
+  fixturePath,
+  parsedFileOf,
+  probabilities,
+  quietly,
+  readText,
+  reference,
+  sample,
+  SEEDED,
+} from "../support/helpers.ts";
+import { mixed, mixedRows, MODELS } from "../support/tables.ts";
 
 const saved = readText(fixturePath("models/v1-titanic-lr.json")), load = (text) => loadModel(fileWith("m.json", text));
 
@@ -51,6 +64,68 @@ Deno.test("numbers that do not fit are refused even under a good checksum", asyn
     file.sha256 = checksum(file.model);
     await assert.rejects(load(JSON.stringify(file)), { name: "FileError" }, String(forge));
   }
+});
+
+/** The path of every member of a model, but for the middle of long arrays. */
+function pathsIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  const keys = Object.keys(value).filter((_, i, all) =>
+    typeof value[0] !== "number" || i === 0 || i === all.length - 1
+  );
+  return keys.flatMap((key) => [[key], ...pathsIn(value[key]).map((path) => [key, ...path])]);
+}
+
+const EDITS = [
+  ...[undefined, null, -1, 0, 0.5, 99, 1e308, "", "colour", true, [], {}].map((value) => () => value),
+  (old) => Array.isArray(old) ? old.slice(1) : [old],
+  (old) => Array.isArray(old) ? [...old, old[0]] : -old,
+  (old) => Array.isArray(old) ? old.toReversed() : old + 1,
+];
+
+function useEveryMethod(model) {
+  const rows = mixedRows(6);
+  const calls = [
+    ...["predictAll", "predictProba", "project", "encode", "update"].map((name) => () => model[name]?.(rows)),
+    ...["counts", "likelihoods", "gaussians", "tellingWords", "weights", "coefficients", "covariance", "debugView"]
+      .map((name) => () => model[name]?.()),
+    () => model.explain(rows[0]),
+    () => model,
+  ];
+  for (const call of calls) {
+    try {
+      String(call());
+    } catch (error) {
+      if (!(error instanceof ClasslabError)) throw error;
+    }
+  }
+}
+
+for (const blank of MODELS) {
+  Deno.test(`${blank.name}: an edited file with a fresh checksum is refused, or else is a model that works`, async () => {
+    const name = `${blank.kind.command}${blank.options.eta ? "-eta" : ""}`;
+    const version1 = JSON.parse(readText(fixturePath(`version1/three-${name}.json`)));
+    for (const original of [version1, parsedFileOf(blank.untrained().train(mixed()))]) {
+      const edited = fc.asyncProperty(
+        fc.constantFrom(...pathsIn(original.model)),
+        fc.constantFrom(...EDITS),
+        async (path, edit) => {
+          const file = structuredClone(original);
+          const parent = path.slice(0, -1).reduce((member, key) => member[key], file.model);
+          parent[path.at(-1)] = edit(parent[path.at(-1)]);
+          file.sha256 = checksum(JSON.parse(JSON.stringify(file.model)));
+          const model = await load(JSON.stringify(file)).catch((error) =>
+            assert.equal(error.name, "FileError", error.stack)
+          );
+          if (model) await quietly(() => useEveryMethod(model));
+        },
+      );
+      await fc.assert(edited, { ...SEEDED, numRuns: Number(Deno.env.get("RUNS") ?? 150) });
+    }
+  });
+}
+
+Deno.test("every registered model has its kind among those that a file may hold", () => {
+  assert.deepEqual(MODEL_KINDS.map(({ command }) => command).sort(), [...CATALOGUE.keys()].sort());
 });
 
 Deno.test("reformatting a model file does it no harm, and an oversized one is refused unread", async () => {

@@ -1,10 +1,11 @@
 // What each model does beyond the shared contract.
 import assert from "node:assert/strict";
 import { LDA, LogisticRegression, NaiveBayes, plot, QDA, seededRandom } from "classlab";
+import { Reporter } from "../../lib/core/reporter.ts";
 import { dot, range, sum } from "../../lib/math/vectors.ts";
-import { matrixScatter, rowScatter } from "../../lib/models/encoded/scatter.ts";
+import { matrixScatter, rowScatter } from "../../lib/models/discriminant/scatter.ts";
 import { arff, assertClose, cells, probabilities, sample, withWarnings } from "../support/helpers.ts";
-import { inChunks, mixed } from "../support/tables.ts";
+import { inChunks, mixed, watchingPasses } from "../support/tables.ts";
 
 const [[tennis], [titanic], [iris]] = await Promise.all(["tennis", "titanic", "iris"].map(sample));
 const DAY = { Outlook: "Sunny", Temperature: "Cool", Humidity: "High", Wind: "Strong" };
@@ -26,7 +27,7 @@ Deno.test("a row that alpha 0 makes impossible everywhere gets the classes' shar
   assert.equal(model.predict({ f: "u", g: "v" }), "b");
 });
 
-Deno.test("a variance is floored at the pooled variance over the class's rows plus one", () => {
+Deno.test("values that all agree get the pooled variance over the class's rows plus one", () => {
   const model = new NaiveBayes().train([0, 4, 7, 7].map((x) => ({ x })), ["a", "a", "b", "b"]);
   assertClose(model.gaussians().column("variance"), [4, 2 / 3]);
 });
@@ -88,7 +89,11 @@ Deno.test("separable data is named as such", async () => {
 });
 
 Deno.test("the optimum's gradient is zero, on a table large enough to be sampled", async () => {
-  const data = mixed(9000), model = new LogisticRegression({ l2: 3 }).train(data), X = cells(model.encode(data));
+  const data = mixed(15_000);
+  const model = new LogisticRegression({ l2: 3 });
+  const requests = watchingPasses(model);
+  const X = cells(model.train(data).encode(data));
+  assert.ok(requests.some(({ kind, sample }) => kind === "likelihood" && sample?.[0].rows < 5000));
   const residuals = model.predictProba(data).column("b").map((p, i) => Number(i % 3 === 1) - p);
   const weights = [...model.weightsOf("b").values()].with(-1, 0);
   assertClose(weights.map((_, j) => sum(X.map((row, i) => row[j] * residuals[i]))), weights.map((w) => 3 * w), 2e-2);
@@ -130,7 +135,7 @@ Deno.test("a covariance kept as rows has the inverse of the same one kept as a m
     b = new Float64Array(5).map(random.normal);
   const column = (j) => z.filter((_, at) => at % 5 === j),
     matrix = new Float64Array(25).map((_, at) => dot(column(at % 5), column(Math.floor(at / 5))));
-  const [full, thin] = [matrixScatter(matrix), rowScatter(z, 5)].map((scatter) => {
+  const [full, thin] = [matrixScatter(matrix, new Reporter()), rowScatter(z, 5, new Reporter())].map((scatter) => {
     const inverse = scatter.inverse(0.7, 0.2);
     return [scatter.squares(), inverse.logDeterminant, ...scatter.variances(), ...inverse.solve(b)];
   });

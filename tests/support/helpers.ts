@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { readArff } from "classlab";
+import { modelText } from "../../lib/models/file/model_file.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const SEEDED = { seed: 20, numRuns: 60 };
@@ -46,6 +47,8 @@ export function cells(table) {
 }
 
 export const probabilities = (model, data) => cells(model.predictProba(data));
+
+export const parsedFileOf = (model) => JSON.parse(modelText(model));
 
 /** What `work` gives, and the warnings that it prints. */
 export async function withWarnings(work) {

@@ -44,3 +44,20 @@ export function hostile() {
     )),
   );
 }
+
+/** Collects the passes that a model's fits ask for, each of which goes through `change` on its way. */
+export function watchingPasses(model, change = (request) => request) {
+  const requests = [];
+  const estimate = model.estimate.bind(model);
+  model.estimate = function* (...args) {
+    const fit = estimate(...args);
+    let next = fit.next();
+    while (!next.done) {
+      const isPass = next.value.kind !== "update";
+      if (isPass) requests.push(next.value);
+      next = fit.next(yield isPass ? change(next.value) : next.value);
+    }
+    return next.value;
+  };
+  return requests;
+}

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
 import process from "node:process";
-import { packageFile } from "../../support/packages.ts";
+import { packageFile } from "../../core/packages.ts";
 import type { Command } from "../arguments.ts";
 import { print } from "../output.ts";
 import { HOME } from "../places.ts";
@@ -17,7 +17,8 @@ export const JUPYTER: Command = {
   flags: {},
   passesOn: true,
   async run({ operands }): Promise<void> {
-    const jupyter = jupyterProgram(), env = await kernelEnvironment();
+    const jupyter = jupyterProgram();
+    const env = await kernelEnvironment();
     await offerStart(HOME);
     // A reopened notebook gets plotly.js from the server, so it need not carry its own copy.
     const statics = `--ServerApp.extra_static_paths=${dirname(packageFile("plotly.js-cartesian-dist-min"))}`;

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { aboutFile } from "../../support/files.ts";
+import { aboutFile } from "../../core/files.ts";
 import { tell } from "../output.ts";
 import { PACKAGE_ROOT } from "../places.ts";
 
@@ -19,8 +19,8 @@ export function offerStart(home: string): Promise<void> {
       }
     }
     // The kernel finds the deno.json beside the notebooks, so the user's own project stays as it is.
-    const library = pathToFileURL(join(PACKAGE_ROOT, `mod${extname(import.meta.url)}`)),
-      config = join(notebooks, "deno.json");
+    const library = pathToFileURL(join(PACKAGE_ROOT, `mod${extname(import.meta.url)}`));
+    const config = join(notebooks, "deno.json");
     fs.writeFileSync(config, fs.readFileSync(config, "utf8").replace('"../mod.ts"', () => JSON.stringify(library)));
     tell("Added the sample notebooks in notebooks/ and their data in input/.");
   });

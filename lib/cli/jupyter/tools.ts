@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { ClasslabError } from "../../support/errors.ts";
+import { ClasslabError } from "../../core/errors.ts";
 import { tell } from "../output.ts";
 
 /** Later kernels drop some cell outputs, so notebooks run on this one, whichever Deno runs the rest. */
@@ -26,8 +26,8 @@ function outputOf(program: string, args: string[], options: SpawnSyncOptions = {
 
 /** Downloads Deno's own npm package for this platform, through whichever runtime this is. Returns its folder. */
 function fetchDenoPackage(into: string): string | undefined {
-  const { platform, arch, versions } = process,
-    name = `@deno/${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
+  const { platform, arch, versions } = process;
+  const name = `@deno/${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
   const options: SpawnSyncOptions = { cwd: into, stdio: ["pipe", "pipe", "inherit"] };
   if (!versions.deno) {
     const args = ["install", "--prefix", ".", "--no-save", `${name}@${KERNEL_DENO}`];
@@ -44,11 +44,14 @@ function fetchDenoPackage(into: string): string | undefined {
 
 /** The path of the kernel's Deno. */
 export function kernelDeno(): string {
-  const ending = IS_WINDOWS ? ".exe" : "", folder = toolsFolder(), path = join(folder, `deno-${KERNEL_DENO}${ending}`);
+  const ending = IS_WINDOWS ? ".exe" : "";
+  const folder = toolsFolder();
+  const path = join(folder, `deno-${KERNEL_DENO}${ending}`);
   if (fs.existsSync(path)) return path;
   tell(`Fetching Deno ${KERNEL_DENO} for the kernel, into ${folder}.`);
   fs.mkdirSync(folder, { recursive: true });
-  const staging = fs.mkdtempSync(join(folder, "fetch-")), copy = join(staging, "deno");
+  const staging = fs.mkdtempSync(join(folder, "fetch-"));
+  const copy = join(staging, "deno");
   try {
     const found = fetchDenoPackage(staging);
     if (!found) {
@@ -69,9 +72,9 @@ function hasLab(jupyter: string): boolean {
 
 /** The user's `jupyter` if it has JupyterLab, and otherwise a private one, which is set up on first use. */
 export function jupyterProgram(): string {
-  const prefix = join(toolsFolder(), "jupyter"),
-    programs = join(prefix, IS_WINDOWS ? "Scripts" : "bin"),
-    own = join(programs, "jupyter");
+  const prefix = join(toolsFolder(), "jupyter");
+  const programs = join(prefix, IS_WINDOWS ? "Scripts" : "bin");
+  const own = join(programs, "jupyter");
   const found = ["jupyter", own].find(hasLab);
   if (found) return found;
   const conda = [

@@ -1,11 +1,15 @@
 // Java's date patterns, read by date-fns. Its letters are nearly Java's, but stricter: where Java's letter takes several
 // spellings, each becomes a pattern of its own.
-import type { parse } from "date-fns/parse";
 import type { utc } from "@date-fns/utc";
-import { requirePackage } from "../../support/packages.ts";
+import type { parse } from "date-fns/parse";
 import { DAY_MS } from "./dates.ts";
 import { shapeOf } from "./digits.ts";
 import { zoneOffset } from "./zones.ts";
+
+export interface DateLibrary {
+  readonly parse: typeof parse;
+  readonly utc: typeof utc;
+}
 
 /** Reads one date, or gives NaN. */
 export type DateParser = (text: string) => number;
@@ -105,11 +109,10 @@ function withNumericZone(text: string): string {
     });
 }
 
-/** A parser for a pattern's tokens. The library loads now, so that only those who have such dates wait for it. */
-export function libraryParser(tokens: readonly string[]): DateParser {
-  const parseDate = requirePackage<{ parse: typeof parse }>("date-fns/parse").parse;
+/** A parser for a pattern's tokens. */
+export function libraryParser(tokens: readonly string[], library: DateLibrary): DateParser {
   const options = {
-    in: requirePackage<{ utc: typeof utc }>("@date-fns/utc").utc,
+    in: library.utc,
     useAdditionalDayOfYearTokens: true,
     useAdditionalWeekYearTokens: true,
   };
@@ -120,7 +123,7 @@ export function libraryParser(tokens: readonly string[]): DateParser {
   const hasZone = tokens.some((token) => /^[zZX]/.test(token));
   const reference = tokens.includes("yy") || tokens.includes("YY") ? REFERENCE.shortYear : REFERENCE.usual;
   const attempt = (text: string, { pattern, adjust }: Variant): number => {
-    const date = parseDate(text, pattern, reference, options);
+    const date = library.parse(text, pattern, reference, options);
     // The library takes 24 for the year 24 under yyyy.
     return date.getUTCFullYear() >= 100 ? adjust!(date.getTime()) : NaN;
   };

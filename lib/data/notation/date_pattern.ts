@@ -1,7 +1,7 @@
 // Dates by a pattern in the letters of Java's SimpleDateFormat, as ARFF and `dateFormat` give them.
-import { ContentError } from "../../support/errors.ts";
-import { quote } from "../../support/text.ts";
-import { type DateParser, libraryParser } from "./date_library.ts";
+import { ContentError } from "../../core/errors.ts";
+import { quote } from "../../core/text.ts";
+import { type DateLibrary, type DateParser, libraryParser } from "./date_library.ts";
 import { type DateOrder, readDate } from "./dates.ts";
 
 const LETTERS = "GyYMLwWDdFEuaHkKhmsSzZX";
@@ -30,6 +30,20 @@ function findSlip(letters: string): string | undefined {
   const repeated = [...letters].find((letter, at) => letters.indexOf(letter) !== at);
   if (repeated) return `has the letter ${quote(repeated)} twice. MM is the month, and mm the minute`;
   return undefined;
+}
+
+function tokensOf(pattern: string): string[] {
+  return pattern.match(TOKEN) ?? [];
+}
+
+function lettersOf(tokens: readonly string[]): string {
+  return tokens.map((token) => token[0]).join("").replace(/[^a-z]/gi, "");
+}
+
+/** What is wrong with a pattern, if anything is. */
+export function patternSlip(pattern: string): string | undefined {
+  const tokens = tokensOf(pattern);
+  return tokens.includes("'") ? "has an unclosed quote" : findSlip(lettersOf(tokens));
 }
 
 function exampleOf(token: string): string {
@@ -61,14 +75,16 @@ export class DatePattern {
   readonly order?: DateOrder;
   readonly hasShortYear: boolean;
   readonly #tokens: readonly string[];
+  readonly #library: () => DateLibrary;
   #parser: DateParser | undefined;
 
-  constructor(text: string) {
-    const tokens: string[] = text.match(TOKEN) ?? [];
-    const lettersOf = (all: readonly string[]): string => all.map((token) => token[0]).join("").replace(/[^a-z]/gi, "");
-    const slip = tokens.includes("'") ? "has an unclosed quote" : findSlip(lettersOf(tokens));
+  /** The library is asked for only if a date is read by the pattern itself. */
+  constructor(text: string, library: () => DateLibrary) {
+    const tokens = tokensOf(text);
+    const slip = patternSlip(text);
     if (slip) throw new ContentError(`the date pattern ${quote(text)} ${slip}.`);
     this.text = text;
+    this.#library = library;
     this.#tokens = tokens.map((token) => mended(token, lettersOf(tokens)));
     this.hasShortYear = this.#tokens.includes("yy") || this.#tokens.includes("YY");
     const letters = lettersOf(this.#tokens);
@@ -87,7 +103,8 @@ export class DatePattern {
   /** The time of a text that has this very pattern, or NaN. Two-digit years fall in 1950 to 2049. */
   read(text: string): number {
     try {
-      return (this.#parser ??= libraryParser(this.#tokens))(text);
+      this.#parser ??= libraryParser(this.#tokens, this.#library());
+      return this.#parser(text);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       throw new ContentError(`the date pattern ${quote(this.text)} gives one thing in two ways. ${error.message}.`);

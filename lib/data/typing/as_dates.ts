@@ -1,5 +1,5 @@
 // Reading a column of text as dates.
-import { quote } from "../../support/text.ts";
+import { quote } from "../../core/text.ts";
 import { firstYearFor, inCentury, yearOf } from "../notation/centuries.ts";
 import type { DatePattern } from "../notation/date_pattern.ts";
 import {
@@ -16,7 +16,7 @@ import { digitsOf, withDigits } from "../notation/digits.ts";
 import { type ColumnContext, isMissingValue, presentValues, refusal, strayAdvice } from "./context.ts";
 import { chooseOrder, type DateCell } from "./date_order.ts";
 import { type Converter, perSpelling, type Reading, valueConverter } from "./reading.ts";
-import type { Example, Spelling } from "./spelling_table.ts";
+import type { Example, Spelling } from "./spelling.ts";
 
 /** The times of a column's cells, once its order and its centuries are settled. */
 class DateReader {

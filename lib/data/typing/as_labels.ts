@@ -1,18 +1,18 @@
 // Reading a column of text as labels or as free text.
+import { checkLimit } from "../../core/limits.ts";
+import { gist } from "../../core/spelling.ts";
+import { quote } from "../../core/text.ts";
 import { thinned } from "../../math/vectors.ts";
-import { checkLimit } from "../../support/limits.ts";
-import { gist } from "../../support/spelling.ts";
-import { quote } from "../../support/text.ts";
-import { warn } from "../../support/warnings.ts";
 import { type Codes, newCodes } from "../columns.ts";
 import { areIdentifying, UNIQUE_CODE } from "../identifiers.ts";
 import { sortLabels } from "../labels.ts";
 import { isAlwaysMissing, isNotAvailable, spellsMissing } from "../notation/missing.ts";
 import { parseDecimal } from "../notation/numbers.ts";
-import { tokenise } from "../words.ts";
+import { wordsIn } from "../words.ts";
 import { type ColumnContext, labelsAdvice, presentValues, refusal } from "./context.ts";
 import { type Converter, perSpelling, type Reading } from "./reading.ts";
-import { cellCount, type Spelling } from "./spelling_table.ts";
+import type { Spelling } from "./spelling.ts";
+import { cellCount } from "./spelling_table.ts";
 
 /** The label of a box that is not ticked. */
 const BLANK = "(blank)";
@@ -30,7 +30,7 @@ function isMissingText(text: string, { missing }: ColumnContext): boolean {
 /** The mean number of words. A code such as "A-17-b" is one word, so Latin text is counted by its blanks. */
 function meanWords(spellings: readonly Spelling[]): number {
   const sample = thinned(spellings, 200);
-  const words = sample.map(({ text }) => /^[!-~]*$/.test(text) ? 1 : tokenise(text).length);
+  const words = sample.map(({ text }) => /^[!-~]*$/.test(text) ? 1 : wordsIn(text).length);
   return words.reduce((total, count) => total + count, 0) / sample.length;
 }
 
@@ -89,7 +89,8 @@ function findVariants(labels: Labels): Map<string, string> {
   return new Map(gists.flatMap(([label, key]) => commonest.get(key) === label ? [] : [[label, commonest.get(key)!]]));
 }
 
-function checkLabels(labels: Labels, variants: Map<string, string>, context: ColumnContext): void {
+/** Throws if two labels may be one, and gives a warning if one may mean missing. */
+function checkLabels(labels: Labels, variants: Map<string, string>, context: ColumnContext): string | undefined {
   const [variant] = variants;
   if (variant && !context.mergesLabels) {
     const advice = `To make them one label, pass { mergeLabels: true } or --merge-labels; if they do differ, ${
@@ -99,9 +100,9 @@ function checkLabels(labels: Labels, variants: Map<string, string>, context: Col
     throw refusal(context, labels.get(variant[0])!, problem);
   }
   const doubtful = [...labels.values()].find(({ text }) => isNotAvailable(text));
-  if (!doubtful) return;
+  if (!doubtful) return undefined;
   const advice = `If it means missing, pass { missing: [${quote(doubtful.text)}] } or --missing ${doubtful.text}.`;
-  warn(refusal(context, doubtful, `which is taken for a label. ${advice}`).message);
+  return refusal(context, doubtful, `which is taken for a label. ${advice}`).message;
 }
 
 function lookUp(codes: Codes, places: readonly number[], column: Codes): Codes {
@@ -168,10 +169,10 @@ export function asLabelsOrText(spellings: readonly Spelling[], context: ColumnCo
   const variants = isJudged || (context.mergesLabels && !context.trained)
     ? findVariants(labels)
     : new Map<string, string>();
-  if (isJudged) checkLabels(labels, variants, context);
+  const warning = isJudged ? checkLabels(labels, variants, context) : undefined;
   const merged: Labeller = (text) => variants.get(labelOf(text)!) ?? labelOf(text);
   const reading = labelReading(context, [...labels.keys()].filter((label) => !variants.has(label)), merged);
   const merges = [...variants].slice(0, 3).map(([rare, usual]) => `${quote(rare)} as ${quote(usual)}`).join(", ");
   const note = merges && `Column ${quote(context.name)} reads ${merges}${variants.size > 3 ? " and so on" : ""}.`;
-  return { ...reading, notation: { blank }, note: note || undefined };
+  return { ...reading, notation: { blank }, note: note || undefined, warning };
 }

@@ -1,5 +1,5 @@
 // Reading a column of text as numbers.
-import { quote } from "../../support/text.ts";
+import { quote } from "../../core/text.ts";
 import type { Codes } from "../columns.ts";
 import { durationOf, type WrittenTime } from "../notation/clock.ts";
 import { digitsOf, withDigits } from "../notation/digits.ts";
@@ -7,17 +7,9 @@ import type { DecimalMark, Notation } from "../notation/notation.ts";
 import { decimalsOf, isCurrency, isSameUnit, parseDecimal, valueOf } from "../notation/numbers.ts";
 import { type ColumnContext, isMissingValue, labelsAdvice, presentValues, refusal, strayAdvice } from "./context.ts";
 import { chooseMark, wrongMark } from "./decimal_mark.ts";
-import {
-  firstWithUnit,
-  fitsUnit,
-  quantitiesIn,
-  type Quantity,
-  quantityOf,
-  splitQuantity,
-  type Written,
-} from "./quantities.ts";
+import { firstWithUnit, fitsUnit, quantitiesIn, quantityOf, splitQuantity } from "./quantities.ts";
 import { type Converter, perSpelling, type Reading, valueConverter } from "./reading.ts";
-import type { Example, Spelling } from "./spelling_table.ts";
+import type { Example, Quantity, Spelling, Written } from "./spelling.ts";
 
 /** What turns the digits of a shape into its value: digits / divisor + constant, unless it is a time. */
 interface Recipe {

@@ -1,12 +1,14 @@
 // From the options, and the training data's columns, to what is asked of each column of a source.
-import { ContentError } from "../../support/errors.ts";
-import { finder } from "../../support/spelling.ts";
-import { quote } from "../../support/text.ts";
+import { ContentError } from "../../core/errors.ts";
+import { finder } from "../../core/spelling.ts";
+import { quote } from "../../core/text.ts";
 import { EMPTY } from "../identifiers.ts";
-import { DatePattern } from "../notation/date_pattern.ts";
+import { datePattern } from "../lazy_dates.ts";
+import type { DatePattern } from "../notation/date_pattern.ts";
 import { columnFinder, resolveRoles } from "../roles.ts";
+import { type SourceColumn, unreadable } from "../source_column.ts";
 import type { ColumnContext } from "./context.ts";
-import type { ReadOptions, Source, SourceColumn } from "./source.ts";
+import type { ReadOptions, Source } from "./source.ts";
 
 /** One column to be read. */
 export interface Assignment {
@@ -25,18 +27,12 @@ function userPatterns(
   names: readonly string[],
   { dateFormat = {} }: ReadOptions,
 ): [DatePattern | undefined, Map<number, DatePattern>] {
-  if (typeof dateFormat === "string") return [new DatePattern(dateFormat), new Map()];
+  if (typeof dateFormat === "string") return [datePattern(dateFormat), new Map()];
   const find = columnFinder(names);
   return [
     undefined,
-    new Map(Object.entries(dateFormat).map(([name, text]) => [find(name, "dateFormat"), new DatePattern(text)])),
+    new Map(Object.entries(dateFormat).map(([name, text]) => [find(name, "dateFormat"), datePattern(text)])),
   ];
-}
-
-export function unreadable({ name, fault }: SourceColumn): ContentError {
-  return new ContentError(
-    `Column ${quote(name)} ${fault}. To leave it out, pass { drop: [${quote(name)}] } or --drop ${quote(name)}.`,
-  );
 }
 
 /** The columns to read, in the source's order, and then the copies. */
@@ -64,7 +60,7 @@ export function assignColumns(source: Source, options: ReadOptions): Assignment[
     const asItIs = column.holds === "text" || column.holds === "labels" ? "string" : column.holds;
     const chosen = roles.types.get(place) ?? known?.type ?? (isUnused ? asItIs : undefined);
     const trained = known && (like!.notations?.get(known.name) ?? {});
-    const trainedPattern = trained?.dateFormat === undefined ? undefined : new DatePattern(trained.dateFormat);
+    const trainedPattern = trained?.dateFormat === undefined ? undefined : datePattern(trained.dateFormat);
     const context: ColumnContext = {
       name: column.name,
       type: chosen ?? (column.holds === "labels" ? "nominal" : undefined),

@@ -1,5 +1,6 @@
 // Cells of text in the kernels' memory, laid out as assembly/csv.ts describes.
-import type { Kernels, Workspace } from "../../math/workspace.ts";
+import type { Kernels } from "../../math/kernels/kernels.ts";
+import type { Workspace } from "../../math/kernels/workspace.ts";
 
 /** One column's cells in some rows. */
 export interface StagedCells {

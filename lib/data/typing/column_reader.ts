@@ -1,7 +1,7 @@
 // One column on its way from a source to a Dataset. It chooses how to hold the cells, which changes only the speed.
-import { ContentError } from "../../support/errors.ts";
-import { checkLimit, LIMITS } from "../../support/limits.ts";
-import { quote } from "../../support/text.ts";
+import { ContentError } from "../../core/errors.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { quote } from "../../core/text.ts";
 import type { DenseColumn } from "../columns.ts";
 import { DAY_MS } from "../notation/dates.ts";
 import { areSentences } from "./as_labels.ts";
@@ -11,7 +11,7 @@ import type { CellSpace, StagedCells } from "./cell_space.ts";
 import { shapesSuffice } from "./kinds.ts";
 import type { Converter, Lines, Reading } from "./reading.ts";
 import type { Block } from "./source.ts";
-import type { Spelling } from "./spelling_table.ts";
+import type { Spelling } from "./spelling.ts";
 import { type Storage, TextColumn } from "./text_column.ts";
 
 /** Numbers and dates have fewer shapes than this. */

@@ -1,9 +1,9 @@
+import { quote } from "../../core/text.ts";
 import type { AttributeType } from "../attribute.ts";
 import type { DatePattern } from "../notation/date_pattern.ts";
 import { spellsMissing } from "../notation/missing.ts";
 import type { DecimalMark, Notation } from "../notation/notation.ts";
-import { quote } from "../../support/text.ts";
-import type { Example, Spelling } from "./spelling_table.ts";
+import type { Example, Spelling } from "./spelling.ts";
 
 /** All that is known of a column besides its cells. */
 export interface ColumnContext {

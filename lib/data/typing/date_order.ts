@@ -1,8 +1,8 @@
 // Whether 03/04/2024 is in March or in April.
-import { quote } from "../../support/text.ts";
+import { quote } from "../../core/text.ts";
 import { type DateLayout, type DateOrder, patternOf } from "../notation/dates.ts";
 import { type ColumnContext, refusal } from "./context.ts";
-import type { Example } from "./spelling_table.ts";
+import type { Example } from "./spelling.ts";
 
 /** A cell in one of the usual forms. */
 export interface DateCell {

@@ -1,6 +1,6 @@
 import { type DateLayout, dateLayout, hasShortYear, partsOf } from "../notation/dates.ts";
 import { withDigits } from "../notation/digits.ts";
-import type { Spelling } from "./spelling_table.ts";
+import type { Spelling } from "./spelling.ts";
 
 /** A place for each two-digit value in each of the three parts, and one for "the first two parts differ". */
 const PARTS_DIFFER = 300;

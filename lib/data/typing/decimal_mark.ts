@@ -1,9 +1,9 @@
 // Whether 1,250 is over a thousand or under two.
-import { quote } from "../../support/text.ts";
+import { quote } from "../../core/text.ts";
 import type { DecimalMark } from "../notation/notation.ts";
 import { isDoubtful, provenMark } from "../notation/numbers.ts";
 import { type ColumnContext, labelsAdvice, refusal } from "./context.ts";
-import type { Quantity } from "./quantities.ts";
+import type { Quantity } from "./spelling.ts";
 
 /** Whoever writes these before an amount writes a decimal point. */
 const POINT_CURRENCIES = new Set(["$", "US$", "£", "¥", "₹"]);

@@ -1,17 +1,14 @@
 // Judging tables that are already in memory: DataFrames, records, and columns of a Dataset.
-import { Workspace } from "../../math/workspace.ts";
-import { ClasslabError } from "../../support/errors.ts";
+import { ClasslabError } from "../../core/errors.ts";
+import { consoleReporter } from "../../core/job.ts";
+import { Workspace } from "../../math/kernels/workspace.ts";
 import { dense, type Field } from "../columns.ts";
-import type { DatasetParts } from "../dataset.ts";
 import { textCells } from "../labels.ts";
+import type { DatasetParts } from "../parts.ts";
+import type { HeldColumn } from "../source_column.ts";
 import { CellSpace } from "./cell_space.ts";
-import type { Block, ReadOptions, Source, SourceColumn } from "./source.ts";
+import type { Block, ReadOptions, Source } from "./source.ts";
 import { TableReader } from "./table_reader.ts";
-
-/** A column whose cells are fetched only if they are needed. */
-export interface HeldColumn extends SourceColumn {
-  cells(): readonly (string | null)[] | Float64Array;
-}
 
 export function heldColumn(field: Field, rows: number): HeldColumn {
   const { name, type } = field.attribute;
@@ -38,6 +35,7 @@ export function readColumns(columns: readonly HeldColumn[], rows: number, option
   return Workspace.borrow((workspace) => {
     const reader = new TableReader(source, options, new CellSpace(workspace), true);
     do reader.add(block); while (!reader.endPass());
+    reader.reportDoubts(consoleReporter());
     return reader.take();
   });
 }

@@ -1,11 +1,10 @@
 // Deciding how each column of a table is read, once all its cells have been counted.
-import { ContentError } from "../../support/errors.ts";
-import { listOf, quote } from "../../support/text.ts";
-import { warn } from "../../support/warnings.ts";
+import { ContentError } from "../../core/errors.ts";
+import { listOf, quote } from "../../core/text.ts";
 import type { Attribute } from "../attribute.ts";
 import { EMPTY } from "../identifiers.ts";
 import { areNumberedClasses } from "../labels.ts";
-import { DatePattern } from "../notation/date_pattern.ts";
+import { datePattern } from "../lazy_dates.ts";
 import type { DecimalMark } from "../notation/notation.ts";
 import { asDates } from "./as_dates.ts";
 import { asLabelsOrText, asText, labelReading } from "./as_labels.ts";
@@ -15,7 +14,8 @@ import { type ColumnContext, isMissingValue, presentValues, refusal } from "./co
 import { listOrNumber, shownMark } from "./decimal_mark.ts";
 import { judgeKind, type Verdict } from "./kinds.ts";
 import type { Decision, Reading } from "./reading.ts";
-import { cellCount, type Spelling } from "./spelling_table.ts";
+import type { Spelling } from "./spelling.ts";
+import { cellCount } from "./spelling_table.ts";
 
 /** Class columns that were numbers, and become numbers again if another column is made the class. */
 export const NUMBERED_CLASSES: WeakSet<Attribute> = new WeakSet();
@@ -76,10 +76,9 @@ function judgeText(each: Case, fileMark: DecimalMark | undefined): Reading {
   if (kind === "dates") return asDates(spellings, context);
   if (kind === "labels") {
     const reading = asLabelsOrText(spellings, context, reader.storage === "list");
-    if (because && !reading.leftOut && !context.isClass) {
-      warn(refusal(context, because[0], `${because[1]}, so the column is read as labels.`).message);
-    }
-    return reading;
+    if (!because || reading.leftOut || context.isClass) return reading;
+    const { message } = refusal(context, because[0], `${because[1]}, so the column is read as labels.`);
+    return { ...reading, warning: reading.warning ? `${message} ${reading.warning}` : message };
   }
   const numbers = asNumbers(spellings, context, fileMark);
   if (context.isClass && !context.type && reader.storage === "texts") {
@@ -101,9 +100,9 @@ function judgeTyped(reader: TypedColumnReader): Decision {
 
 /** One column may prove another order than the pattern for all has. If every column does, the pattern is wrong. */
 function checkSharedPattern(pattern: string, decisions: readonly Decision[], cases: readonly Case[]): void {
-  const { order } = new DatePattern(pattern);
+  const { order } = datePattern(pattern);
   const orders = decisions.flatMap(({ notation }) =>
-    notation?.dateFormat ? new DatePattern(notation.dateFormat).order ?? [] : []
+    notation?.dateFormat ? datePattern(notation.dateFormat).order ?? [] : []
   );
   if (!order || orders.includes(order) || orders.every((other) => other === "ymd")) return;
   for (const { kind, spellings, context } of cases) {

@@ -3,8 +3,9 @@ import { dateLayout, readDate } from "../notation/dates.ts";
 import { shapeOf } from "../notation/digits.ts";
 import { parseDecimal } from "../notation/numbers.ts";
 import { type ColumnContext, presentValues } from "./context.ts";
-import { hasOneUnit, quantitiesIn, type Quantity } from "./quantities.ts";
-import { cellCount, type Spelling } from "./spelling_table.ts";
+import { hasOneUnit, quantitiesIn } from "./quantities.ts";
+import type { Quantity, Spelling } from "./spelling.ts";
+import { cellCount } from "./spelling_table.ts";
 
 /** "labels" may still turn out to be free text. "lists" such as 1,3 are labels unless the comma is a decimal mark. */
 export type Kind = "numbers" | "dates" | "labels" | "lists" | "empty";

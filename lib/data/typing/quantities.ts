@@ -1,14 +1,7 @@
 // Spellings that are numbers or times, and their units.
-import { splitTime, TIME_UNIT, type WrittenTime } from "../notation/clock.ts";
-import { isCurrency, isSameUnit, splitNumber, type WrittenNumber } from "../notation/numbers.ts";
-import type { Example, Spelling } from "./spelling_table.ts";
-
-/** A number or a time, with "" for no unit. */
-export type Written =
-  | { readonly unit: string; readonly number: WrittenNumber; readonly time?: undefined }
-  | { readonly unit: string; readonly time: WrittenTime; readonly number?: undefined };
-
-export type Quantity = Written & { readonly cell: Spelling };
+import { splitTime, TIME_UNIT } from "../notation/clock.ts";
+import { isCurrency, isSameUnit, splitNumber } from "../notation/numbers.ts";
+import type { Example, Quantity, Spelling, Written } from "./spelling.ts";
 
 export function splitQuantity(text: string): Written | undefined {
   const number = splitNumber(text);

@@ -1,8 +1,7 @@
 import type { Attribute } from "../attribute.ts";
-import type { DenseColumn } from "../columns.ts";
+import type { Codes, DenseColumn } from "../columns.ts";
 import type { Notation } from "../notation/notation.ts";
-import type { Example, Spelling } from "./spelling_table.ts";
-import type { HeldCells } from "./text_column.ts";
+import type { Example, Spelling } from "./spelling.ts";
 
 /** What was decided about a column. */
 export interface Decision {
@@ -12,6 +11,8 @@ export interface Decision {
   readonly leftOut?: string;
   /** What the Dataset says of the decision. */
   readonly note?: string;
+  /** What the user should hear of it even without looking at the Dataset. */
+  readonly warning?: string;
 }
 
 /** The same for a column of text, with how its cells get their values. */
@@ -19,6 +20,12 @@ export interface Reading extends Decision {
   /** A converter for one TextColumn, whose codes it learns as they come. */
   converter(): Converter;
 }
+
+/** The cells of some rows. */
+export type HeldCells =
+  | { storage: "shapes"; codes: Codes; digits: Float64Array; afterColon: Float64Array | undefined }
+  | { storage: "texts"; codes: Codes }
+  | { storage: "list"; texts: string[] };
 
 export interface Lines {
   lineOf(row: number): number;

@@ -1,24 +1,8 @@
 // What a table looks like before its types are judged, whatever it comes from.
 import type { Origin } from "../identifiers.ts";
 import type { Template, TypeOptions } from "../roles.ts";
+import type { SourceColumn } from "../source_column.ts";
 import type { StagedCells } from "./cell_space.ts";
-
-export interface SourceColumn {
-  readonly name: string;
-  /** "text" is yet to be judged. "labels" are strings that the source itself calls labels. */
-  readonly holds: "text" | "labels" | "numeric" | "date";
-  readonly unit?: string;
-  /** Why no model should use it, where the source knows. */
-  readonly leftOut?: string;
-  /** Whether it names the rows, and is read only if it is asked for by name. */
-  readonly isIndex?: boolean;
-  /** Whether it has no name and seems to have no cells. It is dropped if it really has none. */
-  readonly isSpare?: boolean;
-  /** Whether it holds bytes, which may turn out not to be text. */
-  readonly isBinary?: boolean;
-  /** Why it cannot be read, which matters only if it is needed. */
-  readonly fault?: string;
-}
 
 /** Text in the kernels' memory, strings, or numbers with NaN for missing. */
 export type Cells = StagedCells | readonly (string | null)[] | Float64Array;

@@ -1,25 +1,6 @@
-// The ways in which a column's cells are spelt, counted by the kernels of assembly/spellings.ts and shapes.ts.
+// A column's spellings, counted by the kernels of assembly/spellings.ts and shapes.ts.
 import type { CellSpace, StagedCells } from "./cell_space.ts";
-import type { Quantity } from "./quantities.ts";
-
-/** A cell, for a message. */
-export interface Example {
-  readonly text: string;
-  /** Its line in the file, or its row where there are no lines. */
-  readonly line: number;
-}
-
-/** A text, or a shape with the first text that had it. The text is trimmed. */
-export interface Spelling extends Example {
-  /** How many cells are spelt so. */
-  count: number;
-  /** Whether it stands for all texts that differ from it only in their digits. */
-  readonly isShape: boolean;
-  /** Whether a cell of this shape gives its value in place of its digits, which are too many. */
-  readonly givesValue: boolean;
-  /** The number or time that it is, once that has been asked. */
-  quantity?: Quantity;
-}
+import type { Spelling } from "./spelling.ts";
 
 // The places of a table's u32, and of an entry's.
 const TABLE = { slots: 0, slotBits: 1, entries: 2, size: 3, capacity: 4 };

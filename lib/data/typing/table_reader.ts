@@ -1,8 +1,9 @@
 // The way in for every table that declares no types: blocks of cells go in, and typed columns come out.
+import type { Reporter } from "../../core/reporter.ts";
 import type { Field } from "../columns.ts";
-import type { DatasetParts } from "../dataset.ts";
 import { EMPTY, identifierReason } from "../identifiers.ts";
 import type { Notation } from "../notation/notation.ts";
+import type { DatasetParts } from "../parts.ts";
 import { assignColumns, type Assignment } from "./assignments.ts";
 import type { CellSpace } from "./cell_space.ts";
 import { type ColumnReader, columnReader, TextColumnReader, TypedColumnReader } from "./column_reader.ts";
@@ -12,7 +13,7 @@ import type { Decision, Reading } from "./reading.ts";
 import type { Block, ReadOptions, Source } from "./source.ts";
 
 /** Some columns' cells in the rows that have been added, and each row's line. */
-class Rows {
+class HeldRows {
   readonly readers: readonly ColumnReader[];
   count = 0;
   readonly #holdsCells: boolean;
@@ -51,7 +52,7 @@ function notationOf({ notation }: Decision, { column, context }: Assignment): No
 }
 
 /** A pass over a table whose types are known, for a stream. */
-export interface Pass {
+export interface ReadingPass {
   /** The rows added since the last `take`. */
   readonly rows: number;
   add(block: Block): void;
@@ -65,8 +66,8 @@ export interface Pass {
 export class TableReader {
   readonly #source: Source;
   readonly #options: ReadOptions;
-  readonly #all: Rows;
-  #current: Rows;
+  readonly #all: HeldRows;
+  #current: HeldRows;
   #totalRows = 0;
   #decisions: readonly Decision[] = [];
   #description: Omit<DatasetParts, "fields" | "rows"> | undefined;
@@ -76,7 +77,8 @@ export class TableReader {
     this.#source = source;
     this.#options = options;
     const readers = assignColumns(source, options).map((assignment) => columnReader(assignment, space, holdsCells));
-    this.#all = this.#current = new Rows(readers, holdsCells);
+    this.#all = new HeldRows(readers, holdsCells);
+    this.#current = this.#all;
   }
 
   /** The places in the source of the columns that this pass needs. */
@@ -94,11 +96,16 @@ export class TableReader {
       reader instanceof TextColumnReader && reader.restartIfInDoubt()
     );
     this.#totalRows = this.#all.count;
-    this.#current = inDoubt.length > 0 ? new Rows(inDoubt, false) : this.#all;
+    this.#current = inDoubt.length > 0 ? new HeldRows(inDoubt, false) : this.#all;
     if (inDoubt.length > 0) return false;
     const { dateFormat } = this.#options;
     this.#decisions = judgeTable(this.#all.readers, typeof dateFormat === "string" ? dateFormat : undefined);
     return true;
+  }
+
+  /** Tells the user of what was judged but is not certain. */
+  reportDoubts(reporter: Reporter): void {
+    for (const { warning } of this.#decisions) if (warning) reporter.warn("doubtful type", warning);
   }
 
   /** The whole table. */
@@ -107,13 +114,13 @@ export class TableReader {
   }
 
   /** A pass that reads the rows again. The first `take` of all should have enough rows to show identifiers. */
-  newPass(space: CellSpace): Pass {
+  newPass(space: CellSpace): ReadingPass {
     const readers = this.#all.readers.map((reader, j) =>
       reader instanceof TypedColumnReader
         ? new TypedColumnReader(reader.assignment, true)
         : new TextColumnReader(reader.assignment, space, true, reader.storageFor(this.#decisions[j] as Reading))
     );
-    const rows = new Rows(readers, true);
+    const rows = new HeldRows(readers, true);
     return {
       get rows(): number {
         return rows.count;
@@ -123,7 +130,7 @@ export class TableReader {
     };
   }
 
-  #partsOf(held: Rows): DatasetParts {
+  #partsOf(held: HeldRows): DatasetParts {
     const rows = held.count;
     const all = held.take(this.#decisions);
     const isVoid = (j: number): boolean =>

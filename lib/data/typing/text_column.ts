@@ -4,19 +4,15 @@ import type { Codes } from "../columns.ts";
 import { provenMark, splitNumber, valueOf } from "../notation/numbers.ts";
 import { CELL_WORDS, type CellSpace, ROW_WORDS, type StagedCells } from "./cell_space.ts";
 import { DateWitnesses } from "./date_witnesses.ts";
-import { type Spelling, SpellingTable } from "./spelling_table.ts";
+import type { HeldCells } from "./reading.ts";
+import type { Spelling } from "./spelling.ts";
+import { SpellingTable } from "./spelling_table.ts";
 
 /**
  * How the cells are held. By "shapes", each is a code and its digits, which suits numbers and dates. By "texts", each is
  * the code of its text, which suits labels. In a "list", each is a string, which suits texts that seldom repeat.
  */
 export type Storage = "shapes" | "texts" | "list";
-
-/** The cells of some rows. */
-export type HeldCells =
-  | { storage: "shapes"; codes: Codes; digits: Float64Array; afterColon: Float64Array | undefined }
-  | { storage: "texts"; codes: Codes }
-  | { storage: "list"; texts: string[] };
 
 const NO_CODES = new Uint8Array(0);
 const NO_DIGITS = new Float64Array(0);

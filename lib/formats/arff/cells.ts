@@ -1,7 +1,7 @@
+import { ContentError } from "../../core/errors.ts";
+import { fold } from "../../core/spelling.ts";
+import { listOf, quote } from "../../core/text.ts";
 import { parseDecimal } from "../../data/notation/numbers.ts";
-import { ContentError } from "../../support/errors.ts";
-import { fold } from "../../support/spelling.ts";
-import { listOf, quote } from "../../support/text.ts";
 import { dateCellReader } from "./dates.ts";
 import type { Header } from "./header.ts";
 import type { Scanner } from "./scanner.ts";
@@ -28,7 +28,8 @@ export class CellReader {
 
   /** The number, code or time; NaN if missing. */
   read(column: number): number {
-    const tokens = this.#tokens, { type, values } = this.#header.attributes[column];
+    const tokens = this.#tokens;
+    const { type, values } = this.#header.attributes[column];
     if (tokens.isMissing) return NaN;
     if (values) {
       const code = this.#scanner.code(column, tokens.start, tokens.end);

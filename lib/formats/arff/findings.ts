@@ -1,10 +1,10 @@
 // What an ARFF header does not say, and the rows do: which columns identify a row, and the century of two-digit years.
 import { dense, type Field } from "../../data/columns.ts";
-import type { DatasetParts } from "../../data/dataset.ts";
 import { identifierReason } from "../../data/identifiers.ts";
 import { firstYearFor, inCentury, yearOf } from "../../data/notation/centuries.ts";
 import type { DatePattern } from "../../data/notation/date_pattern.ts";
 import type { Notation } from "../../data/notation/notation.ts";
+import type { DatasetParts } from "../../data/parts.ts";
 
 export type Findings = Required<Pick<DatasetParts, "leftOut" | "notations">>;
 

@@ -1,9 +1,10 @@
+import { ContentError } from "../../core/errors.ts";
+import { checkLimit } from "../../core/limits.ts";
+import { quote } from "../../core/text.ts";
 import type { Attribute } from "../../data/attribute.ts";
-import { DatePattern } from "../../data/notation/date_pattern.ts";
+import { datePattern } from "../../data/lazy_dates.ts";
+import type { DatePattern } from "../../data/notation/date_pattern.ts";
 import { parseDecimal } from "../../data/notation/numbers.ts";
-import { ContentError } from "../../support/errors.ts";
-import { checkLimit } from "../../support/limits.ts";
-import { quote } from "../../support/text.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 const DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss";
@@ -64,7 +65,8 @@ export class Header {
   }
 
   #readType(name: string, tokens: Tokenizer): "numeric" | "string" | "date" {
-    const type = tokens.isValue ? tokens.text().toLowerCase() : "", found = tokens.describe();
+    const type = tokens.isValue ? tokens.text().toLowerCase() : "";
+    const found = tokens.describe();
     if (type === "relational") {
       throw new ContentError(`attribute ${quote(name)} is relational (a table in each cell), which is not supported.`);
     }
@@ -78,7 +80,7 @@ export class Header {
     if (type === "string") return type;
     if (type === "date") {
       const pattern = tokens.isValue ? tokens.text() : DEFAULT_DATE_PATTERN;
-      this.dates.set(this.attributes.length, new DatePattern(pattern));
+      this.dates.set(this.attributes.length, datePattern(pattern));
       if (tokens.isValue) tokens.next();
       return type;
     }
@@ -89,7 +91,8 @@ export class Header {
 }
 
 function readLabels(name: string, tokens: Tokenizer): string[] {
-  const labels = new Set<string>(), subject = `attribute ${quote(name)}`;
+  const labels = new Set<string>();
+  const subject = `attribute ${quote(name)}`;
   while (tokens.next() !== "}") {
     if (!tokens.isValue) {
       throw new ContentError(

@@ -1,7 +1,7 @@
+import { ContentError } from "../../core/errors.ts";
+import { blameFile } from "../../core/files.ts";
+import { checkLimit } from "../../core/limits.ts";
 import { Dataset } from "../../data/dataset.ts";
-import { ContentError } from "../../support/errors.ts";
-import { blameFile } from "../../support/files.ts";
-import { checkLimit } from "../../support/limits.ts";
 import { Header } from "./header.ts";
 import { RowStore } from "./row_store.ts";
 import { RowReader } from "./rows.ts";
@@ -76,14 +76,17 @@ export class ArffParser {
 
   /** The rows read since the last call. */
   take(): Dataset {
-    const { relation, attributes } = this.#header, body = this.#body!, rows = body.store.finish();
+    const { relation, attributes } = this.#header;
+    const body = this.#body!;
+    const rows = body.store.finish();
     body.store = new RowStore(attributes, this.#scanner);
     this.#rowBytes = 0;
     return new Dataset({ name: relation!, target: attributes.at(-1)!.name, ...rows });
   }
 
   #readLines(start: number, end: number): void {
-    const tokens = this.#tokens, { attributes } = this.#header;
+    const tokens = this.#tokens;
+    const { attributes } = this.#header;
     tokens.bytes = this.#scanner.memory;
     const marked = this.#line === 1 && BYTE_ORDER_MARK.every((byte, i) => tokens.bytes[start + i] === byte);
     tokens.end = start + (marked ? BYTE_ORDER_MARK.length : 0);
@@ -103,7 +106,9 @@ export class ArffParser {
   }
 
   #readRows(end: number): void {
-    const tokens = this.#tokens, { reader, store, scannable } = this.#body!, origin = tokens.end - this.#rowBytes;
+    const tokens = this.#tokens;
+    const { reader, store, scannable } = this.#body!;
+    const origin = tokens.end - this.#rowBytes;
     const commit = (rows: number): void => {
       store.expectedRows = Math.ceil(1.05 * this.#expectedBytes * (store.rows + rows) / (tokens.end - origin + 1));
       store.commit(rows);
@@ -111,7 +116,8 @@ export class ArffParser {
     // After a line that the scanner gives up on, it is tried less and less often until it succeeds again.
     for (let misses = 0, wait = 0; tokens.end < end;) {
       if (scannable && !store.isSparse && wait-- <= 0) {
-        const before = store.staged, [row, position] = this.#scanner.scan(tokens.end, end, before);
+        const before = store.staged;
+        const [row, position] = this.#scanner.scan(tokens.end, end, before);
         tokens.end = position;
         this.#line += row - before;
         commit(row - before);

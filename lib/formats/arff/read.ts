@@ -1,14 +1,15 @@
-import { Dataset, type DatasetParts, takeRows } from "../../data/dataset.ts";
+import { aboutFile, blameFile, pathArgument } from "../../core/files.ts";
+import { consoleReporter } from "../../core/job.ts";
+import { checkOptions } from "../../core/options.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import { Dataset, takeRows } from "../../data/dataset.ts";
 import { rowsLookedAt } from "../../data/identifiers.ts";
+import type { DatasetParts } from "../../data/parts.ts";
 import { COLUMN_RULES, columnFinder, type ColumnOptions } from "../../data/roles.ts";
 import { DatasetStream } from "../../data/stream.ts";
 import { heldColumn, readColumns } from "../../data/typing/in_memory.ts";
-import { aboutFile, blameFile, pathArgument } from "../../support/files.ts";
-import { checkOptions } from "../../support/options.ts";
-import { tick, withProgress } from "../../support/progress.ts";
-import { percent } from "../../support/text.ts";
 import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
-import { checkFitsInMemory, MOST_BYTES_LOOKED_AT, STREAM_CHUNK_BYTES } from "../file_source.ts";
+import { checkFitsInMemory, MOST_BYTES_LOOKED_AT, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
 import { findIn, vastColumns, withFindings } from "./findings.ts";
 import type { Header } from "./header.ts";
 import { ArffParser } from "./parser.ts";
@@ -29,6 +30,7 @@ interface Cut {
   isSample?: boolean;
   /** The places of numbers and dates to be read as strings. */
   asWritten?: ReadonlySet<number>;
+  reporter?: Reporter;
 }
 
 interface Part {
@@ -49,7 +51,7 @@ async function* readParts(file: string, { encoding }: ArffOptions, cut: Cut): As
       held += bytes.length;
       checkFitsInMemory(held, "streamArff");
       parser.push(bytes);
-      tick(read <= size ? `${percent(read / size)} of the file` : "");
+      if (cut.reporter) reportReading(cut.reporter, read, size);
       const isEnough = held >= cut.bytes || (cut.isSample && parser.rows >= rowsLookedAt(header.attributes.length));
       if (!isEnough || !parser.inData) continue;
       held = 0;
@@ -97,10 +99,14 @@ async function withExactIntegers(file: string, options: ArffOptions, parts: Data
  */
 export async function readArff(path: string | URL, options: ArffOptions = {}): Promise<Dataset> {
   const file = pathArgument("readArff", path);
-  const { target, drop } = checkOptions("readArff", options, RULES);
+  return await readArffFile(file, checkOptions("readArff", options, RULES), consoleReporter());
+}
+
+export async function readArffFile(file: string, options: ArffOptions, reporter: Reporter): Promise<Dataset> {
+  const { target, drop } = options;
   await aboutFile(file, () => checkFitsInMemory(expectedSize(file), "streamArff"));
-  return await withProgress(`Reading ${file}`, async () => {
-    const { parts, header } = await firstPart(file, options, { bytes: Infinity });
+  return await reporter.during(`Reading ${file}`, async () => {
+    const { parts, header } = await firstPart(file, options, { bytes: Infinity, reporter });
     const whole = await withExactIntegers(file, options, withFindings(parts, findIn(parts, header.dates)));
     return new Dataset(whole).select({ target, drop });
   });

@@ -84,7 +84,8 @@ export class RowStore {
   /** Hands over the rows. The store is not to be used again. */
   finish(): { fields: Field[]; rows: number; weights?: Float64Array } {
     this.#emptyStage(this.rows);
-    const { rows } = this, sparse = this.#sparse?.finish(this.#attributes.length);
+    const { rows } = this;
+    const sparse = this.#sparse?.finish(this.#attributes.length);
     const fields = this.#attributes.map((attribute, j) => ({
       attribute,
       column: attribute.type === "string"

@@ -1,5 +1,5 @@
-import { ContentError } from "../../support/errors.ts";
-import { counted, quote } from "../../support/text.ts";
+import { ContentError } from "../../core/errors.ts";
+import { counted, quote } from "../../core/text.ts";
 import { CellReader, parseJavaNumber } from "./cells.ts";
 import type { Header } from "./header.ts";
 import type { RowStore } from "./row_store.ts";
@@ -25,7 +25,8 @@ export class RowReader {
   }
 
   readLine(store: RowStore): void {
-    const tokens = this.#tokens, first = tokens.next();
+    const tokens = this.#tokens;
+    const first = tokens.next();
     if (first === "end") return;
     if (first === "{") this.#readSparse(store);
     else this.#readDense(store);
@@ -41,8 +42,12 @@ export class RowReader {
   }
 
   #readDense(store: RowStore): void {
-    const tokens = this.#tokens, { attributes } = this.#header;
-    let count = 0, hasEmptyField = false, fault: unknown, extra = "";
+    const tokens = this.#tokens;
+    const { attributes } = this.#header;
+    let count = 0;
+    let hasEmptyField = false;
+    let fault: unknown;
+    let extra = "";
     for (; tokens.isValue; count++, tokens.next()) {
       hasEmptyField ||= tokens.commas > (count ? 1 : 0);
       if (count === attributes.length) extra = tokens.describe();
@@ -66,7 +71,8 @@ export class RowReader {
   }
 
   #readSparse(store: RowStore): void {
-    const tokens = this.#tokens, { attributes } = this.#header;
+    const tokens = this.#tokens;
+    const { attributes } = this.#header;
     store.makeSparse();
     this.#sparseRows++;
     while (tokens.next() !== "}") {
@@ -90,7 +96,8 @@ export class RowReader {
   #readWeight(): number {
     const tokens = this.#tokens;
     tokens.next();
-    const weight = parseJavaNumber(tokens.text()) ?? NaN, found = tokens.describe();
+    const weight = parseJavaNumber(tokens.text()) ?? NaN;
+    const found = tokens.describe();
     if (!(weight >= 0 && weight < Infinity) || tokens.next() !== "}") {
       throw new ContentError(
         `a row's weight is one finite number, 0 or greater, in braces, but found ${found}. Quote values that have braces.`,

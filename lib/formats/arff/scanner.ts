@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import type { Attribute } from "../../data/attribute.ts";
 import { type Codes, codeSize } from "../../data/columns.ts";
+import { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
-import { Workspace } from "../../math/workspace.ts";
 import { needsNoQuotes } from "./tokenizer.ts";
 
 const STAGED_BYTES = 2 ** 19;
@@ -47,7 +47,8 @@ export class Scanner {
 
   /** Lays out the staged columns, and teaches the kernels the labels. */
   prepare(attributes: readonly Attribute[]): void {
-    const space = this.#space, sizes = attributes.map(({ values }) => values ? codeSize(values.length) : 8);
+    const space = this.#space;
+    const sizes = attributes.map(({ values }) => values ? codeSize(values.length) : 8);
     this.capacity = Math.max(8, Math.floor(STAGED_BYTES / sum(sizes) / 8) * 8);
     let next = space.reserve(sum(sizes) * this.capacity);
     this.#stages = sizes.map((size) => ({ size, address: (next += size * this.capacity) - size * this.capacity }));

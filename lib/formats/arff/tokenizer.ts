@@ -1,13 +1,19 @@
-import { ContentError } from "../../support/errors.ts";
-import { checkLimit, LIMITS } from "../../support/limits.ts";
-import { quote } from "../../support/text.ts";
+import { ContentError } from "../../core/errors.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { quote } from "../../core/text.ts";
 import { ENCODING_ADVICE } from "../bytes.ts";
 
 /** A value is a word or is quoted. "end" is the end of the line or the start of its comment. */
 export type Token = "word" | "quoted" | "{" | "}" | "end";
 
-export const LF = 10, CR = 13;
-const PERCENT = 37, COMMA = 44, QUESTION = 63, BACKSLASH = 92, OPEN = 123, CLOSE = 125;
+export const LF = 10;
+export const CR = 13;
+const PERCENT = 37;
+const COMMA = 44;
+const QUESTION = 63;
+const BACKSLASH = 92;
+const OPEN = 123;
+const CLOSE = 125;
 const ESCAPES = new Map(Object.entries({ n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", a: "\x07", v: "\v" }));
 
 const IN_WORD = new Uint8Array(256).fill(1, 33);
@@ -35,7 +41,8 @@ export class Tokenizer {
 
   next(): Token {
     const { bytes } = this;
-    let at = this.end, byte = bytes[at];
+    let at = this.end;
+    let byte = bytes[at];
     for (this.commas = 0; byte === COMMA || (byte <= 32 && byte !== LF && byte !== CR); byte = bytes[++at]) {
       if (byte === COMMA) this.commas++;
     }

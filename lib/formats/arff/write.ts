@@ -1,10 +1,11 @@
+import type { Cell } from "../../core/cell.ts";
+import { ArgumentError } from "../../core/errors.ts";
+import { pathArgument } from "../../core/files.ts";
+import { runJob } from "../../core/job.ts";
+import { replaceFiles } from "../../core/replace.ts";
 import type { Attribute } from "../../data/attribute.ts";
 import { cellAt, type Field, isSparse, SparseBuilder } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
-import { ArgumentError } from "../../support/errors.ts";
-import { pathArgument, replaceFile } from "../../support/files.ts";
-import { tick, withProgress } from "../../support/progress.ts";
-import type { Cell } from "../../view/blocks.ts";
 import { needsNoQuotes } from "./tokenizer.ts";
 
 const DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss.SSSZ";
@@ -57,20 +58,22 @@ function rowWriter(fields: readonly Field[], rows: number): (row: number) => str
  * ```
  */
 export async function writeArff(data: Data, path: string | URL): Promise<void> {
-  const { name, fields, rows, weights } = Dataset.from(data).parts, file = pathArgument("writeArff", path);
+  const { name, fields, rows, weights } = Dataset.from(data).parts;
+  const file = pathArgument("writeArff", path);
   if (fields.length === 0) throw new ArgumentError("writeArff: the table has no columns.");
   if (/\.gz$/i.test(file)) throw new ArgumentError("writeArff writes plain text: leave .gz off the name.");
-  const declarations = fields.map(({ attribute }) => declaration(attribute)).join("\n"), text = rowWriter(fields, rows);
-  await withProgress(`Writing ${file}`, () =>
-    replaceFile(file, (write) => {
+  const declarations = fields.map(({ attribute }) => declaration(attribute)).join("\n");
+  const text = rowWriter(fields, rows);
+  await runJob(`Writing ${file}`, (reporter) =>
+    replaceFiles(async (write) => {
       let pending = `@relation ${spell(name)}\n\n${declarations}\n\n@data\n`;
       for (let row = 0; row < rows; row++) {
         pending += `${text(row)}${weights && weights[row] !== 1 ? `,{${weights[row]}}` : ""}\n`;
         if (pending.length < 2 ** 20) continue;
-        write(pending);
+        await write(file, pending);
         pending = "";
-        tick();
+        reporter.progress();
       }
-      write(pending);
+      await write(file, pending);
     }));
 }

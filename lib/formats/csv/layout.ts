@@ -1,10 +1,10 @@
 // Where a file's table starts, and what its columns are called.
+import { ContentError, FileError } from "../../core/errors.ts";
+import { finder } from "../../core/spelling.ts";
+import { counted, distinctNames, listOf, quote } from "../../core/text.ts";
 import { ROW_INDEX } from "../../data/identifiers.ts";
+import type { SourceColumn } from "../../data/source_column.ts";
 import type { CellSpace } from "../../data/typing/cell_space.ts";
-import type { SourceColumn } from "../../data/typing/source.ts";
-import { ContentError, FileError } from "../../support/errors.ts";
-import { finder } from "../../support/spelling.ts";
-import { counted, distinctNames, listOf, quote } from "../../support/text.ts";
 import { eachRecord, type Head } from "./dialect.ts";
 import { hasRowNames, holdsValues, isSecondHeader, judgeFirstLine, type Line } from "./header.ts";
 import { cellText, type Dialect, FLAG, RECORD, startsWithHash } from "./tokenizer.ts";

@@ -1,8 +1,10 @@
+import * as v from "valibot";
+import { aboutFile, pathArgument } from "../../core/files.ts";
+import { consoleReporter } from "../../core/job.ts";
+import { checkOptions, is, type Rules } from "../../core/options.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import type { DatasetStream } from "../../data/stream.ts";
-import { aboutFile, pathArgument } from "../../support/files.ts";
-import { checkOptions, is, type Rule } from "../../support/options.ts";
 import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
 import { csvSource } from "./source.ts";
@@ -23,13 +25,13 @@ export interface CsvOptions extends TypeOptions {
   header?: boolean;
 }
 
-export const CSV_RULES: Record<string, Rule> = {
+export const CSV_RULES: Rules = {
   ...TYPE_RULES,
   like: A_TEMPLATE,
   encoding: ENCODING_RULE,
-  delimiter: ["one character", (value) => typeof value === "string" && /^[^"\r\n\0]$/u.test(value)],
-  quote: [`'"', "'" or null`, (value) => value === '"' || value === "'" || value === null],
-  escape: ['"\\\\" or null', (value) => value === "\\" || value === null],
+  delimiter: { expected: "one character", schema: v.pipe(v.string(), v.regex(/^[^"\r\n\0]$/u)) },
+  quote: { expected: `'"', "'" or null`, schema: v.nullable(v.picklist(['"', "'"])) },
+  escape: { expected: '"\\\\" or null', schema: v.nullable(v.literal("\\")) },
   header: is.flag,
 };
 
@@ -64,7 +66,7 @@ export async function readCsv(path: string | URL, options: CsvOptions = {}): Pro
   const file = pathArgument("readCsv", path);
   const checked = checkOptions("readCsv", options, CSV_RULES);
   await aboutFile(file, () => checkFitsInMemory(expectedSize(file), "streamCsv"));
-  return await readSource(await openCsv(file, checked), checked);
+  return await readSource(await openCsv(file, checked), checked, consoleReporter());
 }
 
 /**
@@ -82,5 +84,5 @@ export async function readCsv(path: string | URL, options: CsvOptions = {}): Pro
 export async function streamCsv(path: string | URL, options: CsvOptions = {}): Promise<DatasetStream> {
   const file = pathArgument("streamCsv", path);
   const checked = checkOptions("streamCsv", options, CSV_RULES);
-  return await streamSource(await openCsv(file, checked), checked);
+  return await streamSource(await openCsv(file, checked), checked, consoleReporter());
 }

@@ -1,11 +1,11 @@
 // Which records are rows of the table. No row is padded or cut, except for empty fields past the last column.
 import { Buffer } from "node:buffer";
+import { FileError } from "../../core/errors.ts";
+import { LIMITS, overLimit } from "../../core/limits.ts";
+import { counted, quote } from "../../core/text.ts";
 import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
 import { splitQuantity } from "../../data/typing/quantities.ts";
 import { range } from "../../math/vectors.ts";
-import { FileError } from "../../support/errors.ts";
-import { LIMITS, overLimit } from "../../support/limits.ts";
-import { counted, quote } from "../../support/text.ts";
 import { type Layout, TOTAL } from "./layout.ts";
 import {
   cellIndex,

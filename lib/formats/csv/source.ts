@@ -1,11 +1,10 @@
 // A CSV file as a source of rows.
-import { Workspace } from "../../math/workspace.ts";
+import { FileError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { counted, quote } from "../../core/text.ts";
 import { CellSpace, ROW_WORDS, type StagedCells } from "../../data/typing/cell_space.ts";
 import type { Block } from "../../data/typing/source.ts";
-import { FileError } from "../../support/errors.ts";
-import { LIMITS } from "../../support/limits.ts";
-import { tick } from "../../support/progress.ts";
-import { counted, percent, quote } from "../../support/text.ts";
+import { Workspace } from "../../math/kernels/workspace.ts";
 import { firstBytes } from "../bytes.ts";
 import { type FileSource, tableName } from "../file_source.ts";
 import { type DialectOptions, findDialect, type Head } from "./dialect.ts";
@@ -94,7 +93,6 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
         const { bytes } = records;
         done.rows += count;
         done.bytes += bytes;
-        tick(done.bytes <= size ? `${percent(done.bytes / size)} of the file` : "");
         if (count === 0) continue;
         yield {
           rows: count,
@@ -137,6 +135,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
     columns: layout.columns,
     delimiter: dialect.delimiter,
     // A number takes 9 bytes while it is read, and a string about twice its text.
+    size,
     memoryNeeded: size * Math.max(2, 9 * layout.columns.length / rowBytes),
     notes: () => [...lineNotes(), ...describeDialect(dialect)],
     warnings: lineNotes,

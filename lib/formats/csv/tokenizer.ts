@@ -1,8 +1,8 @@
 // From chunks of bytes, cut anywhere, to records. The splitting itself is the kernel in assembly/csv.ts.
 import { Buffer, isUtf8 } from "node:buffer";
+import { FileError } from "../../core/errors.ts";
+import { LIMITS, overLimit } from "../../core/limits.ts";
 import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
-import { FileError } from "../../support/errors.ts";
-import { LIMITS, overLimit } from "../../support/limits.ts";
 import { ENCODING_ADVICE } from "../bytes.ts";
 
 /** How a file separates and quotes its fields. */

@@ -2,11 +2,11 @@
 import { Buffer } from "node:buffer";
 import { type DataType, tableFromIPC, Type } from "@uwdata/flechette";
 import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
+import { ContentError } from "../../core/errors.ts";
+import { quote } from "../../core/text.ts";
 import { TIME_UNIT } from "../../data/notation/clock.ts";
 import { DAY_MS } from "../../data/notation/dates.ts";
-import type { SourceColumn } from "../../data/typing/source.ts";
-import { ContentError } from "../../support/errors.ts";
-import { quote } from "../../support/text.ts";
+import type { SourceColumn } from "../../data/source_column.ts";
 
 /** A column, and how a value that is not null becomes a cell. */
 export type ParquetColumn =

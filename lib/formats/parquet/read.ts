@@ -1,8 +1,9 @@
+import { aboutFile, pathArgument } from "../../core/files.ts";
+import { consoleReporter } from "../../core/job.ts";
+import { checkOptions } from "../../core/options.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import type { DatasetStream } from "../../data/stream.ts";
-import { aboutFile, pathArgument } from "../../support/files.ts";
-import { checkOptions } from "../../support/options.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
 
 /** Options of {@linkcode readParquet}. */
@@ -36,7 +37,7 @@ export async function readParquet(path: string | URL, options: ParquetOptions = 
   const checked = checkOptions("readParquet", options, RULES);
   const source = await openParquet(file);
   await aboutFile(file, () => checkFitsInMemory(source.memoryNeeded, "streamParquet"));
-  return await readSource(source, checked);
+  return await readSource(source, checked, consoleReporter());
 }
 
 /**
@@ -55,5 +56,5 @@ export async function readParquet(path: string | URL, options: ParquetOptions = 
 export async function streamParquet(path: string | URL, options: ParquetOptions = {}): Promise<DatasetStream> {
   const file = pathArgument("streamParquet", path);
   const checked = checkOptions("streamParquet", options, RULES);
-  return await streamSource(await openParquet(file), checked);
+  return await streamSource(await openParquet(file), checked, consoleReporter());
 }

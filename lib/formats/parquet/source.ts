@@ -9,12 +9,11 @@ import {
   parquetSchema,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { ClasslabError, ContentError, FileError } from "../../core/errors.ts";
+import { checkLimit } from "../../core/limits.ts";
+import { quote } from "../../core/text.ts";
 import type { Block, Cells } from "../../data/typing/source.ts";
 import { sum } from "../../math/vectors.ts";
-import { ClasslabError, ContentError, FileError } from "../../support/errors.ts";
-import { checkLimit } from "../../support/limits.ts";
-import { tick } from "../../support/progress.ts";
-import { percent, quote } from "../../support/text.ts";
 import { expectedSize, readRange } from "../bytes.ts";
 import { type FileSource, tableName } from "../file_source.ts";
 import { annotationsOf, asDigits, describeColumn, isWideInteger, type ParquetColumn } from "./columns.ts";
@@ -139,7 +138,6 @@ async function describeFile(path: string): Promise<FileSource> {
     for (const group of groups.filter(({ rows }) => rows > 0)) {
       const bytes = 8 * group.rows * columns.length;
       checkLimit("bytes held in memory after decompression", bytes, "a row group");
-      tick(`${percent(group.start / totalRows)} of the file`);
       const cells = await readCells(wanted, group).catch(asDamage);
       yield {
         rows: group.rows,
@@ -160,6 +158,7 @@ async function describeFile(path: string): Promise<FileSource> {
     name: tableName(path),
     origin: "file",
     columns,
+    size: 8 * totalRows * columns.length,
     memoryNeeded: Math.max(8 * totalRows * columns.length, decodedBytes),
     notes: () => indexNotes,
     warnings: () => [],

@@ -1,93 +1,70 @@
+import { ArgumentError, ClasslabError } from "../../core/errors.ts";
+import { runJob } from "../../core/job.ts";
+import { checkArgument, checkOptions, is, type Rule, rule } from "../../core/options.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import { runAsync, runSync, type Task } from "../../core/task.ts";
+import { counted } from "../../core/text.ts";
 import type { Attribute } from "../../data/attribute.ts";
-import { cellAt } from "../../data/columns.ts";
-import { type Data, Dataset } from "../../data/dataset.ts";
-import type { Row } from "../../data/from_cells.ts";
-import { Matcher, matchFields, tableFor } from "../../data/matching.ts";
+import { convertField } from "../../data/convert.ts";
+import type { Data, Dataset } from "../../data/dataset.ts";
 import type { Notations } from "../../data/notation/notation.ts";
-import { cellSeries, isDataFrame, type Series } from "../../data/polars.ts";
+import { cellSeries, type Series } from "../../data/polars.ts";
+import type { Row } from "../../data/records.ts";
 import type { TypeOptions } from "../../data/roles.ts";
-import { makeSchema, type Schema, vocabulariesOf } from "../../data/schema.ts";
+import { headerOf, type Rows } from "../../data/rows.ts";
 import { A_STREAM, type DatasetStream } from "../../data/stream.ts";
 import { Table } from "../../data/table.ts";
 import { rowOf } from "../../math/vectors.ts";
-import { ArgumentError, ClasslabError } from "../../support/errors.ts";
-import { checkArgument, checkOptions, isRecord, oneOf, type Rule } from "../../support/options.ts";
-import { tick, withProgress } from "../../support/progress.ts";
-import { counted } from "../../support/text.ts";
+import { drive } from "../../passes/driver.ts";
+import { kernelScoring } from "../../passes/panels/scoring.ts";
+import type { Fit } from "../../passes/requests.ts";
+import { startRecipe, TrainingRows } from "../../passes/training_rows.ts";
+import { accountFor } from "../../predict/account.ts";
+import { Predictions } from "../../predict/predictions.ts";
+import type { Predictor } from "../../predict/predictor.ts";
+import type { Batch } from "../../recipe/batch.ts";
+import { Encoding } from "../../recipe/encoding.ts";
+import { RecipeReader } from "../../recipe/reader.ts";
+import { attributesOf, attributesWithClass, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
-import { warnOfDrift } from "./drift.ts";
+import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
 import { Explanation } from "./explanation.ts";
-import { Predictions, type Scoring } from "./predictions.ts";
-import { type Pass, Statistics } from "./statistics.ts";
-import { BatchMaker, type Classes, labelled, schemaOf } from "./training.ts";
+import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf } from "./kind.ts";
 
-/** Options that every model takes. */
-export interface ModelOptions {
-  /** With "counts", the numeric columns are the word counts of one bag of words. */
-  numeric?: "measurements" | "counts";
+/** A fitted model, with what is worked out from it on first use. */
+interface State<F> {
+  readonly fitted: F;
+  encoding?: Encoding;
+  predictor?: Predictor;
 }
 
 /**
- * What a model learns beyond the statistics. Flat arrays of finite numbers, so that every model saves the same way.
- * @internal
- */
-export type Parameters = Record<string, Float64Array>;
-
-/**
- * A fit in progress. It yields a pass for each look at the rows, and anything else as news for whoever is watching,
- * who may answer `true` to end it early.
- * @internal
- */
-export type Fit<P, News = never> = Generator<Pass | News, P, unknown>;
-
-/** @internal */
-export interface Trained<P = Parameters> {
-  readonly statistics: Statistics;
-  readonly parameters: P;
-}
-
-/** @internal */
-export interface ModelKind {
-  /** The subcommand, the folder of its labels in capitals, and the name in model files. */
-  readonly command: string;
-  readonly title: string;
-  /** The model's own options. */
-  readonly rules: Record<string, Rule>;
-  /** The option that the command line takes after the data. */
-  readonly argument?: string;
-  /** Whether words keep their raw counts, instead of ln(1 + count). */
-  readonly rawCounts?: boolean;
-}
-
-/**
- * What all models share. A model supplies `estimate` and `scoring`; training on tables and streams, the checks on input,
+ * What all models share. A model supplies its kind and its fit; training on tables and streams, the checks on input,
  * predictions, probabilities and explanations are here.
  */
-export abstract class Classifier<Options extends ModelOptions = ModelOptions, P extends Parameters = Parameters>
-  extends Displayable {
+export abstract class Classifier<
+  Options extends ModelOptions = ModelOptions,
+  F extends Fitted<unknown> = Fitted<unknown>,
+> extends Displayable {
   /** The options that the model was made with. */
   readonly options: Readonly<Options>;
   /** @internal */
   readonly kind: ModelKind;
-  #state: Trained<P> & { scoring?: Scoring } | undefined;
+  #state: State<F> | undefined;
 
   /** @internal */
-  protected constructor(kind: ModelKind, options: Options) {
+  protected constructor(kind: ModelKind<F["parameters"]>, options: Options) {
     super();
     this.kind = kind;
-    const rules = { ...kind.rules, numeric: oneOf("measurements", "counts") };
-    this.options = Object.freeze(checkOptions(kind.title, options, rules));
+    this.options = Object.freeze(checkOptions(kind.title, options, optionRules(kind)));
   }
 
   /**
-   * Fills `statistics` with `yield* statistics.gather()`, and returns the parameters.
+   * Asks for passes over the rows, and returns what it has learnt. For `update`, it goes on from `earlier`.
    * @internal
    */
-  protected abstract estimate(statistics: Statistics, earlier?: P): Fit<P, unknown>;
-
-  /** @internal */
-  protected abstract scoring(trained: Trained<P>): Scoring;
+  protected abstract estimate(reporter: Reporter, earlier?: F): Fit<F>;
 
   /** What a trained model shows under its heading. */
   protected abstract details(): Block[];
@@ -103,40 +80,49 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
     return this.#state !== undefined;
   }
 
-  /** @internal */
-  get trained(): Trained<P> {
+  get #trained(): State<F> {
     if (this.#state) return this.#state;
     throw new ClasslabError(`This ${this.kind.title} model has not been trained. Call train(data) first.`);
   }
 
   /** @internal */
-  set trained(trained: Trained<P>) {
-    this.#state = { ...trained };
+  get fitted(): F {
+    return this.#trained.fitted;
   }
 
   /** @internal */
-  get schema(): Schema {
-    return this.trained.statistics.schema;
+  set fitted(fitted: F) {
+    this.#state = { fitted };
+  }
+
+  /** @internal */
+  get recipe(): Recipe {
+    return this.fitted.recipe;
+  }
+
+  /** @internal */
+  get encoding(): Encoding {
+    return this.#trained.encoding ??= new Encoding(this.recipe);
   }
 
   /** The classes, in declared order. */
   get classes(): string[] {
-    return [...this.schema.classes];
+    return [...this.recipe.classes];
   }
 
   /** The name of the class column. */
   get target(): string {
-    return this.schema.target;
+    return this.recipe.target;
   }
 
   /** The columns that the model reads, and the class column last. */
   get attributes(): Attribute[] {
-    return [...this.schema.attributes, { name: this.target, type: "nominal", values: this.classes }];
+    return attributesWithClass(this.recipe);
   }
 
   /** How the training data wrote those columns, by name, which is how the model reads new rows. */
   get notations(): Notations {
-    return this.schema.notations;
+    return this.recipe.notations;
   }
 
   /** A new model with the same options. */
@@ -146,89 +132,75 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
 
   /** Trains on `(X, Y)`, or on a table whose class is its last column or `target`. If it fails, nothing changes. */
   train(data: Data, classesOrOptions?: Classes | TypeOptions): this {
-    return this.#finish(this.training(labelled("train", data, classesOrOptions)));
+    const table = labelled("train", data, classesOrOptions);
+    runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter)));
+    return this;
   }
 
   /** Trains a chunk at a time, with the result that `train` would give. */
   async trainStream(stream: DatasetStream): Promise<this> {
     checkArgument("trainStream", "the data", stream, A_STREAM);
-    const statistics = new Statistics(schemaOf(stream.header, this.options.numeric === "counts"));
-    const maker = new BatchMaker(statistics.schema, !this.kind.rawCounts), fit = this.estimate(statistics);
-    await withProgress(`Training ${this.name}`, async () => {
-      let next = fit.next();
-      for (; !next.done; next = fit.next()) {
-        if (typeof next.value !== "function") continue;
-        for await (const chunk of stream) next.value(maker.batch(chunk));
-        maker.report();
-      }
-      this.trained = { statistics, parameters: next.value };
-    });
+    await runJob(`Training ${this.name}`, (reporter) => runAsync(this.training(stream, reporter)));
     return this;
   }
 
-  /**
-   * Runs the fit on a table and passes on its news. The model changes only when this ends.
-   * @internal
-   */
-  *training(data: Dataset, earlier?: Trained<P>): Generator<unknown, void, unknown> {
-    const known = earlier?.statistics.schema;
-    const schema = known ? makeSchema(known, vocabulariesOf(known)) : schemaOf(data, this.options.numeric === "counts");
-    const statistics = new Statistics(schema, earlier?.statistics),
-      maker = new BatchMaker(schema, !this.kind.rawCounts);
-    const batch = maker.batch(data), fit = this.estimate(statistics, earlier?.parameters);
-    maker.report();
-    let next = fit.next();
-    while (!next.done) next = fit.next(typeof next.value === "function" ? next.value(batch) : yield next.value);
-    this.trained = { statistics, parameters: next.value };
-  }
-
-  /** Adds rows to what the model has learnt, for models whose `estimate` can go on from earlier parameters. */
+  /** Adds rows to what the model has learnt, for models whose `estimate` can go on from earlier rows. */
   protected trainFurther(data: Data, classes?: Classes): this {
     if (!this.isTrained) return this.train(data, classes);
-    return this.#finish(this.training(this.withClasses("update", data, classes), this.trained));
-  }
-
-  #finish(training: Generator<unknown, void, unknown>): this {
-    withProgress(`Training ${this.name}`, () => {
-      while (!training.next().done) tick();
-    });
+    const table = labelledFor("update", this.recipe, data, classes);
+    runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter, this.fitted)));
     return this;
   }
 
   /**
-   * A table for this model, with `classes`, if given, as its class column.
+   * Runs the fit, and yields its updates. The model changes only when this ends.
    * @internal
    */
-  withClasses(caller: string, data: Data, classes?: Classes): Dataset {
-    const table = tableFor(this.schema, data), { target } = this;
-    if (classes === undefined) return table;
-    const { attribute, column } = labelled(caller, new Dataset({ ...table.parts, fields: [] }), classes).Y.field;
-    const inputs = table.parts.fields.filter((field) => field.attribute.name !== target);
-    return new Dataset({ ...table.parts, fields: [...inputs, { attribute: { ...attribute, name: target }, column }] });
+  *training(rows: Rows, reporter: Reporter, earlier?: F): Task<void> {
+    const options = { numbersAreCounts: this.options.numeric === "counts", dampensCounts: !this.kind.rawCounts };
+    const recipe = earlier ? reopenRecipe(earlier.recipe) : startRecipe(headerOf(rows), options, reporter);
+    this.fitted = yield* drive(this.estimate(reporter, earlier), new TrainingRows(rows, recipe, reporter), reporter);
   }
 
   /**
-   * With a matcher of the caller's, unseen values are the caller's to report.
+   * For the chunks of one table.
    * @internal
    */
-  predictions(data: Data, matcher?: Matcher): Predictions {
-    const own = matcher ?? this.matcher(), batch = own.batch(tableFor(this.schema, data));
-    if (!matcher) own.reportUnseen();
-    if (own.batches === 1) warnOfDrift(this.trained.statistics, batch);
-    return new Predictions(this.#state!.scoring ??= this.scoring(this.trained), this.trained.statistics, batch);
+  reader(reporter: Reporter): RecipeReader {
+    return new RecipeReader(this.recipe, convertField, reporter);
+  }
+
+  /**
+   * A whole table in the model's own terms.
+   * @internal
+   */
+  read(data: Data | Row, reporter: Reporter): Batch {
+    return this.reader(reporter).readWhole(tableFor(this.recipe, data).parts);
   }
 
   /** @internal */
-  matcher(): Matcher {
-    return new Matcher(this.schema, !this.kind.rawCounts);
+  predictions(batch: Batch, reporter: Reporter): Predictions {
+    const predictor = this.#trained.predictor ??= predictorOf(this.kind, this.fitted, this.encoding);
+    return new Predictions(predictor, batch, kernelScoring(reporter));
+  }
+
+  #predicting<T>(data: Data | Row, work: (predictions: Predictions) => T): T {
+    return runJob("Predicting", (reporter) => work(this.predictions(this.read(data, reporter), reporter)));
   }
 
   #oneRow(caller: string, row: Row | Data): Dataset {
-    const table = tableFor(this.schema, asTable(row));
+    const table = tableFor(this.recipe, row);
     if (table.length === 1) return table;
     throw new ArgumentError(
       `${caller} takes one row, not ${table.length}. For a table, use predictAll or predictProba.`,
     );
+  }
+
+  /** A column for each class, from numbers that lie one class after another. */
+  #classTable(cells: Float64Array): Table {
+    const { classes } = this.recipe;
+    const rows = cells.length / classes.length;
+    return new Table(classes.map((label, k) => [label, rowOf(cells, k, rows)]), { rows: 15 });
   }
 
   /** The class of one row, such as `{ Outlook: "Sunny", Wind: null }`. */
@@ -238,35 +210,31 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
 
   /** The class of each row. */
   predictAll(data: Data): string[] {
-    const codes = withProgress("Predicting", () => this.predictions(data).codes()), { classes } = this.schema;
-    const labels = new Array<string>(codes.length);
-    for (let i = 0; i < codes.length; i++) labels[i] = classes[codes[i]];
-    return labels;
+    return this.#predicting(data, (predictions) => predictions.labels());
   }
 
   /** The class of each row as a polars Series, for `df.withColumn`. */
   predictColumn(data: Data, name = "predicted"): Series {
+    checkArgument("predictColumn", "the name", name, is.text);
     return cellSeries(name, this.predictAll(data));
   }
 
   /** Each class's probability: a column per class and a row per row. */
   predictProba(data: Data | Row): Table {
-    const columns = withProgress("Predicting", () => this.predictions(asTable(data)).probabilities());
-    return new Table(this.classes.map((label, k) => [label, columns[k]]), { rows: 15 });
+    return this.#classTable(this.#predicting(data, (predictions) => predictions.probabilities()));
   }
 
   /** Each class's raw score, before it is made a probability. */
   scores(data: Data | Row): Table {
-    const scores = this.predictions(asTable(data)).scores(), rows = scores.length / this.classes.length;
-    return new Table(this.classes.map((label, k) => [label, rowOf(scores, k, rows)]), { rows: 15 });
+    return this.#classTable(this.#predicting(data, (predictions) => predictions.scores()));
   }
 
   /** Each feature's share of each class's score, for one row. */
   explain(row: Row | Data): Explanation {
-    const table = this.#oneRow("explain", row), predictions = this.predictions(table);
-    const names = this.schema.attributes.map(({ name }) => name), fields = matchFields(names, table.parts.fields);
-    const values = new Map(names.map((name, j) => [name, cellAt(fields[j]!, 0)]));
-    return new Explanation(this.classes, predictions, (feature) => values.get(feature) ?? null);
+    const table = this.#oneRow("explain", row);
+    return new Explanation(
+      this.#predicting(table, (predictions) => accountFor(predictions, this.recipe, table.parts.fields)),
+    );
   }
 
   /** The quantities of training that `--debug` prints. */
@@ -274,22 +242,26 @@ export abstract class Classifier<Options extends ModelOptions = ModelOptions, P 
     return this.view();
   }
 
+  /**
+   * What `--debug` prints of a test row, by name, from each class's score and the class that won.
+   * @internal
+   */
+  debugScores(scoreOf: (k: number) => number, predicted: number): Record<string, number> {
+    return { score: scoreOf(predicted) };
+  }
+
   /** What the model was trained on, and what it learnt. */
   view(): Block[] {
     if (!this.isTrained) return [{ heading: this.name }, { text: "Not trained yet." }];
-    const { rows, schema: { attributes, classes, target } } = this.trained.statistics;
     const sizes = [
-      counted(rows, "row"),
-      counted(attributes.length, "feature"),
-      counted(classes.length, "class", "classes"),
+      counted(this.fitted.rows, "row"),
+      counted(attributesOf(this.recipe).length, "feature"),
+      counted(this.recipe.classes.length, "class", "classes"),
     ];
-    return [{ heading: this.name }, { text: `Predicts ${target}. Trained on ${sizes.join(", ")}.` }, ...this.details()];
+    const text = `Predicts ${this.target}. Trained on ${sizes.join(", ")}.`;
+    return [{ heading: this.name }, { text }, ...this.details()];
   }
 }
 
-function asTable(data: Data | Row): Data {
-  return isRecord(data) && !isDataFrame(data) ? [data as Row] : data as Data;
-}
-
 /** The rule that an argument is a model. */
-export const A_MODEL: Rule = ["a model, such as new NaiveBayes()", (value) => value instanceof Classifier];
+export const A_MODEL: Rule = rule("a model, such as new NaiveBayes()", (value) => value instanceof Classifier);

@@ -1,18 +1,12 @@
+import { percent } from "../../core/text.ts";
 import type { DataFrame } from "../../data/polars.ts";
 import { omissions, Table } from "../../data/table.ts";
 import { extent, greatest } from "../../math/vectors.ts";
-import { percent } from "../../support/text.ts";
-import type { Block, Cell } from "../../view/blocks.ts";
+import type { Account, Reason } from "../../predict/account.ts";
+import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
-import type { Predictions, Share } from "./predictions.ts";
 
 const SHOWN = { shares: 25, classes: 12 };
-
-/** What one `feature` or `word` adds to each class's score, as `amounts`. */
-export interface Reason extends Share {
-  /** The cell, or the word. */
-  value: Cell;
-}
 
 /**
  * Why a model gave one row its class: each feature's share of each class's score. The shares add up to the scores.
@@ -26,12 +20,12 @@ export interface Reason extends Share {
  * console.log(why.prediction, why.scores, why.table.column("No"));
  * ```
  */
-export class Explanation extends Displayable {
+export class Explanation extends Displayable implements Account {
   /** The classes, in the order of every array here. */
   readonly classes: readonly string[];
   /** The predicted class. */
   readonly prediction: string;
-  /** The prior or bias, then each feature or word. */
+  /** The prior, or the score of the average training row; then each feature or word. */
   readonly reasons: readonly Reason[];
   /** Each class's score. */
   readonly scores: readonly number[];
@@ -39,16 +33,13 @@ export class Explanation extends Displayable {
   readonly probabilities: readonly number[];
 
   /** @internal */
-  constructor(classes: readonly string[], predictions: Predictions, valueOf: (feature: string) => Cell) {
+  constructor(account: Account) {
     super();
-    this.classes = classes;
-    this.prediction = classes[predictions.codes()[0]];
-    this.reasons = predictions.shares().map((share, i) => ({
-      ...share,
-      value: i === 0 ? "" : share.word ?? valueOf(share.feature),
-    }));
-    this.scores = Array.from(predictions.scores());
-    this.probabilities = Array.from(predictions.logProbabilities(), Math.exp);
+    this.classes = account.classes;
+    this.prediction = account.prediction;
+    this.reasons = account.reasons;
+    this.scores = account.scores;
+    this.probabilities = account.probabilities;
   }
 
   /** The shares: a row for each reason and a column for each class. */
@@ -66,16 +57,16 @@ export class Explanation extends Displayable {
   view(): Block[] {
     const inOrder = (indices: number[]): number[] => indices.sort((a, b) => a - b);
     const classes = inOrder(greatest(this.probabilities, SHOWN.classes));
-    const pick = (values: ArrayLike<number>): number[] => classes.map((k) => values[k]);
+    const ofShownClasses = (values: ArrayLike<number>): number[] => classes.map((k) => values[k]);
     const spreads = this.reasons.map(({ amounts }, i) => {
-      const [low, high] = extent(pick(amounts));
+      const [low, high] = extent(ofShownClasses(amounts));
       return i === 0 || amounts.includes(-Infinity) ? Number.MAX_VALUE : high - low;
     });
     const shown = inOrder(greatest(spreads, SHOWN.shares)).map((i) => this.reasons[i]);
     const rows = [
-      ...shown.map(({ feature, value, amounts }) => [feature, value, ...pick(amounts)]),
-      ["score", "", ...pick(this.scores)],
-      ["probability", "", ...pick(this.probabilities)],
+      ...shown.map(({ feature, value, amounts }) => [feature, value, ...ofShownClasses(amounts)]),
+      ["score", "", ...ofShownClasses(this.scores)],
+      ["probability", "", ...ofShownClasses(this.probabilities)],
     ];
     const confidence = percent(this.probabilities[this.classes.indexOf(this.prediction)]);
     return [

@@ -1,25 +1,22 @@
+import { ArgumentError } from "../../core/errors.ts";
+import { consoleReporter, runJob } from "../../core/job.ts";
+import { wrongArgument } from "../../core/options.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import { listOf } from "../../core/text.ts";
 import type { Data } from "../../data/dataset.ts";
-import { tableFor } from "../../data/matching.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import { Table } from "../../data/table.ts";
-import { logSigmoid } from "../../math/probability.ts";
-import { columnOf, rowOf } from "../../math/vectors.ts";
-import { ArgumentError } from "../../support/errors.ts";
-import { checkArgument, is } from "../../support/options.ts";
-import { tick } from "../../support/progress.ts";
-import { listOf } from "../../support/text.ts";
+import { columnOf } from "../../math/vectors.ts";
+import type { Fit } from "../../passes/requests.ts";
+import { presentClasses } from "../../recipe/tally.ts";
 import type { Block } from "../../view/blocks.ts";
-import { Classifier, type Fit, type ModelKind, type ModelOptions, type Trained } from "../contract/classifier.ts";
-import type { Scoring } from "../contract/predictions.ts";
-import type { Statistics } from "../contract/statistics.ts";
-import { type Classes, labelled } from "../contract/training.ts";
-import { Encoding } from "../encoded/encoding.ts";
-import { Weights, weightTable } from "../encoded/tables.ts";
-import { additiveScoring } from "../scoring/scorer.ts";
-import { gradientAscent } from "./gradient_ascent.ts";
-import { Objective } from "./objective.ts";
-import { optimum } from "./optimum.ts";
-import { type Run, type Step, type Stop, STOPS } from "./step.ts";
+import { type Classes, labelled } from "../contract/arguments.ts";
+import { Classifier } from "../contract/classifier.ts";
+import type { ModelOptions } from "../contract/kind.ts";
+import { Weights, weightTable } from "../contract/weights.ts";
+import { fitLogistic, type LogisticFit } from "./fit.ts";
+import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
+import type { Run, Step, StepUpdate } from "./step.ts";
 import { coefficientTable } from "./unpenalised.ts";
 import { debugBlocks, describeRuns } from "./views.ts";
 
@@ -40,25 +37,6 @@ export type LogisticRegressionOptions =
     eta?: undefined;
   });
 
-/** @internal */
-export type LogisticParameters = {
-  /** The classes that have a row of weights. Any other class's weights are all 0. */
-  classes: Float64Array;
-  weights: Float64Array;
-  iterations: Float64Array;
-  /** Places in `STOPS`. */
-  stops: Float64Array;
-  /** Empty unless the model has standard errors. */
-  errors: Float64Array;
-};
-
-const KIND: ModelKind = {
-  command: "lr",
-  title: "Logistic regression",
-  rules: { eta: is.positive, maxIterations: is.count, tolerance: is.nonNegative, l2: is.nonNegative },
-  argument: "eta",
-};
-
 /**
  * Logistic regression. With `eta` it is the lab's gradient ascent; without, the penalised optimum.
  *
@@ -72,51 +50,23 @@ const KIND: ModelKind = {
  * console.log(lr.train(tennis).weights());
  * ```
  */
-export class LogisticRegression extends Classifier<LogisticRegressionOptions, LogisticParameters> {
-  readonly #histories = new WeakMap<LogisticParameters, Step[]>();
-
+export class LogisticRegression extends Classifier<LogisticRegressionOptions, LogisticFit> {
   /** An untrained model. */
   constructor(options: LogisticRegressionOptions = {}) {
-    super(KIND, options);
-    const strangers = this.options.eta === undefined ? ["maxIterations", "tolerance"] : ["l2"];
-    const stranger = strangers.find((name) => name in this.options);
-    if (stranger === "l2") {
+    super(LOGISTIC_KIND, options);
+    const isGiven = (name: string): boolean => name in this.options;
+    if (isGiven("eta") && isGiven("l2")) {
       throw new ArgumentError("Give eta or l2, not both: the lab's gradient ascent has no penalty.");
     }
-    if (stranger) throw new ArgumentError(`${stranger} belongs to the lab's gradient ascent, so it needs eta.`);
-  }
-
-  /** @internal */
-  protected *estimate(statistics: Statistics): Fit<LogisticParameters, Step[]> {
-    yield* statistics.gather();
-    const encoding = new Encoding(statistics), { options } = this, history: Step[] = [];
-    const solver = options.eta === undefined
-      ? optimum(new Objective(statistics, encoding, options.l2 ?? 1))
-      : gradientAscent(encoding, options);
-    let next = solver.next();
-    for (; !next.done; next = solver.next(yield next.value)) {
-      if (Array.isArray(next.value)) tick(`iteration ${history[history.push(...next.value) - 1].iteration}`);
+    const ofAscent = ["maxIterations", "tolerance"].find(isGiven);
+    if (ofAscent && !isGiven("eta")) {
+      throw new ArgumentError(`${ofAscent} belongs to the lab's gradient ascent, so it needs eta.`);
     }
-    const { classes, weights, ends, errors = new Float64Array(0) } = next.value;
-    const iterations = Float64Array.from(ends, (end) => end.iterations),
-      stops = Float64Array.from(ends, (end) => STOPS.indexOf(end.stop));
-    const parameters = { classes: Float64Array.from(classes), weights, iterations, stops, errors };
-    this.#histories.set(parameters, history);
-    return parameters;
   }
 
   /** @internal */
-  protected scoring({ statistics, parameters: { classes, weights } }: Trained<LogisticParameters>): Scoring {
-    const encoding = new Encoding(statistics),
-      size = encoding.width + 1,
-      all = new Float64Array(statistics.totals.length * size);
-    if (weights.length !== classes.length * size) throw new RangeError("The weights do not fit the columns.");
-    classes.forEach((k, i) => all.set(rowOf(weights, i, size), k * size));
-    const isOneVsAll = this.options.eta !== undefined && classes.length > 1;
-    return {
-      ...additiveScoring(statistics.schema, encoding.toTerms(all), "bias"),
-      link: isOneVsAll ? logSigmoid : undefined,
-    };
+  protected estimate(reporter: Reporter): Fit<LogisticFit> {
+    return fitLogistic(this.options, reporter);
   }
 
   /**
@@ -125,83 +75,84 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
    */
   *steps(data: Data, classesOrOptions?: Classes | TypeOptions): Generator<Step, void, undefined> {
     const twin = this.untrained();
-    let first: string | undefined;
-    for (const steps of twin.training(labelled("steps", data, classesOrOptions)) as Iterable<Step[]>) {
-      if (steps[0].class === (first ??= steps[0].class)) yield steps[0];
+    const updates = twin.training(labelled("steps", data, classesOrOptions), consoleReporter()) as Iterable<StepUpdate>;
+    // The classes train side by side, so only the first one's steps can be given as they are taken.
+    let firstClass: string | undefined;
+    for (const { steps: [step] } of updates) {
+      firstClass ??= step.class;
+      if (step.class === firstClass) yield step;
     }
-    yield* twin.history.filter((step) => step.class !== first);
-    this.trained = twin.trained;
-    this.#histories.set(twin.trained.parameters, twin.history);
+    yield* twin.history.filter((step) => step.class !== firstClass);
+    this.fitted = twin.fitted;
   }
 
   /** Every step of the last training, class by class. A model from a file has none. */
   get history(): Step[] {
-    const place = new Map(this.classes.map((label, k) => [label, k]));
-    return this.#histories.get(this.trained.parameters)?.toSorted((a, b) =>
-      place.get(a.class)! - place.get(b.class)!
-    ) ?? [];
+    const places = new Map(this.classes.map((label, k) => [label, k]));
+    return (this.fitted.history ?? []).toSorted((a, b) => places.get(a.class)! - places.get(b.class)!);
+  }
+
+  get #weightRuns(): readonly WeightRun[] {
+    return this.fitted.parameters.runs;
   }
 
   /** For each class with weights of its own, how long it trained and why it stopped. */
   get runs(): Run[] {
-    const { classes, iterations, stops } = this.trained.parameters;
-    return Array.from(
-      classes,
-      (k, i) => ({ class: this.schema.classes[k], iterations: iterations[i], stop: STOPS[stops[i]] }),
-    );
+    const { classes } = this.recipe;
+    return this.#weightRuns.map((run) => ({ class: classes[run.class], iterations: run.iterations, stop: run.stop }));
   }
 
   /** Why training ended: "converged" only if every class did. */
   get stop(): Stop {
-    return STOPS[Math.max(...this.trained.parameters.stops)];
+    return STOPS.findLast((stop) => this.#weightRuns.some((run) => run.stop === stop))!;
   }
 
   /** @internal */
   get columns(): string[] {
-    return [...new Encoding(this.trained.statistics).names, "bias"];
+    return [...this.encoding.names, "bias"];
   }
 
   /** The weights of the encoded columns, in which numbers are standardised: a column for each class that has any. */
   weights(): Table {
-    const { columns } = this, { weights } = this.trained.parameters;
-    return weightTable("Weights", columns, this.runs.map((run, i) => [run.class, rowOf(weights, i, columns.length)]));
+    const { classes } = this.recipe;
+    return weightTable("Weights", this.columns, this.#weightRuns.map((run) => [classes[run.class], run.weights]));
   }
 
   /** One class's weights by name. Of two classes, the second has them, and is the default. */
   weightsOf(label: string = this.runs[0].class): Weights {
-    const { columns, runs } = this, at = runs.findIndex((run) => run.class === String(label));
-    checkArgument("weightsOf", "the class", label, [`one of ${listOf(runs.map((run) => run.class))}`, () => at >= 0]);
-    return new Weights(columns, rowOf(this.trained.parameters.weights, at, columns.length));
+    const labels = this.runs.map((run) => run.class);
+    const run = this.#weightRuns[labels.indexOf(String(label))];
+    if (!run) throw wrongArgument("weightsOf", "the class", label, `one of ${listOf(labels)}`);
+    return new Weights(this.columns, run.weights);
+  }
+
+  get #hasStandardErrors(): boolean {
+    return this.#weightRuns.every((run) => run.standardErrors);
   }
 
   /** Coefficients and odds ratios in the data's own units; with `l2: 0`, standard errors, p-values and intervals too. */
   coefficients(): Table {
-    const { statistics, parameters: { weights, errors } } = this.trained, labels = this.runs.map((run) => run.class);
-    const baseline = this.classes[statistics.present[0]];
-    const notes = errors.length
-      ? [`Odds are against ${baseline}, and each label is compared with its feature's first.`]
-      : [
-        this.options.l2 === 0
-          ? `There are no standard errors: ${this.stop}.`
-          : "Standard errors and p-values need l2: 0.",
-      ];
-    return coefficientTable(new Encoding(statistics), labels, weights, errors.length ? errors : undefined, notes);
+    const baseline = this.classes[presentClasses(this.fitted)[0]];
+    let note = "Standard errors and p-values need l2: 0.";
+    if (this.#hasStandardErrors) {
+      note = `Odds are against ${baseline}, and each label is compared with its feature's first.`;
+    } else if (this.options.l2 === 0) note = `There are no standard errors: ${this.stop}.`;
+    return coefficientTable(this.encoding, this.#weightRuns, [note]);
   }
 
   /** Rows as the numbers that the weights multiply, with the bias last. */
   encode(data: Data): Table {
-    const encoding = new Encoding(this.trained.statistics), batch = this.matcher().batch(tableFor(this.schema, data));
-    const cells = encoding.expand(batch),
-      columns = encoding.names.map((name, j) => [name, columnOf(cells, j, encoding.width)] as const);
+    const { encoding } = this;
+    const batch = runJob("Encoding", (reporter) => this.read(data, reporter));
+    const cells = encoding.expand(batch);
+    const columns = encoding.names.map((name, j) => [name, columnOf(cells, j, encoding.width)] as const);
     return new Table([...columns, ["bias", new Float64Array(batch.rows).fill(1)]], { rows: 15 });
   }
 
   /** Why training stopped, and the weights. */
   protected details(): Block[] {
-    return [
-      ...describeRuns(this.runs),
-      ...(this.trained.parameters.errors.length ? this.coefficients() : this.weights()).view(),
-    ];
+    const table = this.#hasStandardErrors ? this.coefficients() : this.weights();
+    return [...describeRuns(this.runs), ...table.view()];
   }
 
   /** Per classifier, each iteration's delta and L1 norm, and the weights after iterations 1 and 2 and at the end. */
@@ -210,5 +161,14 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     return this.runs.flatMap((run) =>
       debugBlocks(run, history.filter((step) => step.class === run.class), this.weightsOf(run.class))
     );
+  }
+
+  /**
+   * Two classes have one w . x between them, whichever of them wins.
+   * @internal
+   */
+  override debugScores(scoreOf: (k: number) => number, predicted: number): Record<string, number> {
+    const runs = this.#weightRuns;
+    return { score: scoreOf(runs.length === 1 ? runs[0].class : predicted) };
   }
 }

@@ -1,82 +1,70 @@
-import type { Point } from "../../math/quasi_newton.ts";
-import { addScaled, dot, rowOf, sum } from "../../math/vectors.ts";
-import type { Fit } from "../contract/classifier.ts";
-import type { Statistics } from "../contract/statistics.ts";
-import type { Encoding } from "../encoded/encoding.ts";
-import { type Likelihood, likelihoodFunction } from "./likelihood.ts";
+import type { Point } from "../../math/solvers/problem.ts";
+import { addScaled, rowOf, sum } from "../../math/vectors.ts";
+import { lowerBlocks } from "../../passes/hessian.ts";
+import type { Outputs } from "../../passes/panels/gradient.ts";
+import { encodedProducts } from "../../passes/products.ts";
+import { ask, type Fit } from "../../passes/requests.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
+import { RidgePenalty } from "./penalty.ts";
+import { Unknowns } from "./unknowns.ts";
 
-/**
- * The summed log-loss plus l2 / 2 times the squared weights, bias apart. Only differences between classes matter to a
- * softmax, so the unknowns `x` are each later class's weights minus the first class's. Of all weights with those
- * differences, the ones that sum to zero have the least penalty.
- */
+/** What the optimum minimises: the log-loss, summed over the rows, plus the penalty. */
 export class Objective {
-  readonly statistics: Statistics;
   readonly encoding: Encoding;
-  readonly l2: number;
-  /** The classes that have rows. */
-  readonly present: readonly number[];
-  /** The weights in a row of `x`. */
-  readonly size: number;
-  /** The rows of `x`. */
-  readonly blocks: number;
-  readonly #likelihoodOf: (weights: Float64Array) => Fit<Likelihood>;
+  readonly unknowns: Unknowns;
+  readonly penalty: RidgePenalty;
+  readonly #outputs: Outputs;
 
-  constructor(statistics: Statistics, encoding: Encoding, l2: number) {
-    [this.statistics, this.encoding, this.l2] = [statistics, encoding, l2];
-    const present = this.present = statistics.present;
-    [this.size, this.blocks] = [encoding.width + 1, present.length - 1];
-    const kind = this.blocks === 1 ? "sigmoid" : "softmax";
-    this.#likelihoodOf = likelihoodFunction(encoding, { kind, classes: present.slice(this.blocks === 1 ? 1 : 0) });
+  constructor(encoding: Encoding, present: readonly number[], l2: number) {
+    this.encoding = encoding;
+    this.unknowns = new Unknowns(present, encoding.width + 1);
+    this.penalty = new RidgePenalty(l2, this.unknowns);
+    this.#outputs = present.length === 2
+      ? { link: "sigmoid", classes: present.slice(1) }
+      : { link: "softmax", classes: present };
   }
 
-  /** The penalty's second derivative between the same weight in rows `a` and `b` of x. */
-  penaltyCurvature(a: number, b: number): number {
-    return this.l2 * (Number(a === b) - (this.blocks === 1 ? 0 : 1 / this.present.length));
+  /** The log-loss is minus the log-likelihood. One pass. */
+  *at(x: Float64Array): Fit<Point> {
+    const outputs = this.#outputs;
+    const weights = outputs.link === "sigmoid" ? x : this.unknowns.withBaseline(x);
+    const likelihood = yield* ask("likelihood", { recipe: this.encoding.recipe, outputs, weights });
+    const penalty = this.penalty.at(x);
+    return {
+      x,
+      value: penalty.value - sum(likelihood.logLikelihoods),
+      gradient: addScaled(penalty.gradient, -1, likelihood.gradient.subarray(weights.length - x.length)),
+    };
   }
 
-  /** The best weights that ignore every feature. */
-  start(): Float64Array {
-    const { totals } = this.statistics,
-      [first, ...others] = this.present,
-      x = new Float64Array(this.blocks * this.size);
-    others.forEach((k, block) => x[(block + 1) * this.size - 1] = Math.log(totals[k] / totals[first]));
-    return x;
+  /** Its blocks on and below the diagonal. One pass, but a costly one. */
+  *hessian(x: Float64Array): Fit<Float64Array> {
+    const { encoding, unknowns } = this;
+    const { size, blocks, length } = unknowns;
+    const ofLoss = yield* ask("hessian", { recipe: encoding.recipe, weights: unknowns.withBaseline(x) });
+    const matrix = new Float64Array(length * length);
+    lowerBlocks(blocks).forEach(([a, b], i) => {
+      const block = encodedProducts(ofLoss[i], encoding);
+      for (let j = 0; j < size - 1; j++) block[j * size + j] += this.penalty.curvature(a, b);
+      for (let j = 0; j < size; j++) matrix.set(rowOf(block, j, size), (a * size + j) * length + b * size);
+    });
+    return matrix;
   }
 
-  /** `x` with the first class's row of zeros before it. */
-  withBaseline(x: Float64Array): Float64Array {
-    const weights = new Float64Array(x.length + this.size);
-    weights.set(x, this.size);
-    return weights;
-  }
-
-  /** The weights as users see them, with their classes. Without a penalty, the first class stays the baseline. */
-  shown(x: Float64Array): { classes: readonly number[]; weights: Float64Array } {
-    const { present, size, blocks } = this;
-    if (blocks === 1 || this.l2 === 0) return { classes: present.slice(1), weights: x };
-    const weights = this.withBaseline(x), mean = new Float64Array(size);
-    for (let block = 0; block < blocks; block++) addScaled(mean, 1 / present.length, rowOf(x, block, size));
-    present.forEach((_, k) => addScaled(rowOf(weights, k, size), -1, mean));
-    return { classes: present, weights };
-  }
-
-  #penalised(x: Float64Array): Float64Array {
-    const weights = this.shown(x).weights.slice();
-    for (let at = this.size - 1; at < weights.length; at += this.size) weights[at] = 0;
-    return weights;
+  /** X' W X, with the bias last. One pass. */
+  *gramMatrix(): Fit<Float64Array> {
+    return encodedProducts(yield* ask("gram", { recipe: this.encoding.recipe }), this.encoding);
   }
 
   logLikelihood({ x, value }: Point): number {
-    const weights = this.#penalised(x);
-    return this.l2 / 2 * dot(weights, weights) - value;
+    return this.penalty.at(x).value - value;
   }
 
-  /** One pass over the rows. */
-  *at(x: Float64Array): Fit<Point> {
-    const { logLikelihoods, gradient } = yield* this.#likelihoodOf(this.blocks === 1 ? x : this.withBaseline(x));
-    const weights = this.#penalised(x), value = this.l2 / 2 * dot(weights, weights) - sum(logLikelihoods);
-    const ofLoss = addScaled(new Float64Array(x.length), -1, gradient.subarray(-x.length));
-    return { x, value, gradient: addScaled(ofLoss, this.l2, weights.subarray(-x.length)) };
+  /** The weights as users see them. Of two classes, or without a penalty, the first class stays the baseline. */
+  shown(x: Float64Array): { class: number; weights: Float64Array }[] {
+    const { present, size, blocks } = this.unknowns;
+    const hasBaseline = blocks === 1 || this.penalty.l2 === 0;
+    const weights = hasBaseline ? x : this.unknowns.centred(x);
+    return present.slice(hasBaseline ? 1 : 0).map((k, i) => ({ class: k, weights: rowOf(weights, i, size) }));
   }
 }

@@ -1,59 +1,43 @@
 // A large table is first fitted on a sample, which also gives its first curvature.
-import { takeBatch, type TrainingBatch } from "../../data/schema.ts";
-import { scrambled } from "../../math/random.ts";
-import type { Fit } from "../contract/classifier.ts";
-import { type Pass, Statistics } from "../contract/statistics.ts";
-import type { Objective } from "./objective.ts";
+import { sum } from "../../math/vectors.ts";
+import { ask, type Fit, onSample } from "../../passes/requests.ts";
+import type { TrainingBatch } from "../../recipe/batch.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
+import type { Tally } from "../../recipe/recipe.ts";
+import { type NumbersTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
 
-const ROWS_PER_COLUMN = 200;
+const LEAST_ROWS = 4000;
+/** A sample has the usual number of rows for each column, but a wide one as few as the least, to fit in so many cells. */
+const ROWS_PER_COLUMN = { usual: 200, least: 20 };
 const MOST_CELLS = 4e6;
+/** A sample pays only if the table is this many times as large. */
+const LEAST_GAIN = 3;
+/** A class's weight and a number's deviation must be within this factor of those of all rows. */
+const LEEWAY = 1.4;
 
-/** All the rows, unless a sample would be much smaller. Standard errors need all of them. */
-function sampleSize({ statistics: { rows, schema }, size, l2 }: Objective): number {
-  const wanted = Math.max(
-    4000,
-    Math.min(ROWS_PER_COLUMN * size, Math.max(20 * size, MOST_CELLS / schema.features.length)),
-  );
-  return l2 === 0 || 3 * wanted > rows ? rows : wanted;
+function sampleSize({ width, spans }: Encoding): number {
+  const size = width + 1;
+  const affordable = Math.max(ROWS_PER_COLUMN.least * size, MOST_CELLS / spans.length);
+  return Math.max(LEAST_ROWS, Math.min(ROWS_PER_COLUMN.usual * size, affordable));
 }
 
 /** False if the sample missed, or caught too many of, some rows of great weight or with outlying values. */
-function isFaithful(sample: readonly TrainingBatch[], whole: Statistics): boolean {
-  const own = new Statistics(whole.schema), near = (a: number, b: number): boolean => a <= 1.4 * b && b <= 1.4 * a;
-  for (const batch of sample) own.add(batch);
-  return whole.totals.every((total, k) => near(total, own.totals[k])) &&
-    whole.schema.features.every(({ kind }, j) =>
-      kind !== "numeric" || near(whole.moments(j).deviation, own.moments(j).deviation)
-    );
+function isTypical(sample: Tally, whole: Tally): boolean {
+  const areNear = (a: number, b: number): boolean => a <= LEEWAY * b && b <= LEEWAY * a;
+  const deviationIn = ({ features }: Tally, j: number): number => overallMoments(features[j] as NumbersTally).deviation;
+  return whole.classWeights.every((weight, k) => areNear(weight, sample.classWeights[k])) &&
+    whole.features.every(({ form }, j) => form !== "numbers" || areNear(deviationIn(whole, j), deviationIn(sample, j)));
 }
 
-/** Rows weighted to stand for all, or undefined if all rows should be used. Chunks do not matter. */
-export function* drawSample(objective: Objective): Fit<TrainingBatch[] | undefined> {
-  const { totals, total, rows, present } = objective.statistics, wanted = sampleSize(objective);
-  if (wanted === rows) return undefined;
-  const chances = totals.map((weight) => Math.min(1, wanted / present.length / (rows * weight / total))),
-    sample: TrainingBatch[] = [];
-  let first = 0;
-  yield (batch) => {
-    const chosen = [], { classes } = batch;
-    // Eight rows in a run share their luck, as they share a cache line.
-    for (let i = 0; i < batch.rows; i++) if (scrambled((first + i >> 3) + 1) < chances[classes[i]]) chosen.push(i);
-    const part = takeBatch(batch, chosen);
-    sample.push({
-      ...part,
-      weights: new Float64Array(part.rows).map((_, i) => (part.weights?.[i] ?? 1) / chances[part.classes[i]]),
-    });
-    first += batch.rows;
-  };
-  return isFaithful(sample, objective.statistics) ? sample : undefined;
-}
-
-/** Runs a fit with its passes over the sample, if there is one, and its news unheard. */
-export function* onSample<T>(sample: readonly TrainingBatch[] | undefined, fit: Fit<T, unknown>): Fit<T> {
-  for (let next = fit.next();; next = fit.next()) {
-    if (next.done) return next.value;
-    if (typeof next.value !== "function") continue;
-    if (sample) sample.forEach(next.value as Pass);
-    else yield next.value as Pass;
-  }
+/** About as many rows of each class, weighted to stand for all. Undefined if all rows should be used. */
+export function* drawSample(tally: Tally, encoding: Encoding): Fit<TrainingBatch[] | undefined> {
+  const { rows, classWeights } = tally;
+  const wanted = sampleSize(encoding);
+  if (LEAST_GAIN * wanted > rows) return undefined;
+  const perClass = wanted / presentClasses(tally).length;
+  const total = sum(classWeights);
+  const chances = classWeights.map((weight) => Math.min(1, perClass / (rows * weight / total)));
+  const sample = yield* ask("sample", { chances });
+  const own = yield* onSample(sample, ask("tally", {}));
+  return isTypical(own, tally) ? sample : undefined;
 }

@@ -1,13 +1,11 @@
+import { formatNumber } from "../../core/text.ts";
 import { l1Norm } from "../../math/vectors.ts";
-import { formatNumber } from "../../support/text.ts";
+import type { Fit, Update } from "../../passes/requests.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
-import type { Encoding } from "../encoded/encoding.ts";
-import { Weights } from "../encoded/tables.ts";
-
-/** Why training ended. */
-export type Stop = "converged" | "iteration limit" | "separable" | "interrupted";
-export const STOPS: readonly Stop[] = ["converged", "iteration limit", "separable", "interrupted"];
+import { Weights } from "../contract/weights.ts";
+import type { Stop } from "./parameters.ts";
 
 /** How the training of one class's weights ended. */
 export interface Run {
@@ -19,17 +17,16 @@ export interface Run {
   stop: Stop;
 }
 
-/** What a solver gives: a row of weights for each of `classes`, and how each ended. */
-export interface Solution {
-  classes: readonly number[];
-  weights: Float64Array;
-  ends: Omit<Run, "class">[];
-  /** For the unpenalised optimum: standard errors in the data's own units, 0 where there is none. */
-  errors?: Float64Array;
-}
-
 /** A history holds the weights of every step up to this many numbers. After that, of steps 1, 2, 4, 8... alone. */
 const MOST_WEIGHTS_KEPT = 4e6;
+
+interface StepFigures {
+  readonly class: number;
+  readonly iteration: number;
+  readonly delta: number;
+  readonly logLikelihood: number;
+  readonly weights: Float64Array;
+}
 
 /** One class's weights after one update. */
 export class Step extends Displayable {
@@ -48,23 +45,18 @@ export class Step extends Displayable {
   readonly #encoding: Encoding;
 
   /** @internal */
-  constructor(
-    encoding: Encoding,
-    k: number,
-    iteration: number,
-    delta: number,
-    logLikelihood: number,
-    values: Float64Array,
-  ) {
+  constructor(encoding: Encoding, figures: StepFigures) {
     super();
+    const { iteration, weights } = figures;
+    const { classes } = encoding.recipe;
     this.#encoding = encoding;
-    this.class = encoding.schema.classes[k];
+    this.class = classes[figures.class];
     this.iteration = iteration;
-    this.delta = delta;
-    this.l1Norm = l1Norm(values);
-    this.logLikelihood = logLikelihood;
-    const hasRoom = iteration * values.length * encoding.schema.classes.length <= MOST_WEIGHTS_KEPT;
-    this.values = hasRoom || Number.isInteger(Math.log2(iteration)) ? values.slice() : undefined;
+    this.delta = figures.delta;
+    this.l1Norm = l1Norm(weights);
+    this.logLikelihood = figures.logLikelihood;
+    const hasRoom = iteration * weights.length * classes.length <= MOST_WEIGHTS_KEPT;
+    this.values = hasRoom || Number.isInteger(Math.log2(iteration)) ? weights.slice() : undefined;
   }
 
   /** The weights by name, with the bias last. Empty for most late steps of a model with very many weights. */
@@ -83,4 +75,15 @@ export class Step extends Displayable {
       ...this.weights.view().slice(1),
     ];
   }
+}
+
+/** One iteration, with a step for each class whose weights are still changing. */
+export interface StepUpdate extends Update {
+  readonly steps: readonly Step[];
+}
+
+/** Tells whoever is watching of an iteration, and returns whether they want training to end. */
+export function* announce(steps: readonly Step[]): Fit<boolean> {
+  const update: StepUpdate = { kind: "update", steps };
+  return (yield update) === true;
 }

@@ -1,90 +1,105 @@
 // What maximum likelihood needs beyond the penalised optimum, and the inference that it allows.
+import { ClasslabError } from "../../core/errors.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import { counted, grouped, listOf } from "../../core/text.ts";
 import { Table } from "../../data/table.ts";
-import { Cholesky, submatrix, unitVector } from "../../math/matrices.ts";
+import { Cholesky } from "../../math/cholesky.ts";
+import { submatrix, unitVector } from "../../math/matrices.ts";
 import { twoSidedTail, Z_95 } from "../../math/probability.ts";
-import { dot, greatest, largestSize, range, rowOf } from "../../math/vectors.ts";
-import { ClasslabError } from "../../support/errors.ts";
-import { grouped, listOf } from "../../support/text.ts";
-import type { Fit } from "../contract/classifier.ts";
-import type { Encoding } from "../encoded/encoding.ts";
-import { gramMatrix } from "./curvature.ts";
+import { columnOf, dot, greatest, largestSize, range } from "../../math/vectors.ts";
+import type { Fit } from "../../passes/requests.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
 import type { Objective } from "./objective.ts";
+import type { WeightRun } from "./parameters.ts";
+
+/** A column with less than this share of its size unexplained by earlier ones is one of their combinations. */
+const LEAST_UNEXPLAINED = 1e-12;
+/** A weight is blamed for separation if it moves at least this fast, as a share of the fastest. */
+const BLAMED_SPEED = 0.1;
 
 /** The column of each nominal feature's first label, where it has one. */
-function baselines({ spans, schema }: Encoding): Set<number> {
-  return new Set(
-    spans.flatMap(({ first, width, firstLabel }, j) =>
-      schema.features[j].kind === "nominal" && width && !firstLabel ? first : []
-    ),
+function baselines({ spans }: Encoding): Set<number> {
+  const withAllLabels = spans.filter(({ step, width }) =>
+    step.form === "codes" && step.firstEncoded === 0 && width > 0
   );
+  return new Set(withAllLabels.map(({ first }) => first));
 }
 
 /** The unknowns that the data can tell apart. Baselines, and columns that earlier ones explain, stay at 0. */
-export function* freeUnknowns(objective: Objective, most: number): Fit<number[]> {
-  const { encoding, size, blocks } = objective, pinned = baselines(encoding);
-  if (size * blocks > most) {
+export function* freeUnknowns(objective: Objective, most: number, reporter: Reporter): Fit<number[]> {
+  const { size, blocks, length } = objective.unknowns;
+  if (length > most) {
     throw new ClasslabError(
-      `l2: 0 is limited to ${grouped(most)} weights, and this model would have ${
-        grouped(size * blocks)
-      }. Drop columns, or keep a penalty.`,
+      `l2: 0 is limited to ${counted(most, "weight")}, and this model would have ${grouped(length)}. ` +
+        `Drop columns, or keep a penalty.`,
     );
   }
-  const order = [size - 1, ...range(size - 1).filter((j) => !pinned.has(j))];
-  const { independent } = new Cholesky(submatrix(yield* gramMatrix(objective), size, order), 1e-12);
-  const columns = independent.map((i) => order[i]).sort((a, b) => a - b);
+  const pinned = baselines(objective.encoding);
+  const biasFirst = [size - 1, ...range(size - 1).filter((j) => !pinned.has(j))];
+  const gram = submatrix(yield* objective.gramMatrix(), size, biasFirst);
+  const { independent } = new Cholesky(gram, reporter, LEAST_UNEXPLAINED);
+  const columns = independent.map((i) => biasFirst[i]).sort((a, b) => a - b);
   return range(blocks).flatMap((block) => columns.map((j) => block * size + j));
 }
 
-export function separationWarning({ encoding: { names }, size }: Objective, direction: Float64Array): string {
-  const speeds = names.map((_, j) => largestSize(direction.filter((_, at) => at % size === j)));
-  const causes = greatest(speeds, speeds.length).filter((j) => speeds[j] > 0.1 * largestSize(speeds)).map((j) =>
-    names[j]
-  );
-  return `The classes are separable, in whole or in part, by ${
-    listOf(causes, 5)
-  }. The likelihood then has no maximum, so ` +
+export function separationWarning({ encoding, unknowns }: Objective, direction: Float64Array): string {
+  const { names } = encoding;
+  const speeds = names.map((_, j) => largestSize(columnOf(direction, j, unknowns.size)));
+  const fastest = largestSize(speeds);
+  const blamed = greatest(speeds, speeds.length).filter((j) => speeds[j] > BLAMED_SPEED * fastest);
+  const causes = listOf(blamed.map((j) => names[j]), 5);
+  return `The classes are separable, in whole or in part, by ${causes}. The likelihood then has no maximum, so ` +
     `those weights are arbitrary and there are no standard errors. The default l2 of 1 gives finite weights.`;
 }
 
 /** A coefficient in the data's own units is a . w for some a, so its variance is a' H^-1 a. */
 export function standardErrors(
-  { encoding, size, blocks }: Objective,
+  { encoding, unknowns }: Objective,
   hessian: Cholesky,
   free: readonly number[],
 ): Float64Array {
-  const scales = encoding.perColumn("scale"),
-    ofBias = Float64Array.from([...encoding.perColumn("center").map((c, j) => -c * scales[j]), 1]);
-  const errors = new Float64Array(size * blocks);
-  free.forEach((at, i) => {
-    const j = at % size, sameRow = (other: number): boolean => other >= at - j && other <= at;
-    const a = j < size - 1
-      ? unitVector(free.length, i)
-      : Float64Array.from(free, (other) => sameRow(other) ? ofBias[other % size] : 0);
+  const { size, length } = unknowns;
+  const { centers, scales } = encoding.scaling;
+  const deviationOf = (a: Float64Array): number => {
     const solved = hessian.solveLower(a);
-    errors[at] = Math.sqrt(dot(solved, solved)) * (scales[j] ?? 1);
+    return Math.sqrt(dot(solved, solved));
+  };
+  // intercept = bias - the sum of weight * scale * center
+  const ofIntercept = Float64Array.from([...centers.map((center, j) => -center * scales[j]), 1]);
+  const errors = new Float64Array(length);
+  free.forEach((at, i) => {
+    const j = at % size;
+    const isSameBlock = (other: number): boolean => other >= at - j && other <= at;
+    errors[at] = j < size - 1
+      ? deviationOf(unitVector(free.length, i)) * scales[j]
+      : deviationOf(Float64Array.from(free, (other) => isSameBlock(other) ? ofIntercept[other % size] : 0));
   });
   return errors;
 }
 
+/** A Wald test and the odds ratio's interval. A coefficient without a standard error is itself undefined. */
+function inferenceCells(coefficient: number, error: number): number[] {
+  if (error === 0) return new Array(7).fill(NaN);
+  const z = coefficient / error;
+  const logOdds = [coefficient, coefficient - Z_95 * error, coefficient + Z_95 * error];
+  return [coefficient, error, z, twoSidedTail(z), ...logOdds.map(Math.exp)];
+}
+
 /** Coefficients in the data's own units with their odds ratios and, given standard errors, Wald tests and intervals. */
-export function coefficientTable(
-  encoding: Encoding,
-  classes: readonly string[],
-  weights: Float64Array,
-  errors: Float64Array | undefined,
-  notes: readonly string[],
-): Table {
-  const names = [...encoding.names, "bias"], hidden = errors ? baselines(encoding) : new Set();
-  const rows = classes.flatMap((label, i) => {
-    const own = encoding.inOwnUnits(rowOf(weights, i, names.length));
-    return range(names.length).filter((j) => !hidden.has(j)).map((j) => {
-      const error = errors?.[i * names.length + j] || NaN, value = errors && Number.isNaN(error) ? NaN : own[j];
-      const odds = [value, value - Z_95 * error, value + Z_95 * error].map(Math.exp);
-      const cells = errors ? [value, error, value / error, twoSidedTail(value / error), ...odds] : [value, odds[0]];
-      return [...classes.length > 1 ? [label] : [], names[j], ...cells];
+export function coefficientTable(encoding: Encoding, runs: readonly WeightRun[], notes: readonly string[]): Table {
+  const names = [...encoding.names, "bias"];
+  const hasErrors = runs.every((run) => run.standardErrors);
+  const hidden = hasErrors ? baselines(encoding) : new Set();
+  const shown = range(names.length).filter((j) => !hidden.has(j));
+  const rows = runs.flatMap((run) => {
+    const own = encoding.inOwnUnits(run.weights);
+    const label = runs.length > 1 ? [encoding.recipe.classes[run.class]] : [];
+    return shown.map((j) => {
+      const cells = hasErrors ? inferenceCells(own[j], run.standardErrors![j]) : [own[j], Math.exp(own[j])];
+      return [...label, names[j], ...cells];
     });
   });
-  const figures = errors ? ["standard error", "z", "p", "odds ratio", "95% low", "95% high"] : ["odds ratio"];
-  const header = [...classes.length > 1 ? ["class"] : [], "column", "coefficient", ...figures];
+  const figures = hasErrors ? ["standard error", "z", "p", "odds ratio", "95% low", "95% high"] : ["odds ratio"];
+  const header = [...runs.length > 1 ? ["class"] : [], "column", "coefficient", ...figures];
   return Table.fromRows(header, rows, { title: "Coefficients, in the data's own units", notes, blank: "undefined" });
 }

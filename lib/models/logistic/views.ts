@@ -1,14 +1,16 @@
+import { counted } from "../../core/text.ts";
 import { Table } from "../../data/table.ts";
-import { counted } from "../../support/text.ts";
 import type { Block } from "../../view/blocks.ts";
-import type { Weights } from "../encoded/tables.ts";
-import type { Run, Step, Stop } from "./step.ts";
+import type { Weights } from "../contract/weights.ts";
+import type { Stop } from "./parameters.ts";
+import type { Run, Step } from "./step.ts";
 
 const ENDINGS: Record<Stop, string> = {
   "converged": "Converged after",
   "iteration limit": "Stopped with the weights still changing, at the limit of",
   "separable": "The classes are separable, so the weights would grow for ever. Stopped after",
   "interrupted": "Training was interrupted after",
+  "stalled": "Stopped short of the optimum, with no step that helps, after",
 };
 
 /** One sentence if every class ended alike, and otherwise a table. */
@@ -23,8 +25,8 @@ export function describeRuns(runs: readonly Run[]): Block[] {
 
 /** The lab's debugging quantities for one classifier. */
 export function debugBlocks(run: Run, steps: readonly Step[], final: Weights): Block[] {
-  const early = steps.slice(0, 2),
-    figures = steps.map((step) => [step.iteration, step.delta, step.l1Norm, step.logLikelihood]);
+  const early = steps.slice(0, 2);
+  const figures = steps.map((step) => [step.iteration, step.delta, step.l1Norm, step.logLikelihood]);
   const weights = [...final].map(([name, weight], j) => [name, ...early.map((step) => step.values![j]), weight]);
   return [
     { heading: `Classifier for class ${run.class}` },

@@ -1,61 +1,52 @@
-// The estimates of Naive Bayes, from the counts that training keeps. Tables have one line per value, one cell per class.
+// The estimates of Naive Bayes, from its counts. Tables have one line per value, with one cell per class.
+import { standardised } from "../../math/moments.ts";
 import { sum } from "../../math/vectors.ts";
-import type { Moments } from "../contract/moments.ts";
-import type { Statistics } from "../contract/statistics.ts";
-import { type Additive, standardised, type Term } from "../scoring/terms.ts";
+import type { GaussianTerm, Term } from "../../predict/terms.ts";
+import type { NumbersStep } from "../../recipe/step.ts";
+import type { BagTally, CodesTally } from "../../recipe/tally.ts";
 
 /** P(k) = (N_k + alpha) / (N + K alpha) */
-export function priors({ totals }: Statistics, alpha: number): Float64Array {
-  const total = sum(totals);
-  return totals.map((count) => (count + alpha) / (total + totals.length * alpha));
+export function priors(classWeights: Float64Array, alpha: number): Float64Array {
+  const total = sum(classWeights);
+  return classWeights.map((count) => (count + alpha) / (total + classWeights.length * alpha));
 }
 
 /** P(v | k) = (N_kv + alpha) / (N_k + V alpha), for V labels or words. N_k leaves out missing cells; 0 / 0 is 1 / V. */
-export function likelihoods({ schema, tallies }: Statistics, feature: number, alpha: number): Float64Array {
-  const K = schema.classes.length, V = schema.features[feature].values!.length;
-  const counts = tallies[feature].subarray(0, V * K), totals = new Float64Array(K), table = new Float64Array(V * K);
-  for (let v = 0; v < V; v++) for (let k = 0; k < K; k++) totals[k] += counts[v * K + k];
-  for (let k = 0; k < K; k++) {
-    const denominator = totals[k] + V * alpha;
-    for (let v = 0; v < V; v++) table[v * K + k] = denominator > 0 ? (counts[v * K + k] + alpha) / denominator : 1 / V;
+export function likelihoods(counts: Float64Array, V: number, K: number, alpha: number): Float64Array {
+  const denominators = new Float64Array(K);
+  for (let v = 0; v < V; v++) {
+    for (let k = 0; k < K; k++) denominators[k] += counts[v * K + k];
+  }
+  for (let k = 0; k < K; k++) denominators[k] += V * alpha;
+  const table = new Float64Array(V * K);
+  for (let v = 0; v < V; v++) {
+    for (let k = 0; k < K; k++) {
+      table[v * K + k] = denominators[k] > 0 ? (counts[v * K + k] + alpha) / denominators[k] : 1 / V;
+    }
   }
   return table;
 }
 
-/**
- * Each class's Gaussian, or undefined for a constant feature. A variance is at least the pooled within-class variance
- * over N_k + 1, and that is at least 1e-9 of the total, so a class whose few values agree does not become a spike.
- */
-export function gaussians(statistics: Statistics, feature: number): Moments[] | undefined {
-  const all = statistics.moments(feature), classes = statistics.classMoments(feature);
-  if (!(all.deviation > 1e-300)) return undefined;
-  const withinShare = sum(
-    classes.map(({ weight, deviation }) => weight / all.weight * (deviation / all.deviation) ** 2),
-  );
-  const within = all.deviation * Math.sqrt(Math.max(withinShare, 1e-9));
-  return classes.map(({ weight, mean, deviation }) =>
-    weight > 0 ? { weight, mean, deviation: Math.max(deviation, within / Math.sqrt(weight + 1)) } : { ...all, weight }
-  );
+/** Each class's Gaussian for one number, in the data's own units. */
+export interface Gaussians {
+  readonly means: Float64Array;
+  readonly deviations: Float64Array;
 }
 
-/** ln N(x; m, s) = -ln(s sqrt(2 pi)) - (x - m)^2 / (2 s^2), with x and m in units of the feature's deviation. */
-function gaussianTerm(statistics: Statistics, feature: number): Term {
-  const bells = gaussians(statistics, feature), { mean: center, deviation: unit } = statistics.moments(feature);
-  const table = new Float64Array(3 * statistics.totals.length);
-  bells?.forEach(({ mean, deviation }, k) => {
-    const peak = -Math.log(deviation) - Math.log(2 * Math.PI) / 2;
-    table.set([standardised(mean, center, 1 / unit), -0.5 / (deviation / unit) ** 2, peak], 3 * k);
-  });
-  return { kind: "bell", table, center, scale: bells ? 1 / unit : 0 };
+/** ln N(x; m, s) = -ln(s sqrt(2 pi)) - (x - m)^2 / (2 s^2), for x and m that are standardised as the step does it. */
+export function gaussianTerm({ means, deviations }: Gaussians, { center, scale }: NumbersStep): GaussianTerm {
+  return {
+    kind: "gaussian",
+    means: means.map((mean) => standardised(mean, center, scale)),
+    curvatures: deviations.map((deviation) => -0.5 / (deviation * scale) ** 2),
+    peaks: deviations.map((deviation) => -Math.log(deviation) - Math.log(2 * Math.PI) / 2),
+  };
 }
 
-/** score(k) = ln P(k) + the sum over features of ln P(x | k). A missing cell adds 0. */
-export function logScore(statistics: Statistics, alpha: number): Additive {
-  const terms = statistics.schema.features.map(({ kind }, j): Term => {
-    if (kind === "numeric") return gaussianTerm(statistics, j);
-    const estimates = likelihoods(statistics, j, alpha), table = new Float64Array(statistics.tallies[j].length);
-    for (let at = 0; at < estimates.length; at++) table[at] = Math.log(estimates[at]);
-    return { kind: kind === "words" ? "words" : "labels", table };
-  });
-  return { start: priors(statistics, alpha).map(Math.log), terms };
+/** ln P(v | k) for each label or word. A label's table has one more line, of zeros, for missing. */
+export function countTerm({ form, counts }: CodesTally | BagTally, V: number, K: number, alpha: number): Term {
+  const estimates = likelihoods(counts, V, K, alpha);
+  const table = new Float64Array(counts.length);
+  for (let at = 0; at < estimates.length; at++) table[at] = Math.log(estimates[at]);
+  return { kind: form === "bag" ? "words" : "lookup", table };
 }

@@ -1,42 +1,61 @@
 // What a Naive Bayes model has learnt, as tables.
+import type { Cell } from "../../core/cell.ts";
 import { Table } from "../../data/table.ts";
-import { greatest, range, rowOf, sum } from "../../math/vectors.ts";
-import type { Cell } from "../../view/blocks.ts";
-import type { Statistics } from "../contract/statistics.ts";
-import { gaussians, likelihoods, priors } from "./estimates.ts";
+import { columnOf, greatest, rowOf, rowSums, sum } from "../../math/vectors.ts";
+import { valuesOf } from "../../recipe/recipe.ts";
+import type { BagStep } from "../../recipe/step.ts";
+import { type BagTally, type CodesTally, presentClasses } from "../../recipe/tally.ts";
+import type { Fitted } from "../contract/kind.ts";
+import { likelihoods, priors } from "./estimates.ts";
+import type { NaiveBayesParameters } from "./parameters.ts";
+
+type Model = Fitted<NaiveBayesParameters>;
+
+function countsOf({ parameters }: Model, feature: number): Float64Array {
+  return (parameters.tallies[feature] as CodesTally | BagTally).counts;
+}
+
+/** P(value | class) for one feature's labels or words. */
+export function likelihoodsOf(model: Model, feature: number, alpha: number = model.parameters.alpha): Float64Array {
+  const { steps, classes } = model.recipe;
+  return likelihoods(countsOf(model, feature), valuesOf(steps[feature])!.length, classes.length, alpha);
+}
 
 /** A first line for the class itself, then one for each label or word, with a column per class. */
 function valueTable(
-  { schema }: Statistics,
+  { recipe }: Model,
   title: string,
   first: Cell[],
   tableOf: (feature: number) => Float64Array,
 ): Table {
-  const rows = schema.features.flatMap(({ name, values }, j) => {
-    const table = values && tableOf(j);
-    return (values ?? []).map((value, v) => [name, value, ...rowOf(table!, v, schema.classes.length)]);
+  const { steps, classes, target } = recipe;
+  const rows = steps.flatMap((step, j) => {
+    const values = valuesOf(step);
+    if (!values) return [];
+    const table = tableOf(j);
+    return values.map((value, line) => [step.name, value, ...rowOf(table, line, classes.length)]);
   });
-  return Table.fromRows(["feature", "value", ...schema.classes], [[schema.target, ...first], ...rows], {
-    title,
-    rows: 40,
-  });
+  return Table.fromRows(["feature", "value", ...classes], [[target, ...first], ...rows], { title, rows: 40 });
 }
 
-export function countTable(statistics: Statistics): Table {
-  return valueTable(statistics, "Counts", ["(all rows)", ...statistics.totals], (j) => statistics.tallies[j]);
+export function countTable(model: Model): Table {
+  return valueTable(model, "Counts", ["(all rows)", ...model.classWeights], (j) => countsOf(model, j));
 }
 
-export function likelihoodTable(statistics: Statistics, alpha: number): Table {
-  const first = ["(prior)", ...priors(statistics, alpha)];
-  return valueTable(statistics, "P(value | class)", first, (j) => likelihoods(statistics, j, alpha));
+export function likelihoodTable(model: Model): Table {
+  const first = ["(prior)", ...priors(model.classWeights, model.parameters.alpha)];
+  return valueTable(model, "P(value | class)", first, (j) => likelihoodsOf(model, j));
 }
 
-export function gaussianTable(statistics: Statistics): Table {
-  const { features, classes } = statistics.schema;
-  const rows = features.flatMap(({ kind, name }, j) => {
-    if (kind !== "numeric") return [];
-    const bells = gaussians(statistics, j) ?? statistics.classMoments(j);
-    return bells.map(({ weight, mean, deviation }, k) => [name, classes[k], weight, mean, deviation, deviation ** 2]);
+export function gaussianTable({ recipe, parameters }: Model): Table {
+  const rows = parameters.tallies.flatMap((tally, j) => {
+    if (tally.form !== "numbers") return [];
+    const { means, deviations } = parameters.gaussians[j] ?? tally;
+    const { name } = recipe.steps[j];
+    return recipe.classes.map((
+      label,
+      k,
+    ) => [name, label, tally.weights[k], means[k], deviations[k], deviations[k] ** 2]);
   });
   return Table.fromRows(["feature", "class", "rows", "mean", "deviation", "variance"], rows, { title: "Gaussians" });
 }
@@ -45,23 +64,27 @@ export function gaussianTable(statistics: Statistics): Table {
  * Words ranked by ln(1 + count) ln(p / q), where p is the word's probability in the class and q in all the others.
  * The ratio alone would put first the rare words that one class happens to have.
  */
-export function tellingWordTable(statistics: Statistics, alpha: number, count: number): Table {
-  const { schema: { features, classes }, tallies, present } = statistics, K = classes.length, smoothing = alpha || 1;
-  const rows = features.flatMap(({ kind, name, values }, j) => {
-    if (kind !== "words") return [];
-    const inClass = likelihoods(statistics, j, smoothing), tally = tallies[j];
-    const uses = Float64Array.from(values, (_, v) => sum(rowOf(tally, v, K)));
-    return present.flatMap((k) => {
-      const elsewhere = uses.map((all, v) => all - tally[v * K + k] + smoothing), total = sum(elsewhere);
-      const ratios = elsewhere.map((others, v) => inClass[v * K + k] / (others / total));
-      const ranks = range(values.length).map((v) => Math.log1p(tally[v * K + k]) * Math.log(ratios[v]));
-      return greatest(ranks, count).filter((v) => ratios[v] > 1)
-        .map((v) => [classes[k], name, values[v], tally[v * K + k], ratios[v]]);
-    });
+function tellingWords(model: Model, feature: number, { name, words }: BagStep, most: number): Cell[][] {
+  const { classes } = model.recipe;
+  const smoothing = model.parameters.alpha || 1;
+  const counts = countsOf(model, feature);
+  const chances = likelihoodsOf(model, feature, smoothing);
+  const uses = rowSums(counts, classes.length);
+  return presentClasses(model).flatMap((k) => {
+    const inClass = columnOf(counts, k, classes.length);
+    const elsewhere = uses.map((all, word) => all - inClass[word] + smoothing);
+    const allElsewhere = sum(elsewhere);
+    const ratios = columnOf(chances, k, classes.length).map((p, word) => p / (elsewhere[word] / allElsewhere));
+    const ranks = ratios.map((ratio, word) => Math.log1p(inClass[word]) * Math.log(ratio));
+    const best = greatest(ranks, most).filter((word) => ratios[word] > 1);
+    return best.map((word) => [classes[k], name, words[word], inClass[word], ratios[word]]);
   });
-  const header = ["class", "feature", "word", "count", "times likelier"];
-  return Table.fromRows(header, rows, {
+}
+
+export function tellingWordTable(model: Model, most: number): Table {
+  const rows = model.recipe.steps.flatMap((step, j) => step.form === "bag" ? tellingWords(model, j, step, most) : []);
+  return Table.fromRows(["class", "feature", "word", "count", "times likelier"], rows, {
     title: "Most telling words, by both count and ratio",
-    rows: Math.max(30, 2 * count),
+    rows: Math.max(30, 2 * most),
   });
 }

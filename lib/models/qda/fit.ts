@@ -1,45 +1,93 @@
-import { takeBatch } from "../../data/schema.ts";
-import { indicesWhere } from "../../math/vectors.ts";
-import type { Fit, Parameters } from "../contract/classifier.ts";
-import type { Statistics } from "../contract/statistics.ts";
-import { Encoding } from "../encoded/encoding.ts";
-import { checkWidth, ScatterSum } from "../encoded/scatter_sum.ts";
-import { invert } from "../encoded/shrinkage.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import { sum } from "../../math/vectors.ts";
+import { ask, type Fit } from "../../passes/requests.ts";
+import { Encoding } from "../../recipe/encoding.ts";
+import { learnRecipe, type Tally } from "../../recipe/recipe.ts";
+import type { NumbersStep } from "../../recipe/step.ts";
+import { classMoments, type NumbersTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
+import { fittedModel, tallyRows } from "../contract/fitting.ts";
+import type { Fitted } from "../contract/kind.ts";
+import { checkWidth, classScatter } from "../discriminant/covariance.ts";
+import type { Scatter } from "../discriminant/scatter.ts";
+import { invert } from "../discriminant/shrinkage.ts";
+import { believedDeviations, varies } from "../variance_floor.ts";
+import type { QdaGaussian, QdaParameters } from "./parameters.ts";
 
 /** The cells of all the classes' covariance factors together. */
 const MOST_CELLS = 8e6;
+/** A class's covariance with fewer rows than this for each column is shrunk. */
+const ROWS_PER_COLUMN = 5;
+
+/** A number's believed deviation in each class, in encoded units, or 0 where the class's values all agree. */
+function encodedDeviations(tally: NumbersTally, { scale }: NumbersStep): Float64Array {
+  const all = overallMoments(tally);
+  const classes = classMoments(tally);
+  return believedDeviations(tally).map((deviation, k) => varies(classes[k], all) ? deviation * scale : 0);
+}
 
 /**
- * The encoded `columns` in use with their `units`; per class its `shrinkage`, `peak` (the score at its mean) and
- * `ridge`; and for class k, `factor k`. Factor and ridge make the inverse covariance, as `Inverse.factors` says.
+ * A class may be far tighter in a number than the others are. In the pooled units it would then look singular, and
+ * shrinking would give it their spread. So its own unit grows from the pooled one to that of its own deviation.
  */
-export function* fitQda(statistics: Statistics, shrinkage?: number): Fit<Parameters> {
-  yield* statistics.gather();
-  const { present, totals, total, rows } = statistics,
-    encoding = new Encoding(statistics),
-    means = encoding.classMeans();
+function stretch(relativeDeviation: number, rows: number): number {
+  const tightness = 1 / (relativeDeviation * Math.sqrt(rows + 1));
+  return Math.max(1, Math.min(tightness ** 2, 1 / relativeDeviation));
+}
+
+/** A function from a class, with its covariance and the pooled units, to its own units. */
+function classUnits(
+  tally: Tally,
+  { spans }: Encoding,
+): (k: number, scatter: Scatter, units: Float64Array) => Float64Array {
+  const numeric = spans.flatMap(({ step, first }, j) =>
+    step.form === "numbers" && step.scale > 0
+      ? [{ column: first, deviations: encodedDeviations(tally.features[j] as NumbersTally, step) }]
+      : []
+  );
+  return (k, scatter, units) => {
+    const variances = scatter.variances(); // Filled gaps may have widened them.
+    const own = units.slice();
+    for (const { column, deviations } of numeric) {
+      if (deviations[k] === 0) continue;
+      const deviation = Math.max(deviations[k], Math.sqrt(variances[column]));
+      own[column] *= stretch(deviation * units[column], tally.classWeights[k]);
+    }
+    return own;
+  };
+}
+
+/** Each class has its own mean m_k and covariance S_k, and its score peaks at ln(N_k / N) - ln |S_k| / 2. */
+export function* fitQda(shrinkage: number | undefined, reporter: Reporter): Fit<Fitted<QdaParameters>> {
+  const tally = yield* tallyRows();
+  const { classWeights, rows } = tally;
+  const present = presentClasses(tally);
+  const recipe = learnRecipe(tally);
+  const encoding = new Encoding(recipe);
   checkWidth("QDA", encoding, Math.floor(Math.max(Math.sqrt(MOST_CELLS / present.length), MOST_CELLS / rows)));
 
-  const sums = present.map((k) =>
-    new ScatterSum(encoding, totals.map((weight, other) => other === k ? weight : 0), means)
+  const classMeans = encoding.classMeans(tally);
+  const layout = { encoding, classWeights, classMeans };
+  const sums = yield* ask("scatter", { recipe, classMeans });
+  const classes = present.map((k) => ({
+    scatter: classScatter(sums[k], k, layout, reporter),
+    weight: classWeights[k],
+  }));
+  const unitsOfClass = classUnits(tally, encoding);
+  const ownUnits = (g: number, units: Float64Array): Float64Array =>
+    unitsOfClass(present[g], classes[g].scatter, units);
+  const { columns, groups } = invert(
+    classes,
+    layout,
+    { shrinkage, rowsPerColumn: ROWS_PER_COLUMN, ownUnits },
+    reporter,
   );
-  yield (batch) =>
-    present.forEach((k, g) => sums[g].add(takeBatch(batch, indicesWhere(batch.rows, (i) => batch.classes[i] === k))));
-  const scatters = present.map((k, g) => ({ weight: totals[k], scatter: sums[g].scatter() }));
-  const { columns, units, groups } = invert(scatters, statistics, encoding, 5, shrinkage);
-  const perClass = (): Float64Array => new Float64Array(totals.length);
-  const parameters: Parameters = {
-    columns: Float64Array.from(columns),
-    units: Float64Array.from(columns, (j) => units[j]),
-    shrinkage: perClass(),
-    peak: perClass(),
-    ridge: perClass(),
-  };
+
+  const total = sum(classWeights);
+  const gaussians = recipe.classes.map((): QdaGaussian | null => null);
   present.forEach((k, g) => {
-    const { inverse, shrinkage } = groups[g];
-    parameters.shrinkage[k] = shrinkage;
-    parameters.peak[k] = Math.log(totals[k] / total) - inverse.logDeterminant / 2;
-    ({ ridge: parameters.ridge[k], rows: parameters[`factor ${k}`] } = inverse.factors());
+    const { inverse, units, logDeterminant, shrinkage } = groups[g];
+    const peak = Math.log(classWeights[k] / total) - logDeterminant / 2;
+    gaussians[k] = { units, peak, ...inverse.factored(), shrinkage };
   });
-  return parameters;
+  return fittedModel(recipe, tally, { columns, classMeans, gaussians });
 }

@@ -1,27 +1,18 @@
+import type { Reporter } from "../../core/reporter.ts";
 import { Table } from "../../data/table.ts";
-import { is } from "../../support/options.ts";
+import type { Fit } from "../../passes/requests.ts";
 import type { Block } from "../../view/blocks.ts";
-import {
-  Classifier,
-  type Fit,
-  type ModelKind,
-  type ModelOptions,
-  type Parameters,
-  type Trained,
-} from "../contract/classifier.ts";
-import type { Scoring } from "../contract/predictions.ts";
-import type { Statistics } from "../contract/statistics.ts";
-import { classMeanTable } from "../encoded/tables.ts";
+import { Classifier } from "../contract/classifier.ts";
+import type { Fitted, ModelOptions } from "../contract/kind.ts";
+import { classMeanTable } from "../discriminant/covariance.ts";
 import { fitQda } from "./fit.ts";
-import { quadraticScoring } from "./scoring.ts";
+import { QDA_KIND, type QdaParameters } from "./parameters.ts";
 
 /** Options of {@linkcode QDA}. */
 export interface QDAOptions extends ModelOptions {
   /** From 0 to 1, for every class. By default it is 0 for each class whose rows do not call for more. */
   shrinkage?: number;
 }
-
-const KIND: ModelKind = { command: "qda", title: "QDA", rules: { shrinkage: is.share } };
 
 /**
  * Quadratic discriminant analysis: one Gaussian for each class, each with a covariance of its own.
@@ -34,30 +25,26 @@ const KIND: ModelKind = { command: "qda", title: "QDA", rules: { shrinkage: is.s
  * console.log(evaluate(qda, await readArff("input/iris_test.arff")).accuracy);
  * ```
  */
-export class QDA extends Classifier<QDAOptions> {
+export class QDA extends Classifier<QDAOptions, Fitted<QdaParameters>> {
   /** An untrained model. */
   constructor(options: QDAOptions = {}) {
-    super(KIND, options);
+    super(QDA_KIND, options);
   }
 
   /** @internal */
-  protected estimate(statistics: Statistics): Fit<Parameters> {
-    return fitQda(statistics, this.options.shrinkage);
-  }
-
-  /** @internal */
-  protected scoring(trained: Trained): Scoring {
-    return quadraticScoring(trained);
+  protected estimate(reporter: Reporter): Fit<Fitted<QdaParameters>> {
+    return fitQda(this.options.shrinkage, reporter);
   }
 
   /** How far each class's covariance was shrunk, from 0 to 1. */
   get shrinkage(): number[] {
-    return Array.from(this.trained.parameters.shrinkage);
+    return this.fitted.parameters.gaussians.map((gaussian) => gaussian?.shrinkage ?? 0);
   }
 
   /** Each class's prior, and its mean in each encoded column, in the data's own units. */
   means(): Table {
-    return classMeanTable(this.trained.statistics);
+    const { classWeights, parameters: { classMeans } } = this.fitted;
+    return classMeanTable({ encoding: this.encoding, classWeights, classMeans });
   }
 
   /** The class means and the shrinkage. */

@@ -1,0 +1,44 @@
+import { fileURLToPath } from "node:url";
+import { ContentError, FileError } from "./errors.ts";
+import { checkArgument, rule } from "./options.ts";
+
+const SYSTEM_PROBLEMS = new Map([
+  ["ENOENT", "there is no such file or folder"],
+  ["EISDIR", "this is a folder, not a file"],
+  ["ENOTDIR", "part of this path is a file, not a folder"],
+  ["EEXIST", "part of this path is a file, not a folder"],
+  ["EACCES", "permission denied"],
+  ["ENOSPC", "the disk is full"],
+  ["EDQUOT", "the disk quota is used up"],
+]);
+
+const A_PATH = rule("a path", (value) => typeof value === "string" && value !== "");
+
+/** Checks a path argument, which may also be a file URL. */
+export function pathArgument(caller: string, path: string | URL): string {
+  if (path instanceof URL && path.protocol === "file:") return fileURLToPath(path);
+  checkArgument(caller, "the file", path, A_PATH);
+  return path as string;
+}
+
+/** What an error code of the system means, for the usual ones. */
+export function systemProblem(code: string | undefined): string | undefined {
+  return SYSTEM_PROBLEMS.get(code ?? "");
+}
+
+/** Gives an error of the system or of the content the file's name. Any other error is returned as it is. */
+export function blameFile(path: string, error: unknown, line?: number): unknown {
+  if (error instanceof ContentError) return new FileError(path, error.message, line);
+  const { code, message } = error as { code?: unknown; message: string };
+  if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
+  return new FileError(path, `${systemProblem(code) ?? message}.`);
+}
+
+/** Runs `work`, and names the file in its errors. */
+export async function aboutFile<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw blameFile(path, error);
+  }
+}

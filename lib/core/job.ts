@@ -1,0 +1,35 @@
+// Jobs that report to the terminal, or under the cell.
+import process from "node:process";
+import { currentKernel, liveOutput } from "./jupyter.ts";
+import { Reporter, warnOnConsole } from "./reporter.ts";
+import { printable, shorten } from "./text.ts";
+
+const ERASE_LINE = "\r\x1b[K";
+
+function openProgressLine(): (line: string) => void {
+  if (currentKernel()) {
+    const output = liveOutput();
+    return (line) => void output({ "text/plain": line });
+  }
+  const { stderr } = process;
+  return (line) => {
+    if (stderr.isTTY) stderr.write(`${ERASE_LINE}${shorten(line, (stderr.columns || 80) - 1)}\r`);
+  };
+}
+
+export function consoleReporter(): Reporter {
+  let showLine: ((line: string) => void) | undefined;
+  return new Reporter({
+    showWarning: warnOnConsole,
+    showProgress(line): void {
+      showLine ??= openProgressLine();
+      showLine(printable(line));
+    },
+  });
+}
+
+/** Runs one of the library's calls with a reporter of its own. */
+export function runJob<T>(label: string, work: (reporter: Reporter) => T): T {
+  const reporter = consoleReporter();
+  return reporter.during(label, () => work(reporter));
+}

@@ -1,0 +1,25 @@
+import { ContentError } from "./errors.ts";
+import { grouped } from "./text.ts";
+
+/** Each limit on input, under the name that its error gives. docs/data.md lists them. */
+export const LIMITS = {
+  "columns": 1_000_000,
+  "labels per column": 1_000_000,
+  "classes": 1_000,
+  "encoded columns times classes": 250_000_000,
+  "bytes per value": 16 * 2 ** 20,
+  "bytes per line": 64 * 2 ** 20,
+  "bytes held in memory after decompression": 4 * 2 ** 30,
+  "bytes after decompression per compressed byte": 500,
+  "bytes per model file": 256 * 2 ** 20,
+} as const;
+
+/** Throws if `amount` is past the named limit. */
+export function checkLimit(name: keyof typeof LIMITS, amount: number, subject: string): void {
+  if (amount > LIMITS[name]) throw new ContentError(overLimit(name, subject));
+}
+
+/** The message for input past a limit. */
+export function overLimit(name: keyof typeof LIMITS, subject: string): string {
+  return `${subject} is over the limit of ${grouped(LIMITS[name])} ${name}.`;
+}

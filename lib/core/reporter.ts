@@ -1,0 +1,103 @@
+// What a job has to say besides its result. Whoever runs a job makes its reporter and hands it down.
+import { andFinally } from "./finally.ts";
+
+/** What a warning is about. The wording of a message may change, and its code does not. */
+export type WarningCode =
+  | "blank column"
+  | "column left out"
+  | "doubtful type"
+  | "drift"
+  | "eta too large"
+  | "lines passed over"
+  | "model left out"
+  | "not converged"
+  | "rows without a class"
+  | "separable"
+  | "unknown classes"
+  | "unknown labels"
+  | "weighted folds";
+
+/** Something about the data that did not stop the job. */
+export interface Warning {
+  /** What it is about. */
+  readonly code: WarningCode;
+  /** What happened, and what to do. */
+  readonly message: string;
+}
+
+/** Where a reporter's words go. */
+export interface Outlet {
+  showWarning?(warning: Warning): void;
+  /** Replaces the progress line. An empty one erases it. */
+  showProgress?(line: string): void;
+}
+
+/** A job shows no progress until it has run this long, and then this often. */
+const QUIET_MS = 1000;
+const REFRESH_MS = 250;
+
+interface Stage {
+  readonly label: string;
+  readonly started: number;
+  detail: string;
+  nextShow: number;
+}
+
+export class Reporter {
+  /** The job's warnings so far, each once. */
+  readonly warnings: Warning[] = [];
+  readonly #outlet: Outlet;
+  readonly #subjects = new Set<string>();
+  #stage: Stage | undefined;
+  #isProgressShown = false;
+
+  /** Without an outlet, it only collects. */
+  constructor(outlet: Outlet = {}) {
+    this.#outlet = outlet;
+  }
+
+  /** Warns, unless it has already done so on this `subject`, as it would in every fold of a cross-validation. */
+  warn(code: WarningCode, message: string, subject: string = message): void {
+    if (this.#subjects.has(subject)) return;
+    this.#subjects.add(subject);
+    const warning = { code, message };
+    this.warnings.push(warning);
+    this.clearProgress();
+    this.#outlet.showWarning?.(warning);
+  }
+
+  /** Runs `work`, synchronous or not, under a name for the progress line. Inside other work, the outer name stays. */
+  during<T>(label: string, work: () => T): T {
+    if (this.#stage) return work();
+    const started = performance.now();
+    this.#stage = { label, started, detail: "", nextShow: started + QUIET_MS };
+    return andFinally(work, () => {
+      this.clearProgress();
+      this.#stage = undefined;
+    });
+  }
+
+  /** Every long loop calls this now and then. `detail` stays on the line until another is given. */
+  progress(detail?: string): void {
+    const stage = this.#stage;
+    if (!stage) return;
+    stage.detail = detail ?? stage.detail;
+    const now = performance.now();
+    if (now < stage.nextShow) return;
+    stage.nextShow = now + REFRESH_MS;
+    const seconds = Math.round((now - stage.started) / 1000);
+    const parts = [stage.label, stage.detail, `${seconds} s`].filter(Boolean);
+    this.#outlet.showProgress?.(parts.join(" · "));
+    this.#isProgressShown = true;
+  }
+
+  /** Erases the progress line, so that other text can be printed. The next `progress` draws it again. */
+  clearProgress(): void {
+    if (this.#isProgressShown) this.#outlet.showProgress?.("");
+    this.#isProgressShown = false;
+  }
+}
+
+export function warnOnConsole({ message }: Warning): void {
+  console.warn(`Warning: ${message}`);
+}

@@ -1,0 +1,21 @@
+import type { Field } from "./columns.ts";
+import type { Notations } from "./notation/notation.ts";
+
+/**
+ * What a Dataset holds.
+ * @internal
+ */
+export interface DatasetParts {
+  readonly name: string;
+  readonly fields: readonly Field[];
+  readonly rows: number;
+  readonly weights?: Float64Array;
+  readonly target?: string;
+  /** The columns that no model uses, such as those that only identify a row, each with the reason. */
+  readonly leftOut?: ReadonlyMap<string, string>;
+  readonly notations?: Notations;
+  /** Columns as the file has them, for `predict --keep`. */
+  readonly copies?: readonly Field[];
+  /** What the reader decided, in sentences. */
+  readonly notes?: readonly string[];
+}

@@ -1,0 +1,86 @@
+// The area under a class's ROC curve: the chance that one of its rows outranks one of the others, a tie counting half.
+//
+// In cross-validation, rows are compared only within their fold, and the folds' areas are averaged. Each fold has a
+// model of its own, which learnt less of a class just where its test rows have more, so across folds even a constant
+// would rank rows the wrong way round.
+import { logOddsOf } from "../math/probability.ts";
+import { firstAtLeast, indicesWhere, pick } from "../math/vectors.ts";
+import { meanOfDefined, ratio } from "./metrics.ts";
+import { type Outcomes, probabilityBlocks } from "./outcomes.ts";
+
+/** The rows of one class in one fold, sorted, against which the others are counted. */
+class Contest {
+  readonly #sorted: Float64Array;
+  /** The weight of the rows from each place on. */
+  readonly #weightFrom: Float64Array;
+  #wins = 0;
+  #rivalWeight = 0;
+
+  constructor(logOdds: Float64Array, weights: Float64Array) {
+    this.#sorted = logOdds.toSorted();
+    const weightFrom = new Float64Array(logOdds.length + 1);
+    logOdds.forEach((value, i) => weightFrom[firstAtLeast(this.#sorted, value)] += weights[i]);
+    for (let place = logOdds.length - 1; place >= 0; place--) weightFrom[place] += weightFrom[place + 1];
+    this.#weightFrom = weightFrom;
+  }
+
+  addRival(logOdds: number, weight: number): void {
+    const place = firstAtLeast(this.#sorted, logOdds);
+    // Equal rows have all their weight at the first of their places.
+    const above = this.#weightFrom[this.#sorted[place] === logOdds ? place + 1 : place];
+    const tied = this.#weightFrom[place] - above;
+    this.#wins += weight * (above + tied / 2);
+    this.#rivalWeight += weight;
+  }
+
+  get area(): number | undefined {
+    return ratio(this.#wins, this.#weightFrom[0] * this.#rivalWeight);
+  }
+}
+
+/** The rows that count, by fold. Rows that one model tested are one fold. */
+export function scoredRows({ actual, classes, folds, data: { parts: { weights } } }: Outcomes): number[][] {
+  const counts = (row: number): boolean => actual[row] < classes.length && weights?.[row] !== 0;
+  return folds?.map((rows) => rows.filter(counts)) ?? [indicesWhere(actual.length, counts)];
+}
+
+export function weightsAt({ data: { parts: { weights } } }: Outcomes, rows: readonly number[]): Float64Array {
+  return weights ? pick(weights, rows) : new Float64Array(rows.length).fill(1);
+}
+
+/** Each row's log-odds of one class, which `classOf` gives. These still rank rows whose probabilities round to 1. */
+export function logOddsOfRows(outcomes: Outcomes, classOf: (row: number) => number): Float64Array {
+  const logOdds = new Float64Array(outcomes.actual.length);
+  for (const { first, rows, logs } of probabilityBlocks(outcomes)) {
+    for (let i = 0; i < rows; i++) logOdds[first + i] = logOddsOf(logs, rows, i, classOf(first + i));
+  }
+  return logOdds;
+}
+
+/** A contest for each class that has rows among these, by class. */
+function contestsAmong(rows: readonly number[], outcomes: Outcomes, ownLogOdds: Float64Array): (Contest | undefined)[] {
+  const byClass: number[][] = [];
+  for (const row of rows) (byClass[outcomes.actual[row]] ??= []).push(row);
+  return byClass.map((own) => new Contest(pick(ownLogOdds, own), weightsAt(outcomes, own)));
+}
+
+/** Each class's area, in two passes over the probabilities. Undefined where no fold has rows both in and out of it. */
+export function areasUnderRoc(outcomes: Outcomes): (number | undefined)[] {
+  const { actual, classes, data: { parts: { weights } } } = outcomes;
+  const ownLogOdds = logOddsOfRows(outcomes, (row) => actual[row]);
+  const foldOf = new Int32Array(actual.length).fill(-1);
+  const contests = scoredRows(outcomes).map((rows, fold) => {
+    for (const row of rows) foldOf[row] = fold;
+    return contestsAmong(rows, outcomes, ownLogOdds);
+  });
+  for (const { first, rows, logs } of probabilityBlocks(outcomes)) {
+    for (let k = 0; k < classes.length; k++) {
+      for (let i = 0; i < rows; i++) {
+        const row = first + i;
+        if (foldOf[row] < 0 || actual[row] === k) continue;
+        contests[foldOf[row]][k]?.addRival(logOddsOf(logs, rows, i, k), weights ? weights[row] : 1);
+      }
+    }
+  }
+  return classes.map((_, k) => meanOfDefined(contests.map((ofFold) => ofFold[k]?.area)));
+}

@@ -1,0 +1,69 @@
+import type { Reporter } from "../core/reporter.ts";
+import { Workspace } from "./kernels/workspace.ts";
+import { indicesWhere } from "./vectors.ts";
+
+/** How many rows the kernel is given between two reports of progress. */
+const ROWS_AT_ONCE = 16;
+
+/** A = L L' for a symmetric matrix. A row that earlier rows explain gets a zero pivot, and is 0 in every solution. */
+export class Cholesky {
+  readonly size: number;
+  readonly #lower: Float64Array;
+
+  /** `tolerance` is the share of a diagonal cell that must be left unexplained. Only the lower triangle is read. */
+  constructor(matrix: Float64Array, reporter?: Reporter, tolerance = 1e-13) {
+    const size = Math.sqrt(matrix.length);
+    this.size = size;
+    this.#lower = Workspace.borrow((space) => {
+      const address = space.put(matrix);
+      for (let from = 0; from < size; from += ROWS_AT_ONCE) {
+        space.kernels.cholesky(address, size, from, Math.min(size, from + ROWS_AT_ONCE), tolerance);
+        reporter?.progress();
+      }
+      return space.doubles(address, matrix.length).slice();
+    });
+  }
+
+  #pivot(i: number): number {
+    return this.#lower[i * this.size + i];
+  }
+
+  /** The rows that earlier rows do not explain. */
+  get independent(): number[] {
+    return indicesWhere(this.size, (i) => this.#pivot(i) > 0);
+  }
+
+  /** ln |A| = 2 (the sum of ln L[i][i]) */
+  get logDeterminant(): number {
+    let total = 0;
+    for (let i = 0; i < this.size; i++) total += 2 * Math.log(this.#pivot(i));
+    return total;
+  }
+
+  /** The x with L x = b, by forward substitution. */
+  solveLower(b: Float64Array): Float64Array {
+    const { size } = this;
+    const lower = this.#lower;
+    const x = b.slice();
+    const first = Math.max(0, x.findIndex((value) => value !== 0));
+    for (let i = first; i < size; i++) {
+      let rest = x[i];
+      for (let j = first; j < i; j++) rest -= lower[i * size + j] * x[j];
+      x[i] = this.#pivot(i) > 0 ? rest / this.#pivot(i) : 0;
+    }
+    return x;
+  }
+
+  /** The x with A x = b, by forward and then back substitution. */
+  solve(b: Float64Array): Float64Array {
+    const { size } = this;
+    const lower = this.#lower;
+    const x = this.solveLower(b);
+    for (let i = size - 1; i >= 0; i--) {
+      const value = this.#pivot(i) > 0 ? x[i] / this.#pivot(i) : 0;
+      x[i] = value;
+      for (let j = 0; j < i; j++) x[j] -= lower[i * size + j] * value;
+    }
+    return x;
+  }
+}

@@ -1,0 +1,129 @@
+// The functions of assembly/, which says what each does. Arrays are passed by their address in `memory`.
+import { Buffer } from "node:buffer";
+import { WASM_BASE64 } from "./binary.ts";
+
+export type Address = number;
+
+/** A panel is columns of doubles that lie `stride` bytes apart. */
+interface PanelKernels {
+  // dense.ts
+  standardise(column: Address, rows: number, center: number, scale: number, gap: number): number;
+  scaleBy(out: Address, x: Address, count: number, factor: Address, rows: number, stride: number): void;
+  multiply(out: Address, outputs: number, x: Address, count: number, w: Address, rows: number, stride: number): void;
+  addSquares(
+    out: Address,
+    outputs: number,
+    x: Address,
+    count: number,
+    gaussians: Address,
+    rows: number,
+    stride: number,
+  ): void;
+  addProducts(
+    out: Address,
+    a: Address,
+    aCount: number,
+    b: Address,
+    bCount: number,
+    rows: number,
+    stride: number,
+    lower: boolean,
+  ): void;
+  cholesky(matrix: Address, size: number, from: number, to: number, tolerance: number): void;
+  // codes.ts
+  addLookups: CodeKernel;
+  addByCode: CodeKernel;
+  // sparse.ts
+  addEntries(
+    dense: Address,
+    lanes: number,
+    lines: Address,
+    ends: Address,
+    count: number,
+    rows: Address,
+    values: Address,
+    gather: boolean,
+  ): void;
+  // loss.ts
+  sigmoidResiduals(
+    scores: Address,
+    positive: number,
+    classes: Address,
+    weights: Address,
+    spare: Address,
+    rows: number,
+    stride: number,
+  ): number;
+  softmaxResiduals(
+    scores: Address,
+    outputs: number,
+    classes: Address,
+    weights: Address,
+    spare: Address,
+    rows: number,
+    stride: number,
+  ): number;
+}
+
+type CodeKernel = (
+  panel: Address,
+  lanes: number,
+  codes: Address,
+  tables: Address,
+  count: number,
+  rows: number,
+  stride: number,
+  codeSize: number,
+) => void;
+
+interface TextKernels {
+  // scanner.ts
+  setUpScanner(slots: Address, bits: number, columns: Address, count: number): void;
+  addSpelling(column: number, start: Address, length: number, code: number): void;
+  findSpelling(column: number, start: Address, length: number): number;
+  parseNumber(start: Address, end: Address): number;
+  scanRows(cursor: Address, end: Address, row: number, rowLimit: number): number;
+  // csv.ts
+  setDialect(delimiter: number, length: number, quote: number, backslash: boolean, lenient: number): void;
+  splitRecords(
+    progress: Address,
+    end: Address,
+    isLast: boolean,
+    cells: Address,
+    cellsEnd: Address,
+    records: Address,
+    most: number,
+  ): number;
+  fetchColumns(records: Address, count: number, first: number, columns: number): number;
+  // shapes.ts
+  findShapes(
+    table: Address,
+    rows: Address,
+    column: number,
+    first: number,
+    count: number,
+    codes: Address,
+    numbers: Address,
+    afterColon: Address,
+  ): number;
+  // spellings.ts
+  setTextStore(store: Address): void;
+  textStoreEnd(): Address;
+  fillSlots(table: Address): void;
+  findTexts(table: Address, rows: Address, column: number, first: number, count: number, codes: Address): number;
+  countCodes(table: Address, codes: Address, count: number, bytes: Address): void;
+  joinCells(rows: Address, column: number, count: number, to: Address, lengths: Address): number;
+  joinEntries(table: Address, first: number, to: Address, lengths: Address): number;
+}
+
+export interface Kernels extends PanelKernels, TextKernels {
+  readonly memory: WebAssembly.Memory;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** A new instance, with a memory of its own. */
+export function loadKernels(): Kernels {
+  compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
+  return new WebAssembly.Instance(compiled).exports as unknown as Kernels;
+}

@@ -1,0 +1,115 @@
+// Saving and loading model files, with their checksums.
+import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import { readFile, stat } from "node:fs/promises";
+import { ArgumentError, ContentError } from "../../core/errors.ts";
+import { aboutFile, pathArgument } from "../../core/files.ts";
+import { checkLimit, overLimit } from "../../core/limits.ts";
+import { checkArgument, isRecord } from "../../core/options.ts";
+import { replaceFile } from "../../core/replace.ts";
+import { damaged } from "../../core/stored.ts";
+import { sum } from "../../math/vectors.ts";
+import { storedRecipe } from "../../recipe/schema.ts";
+import { CATALOGUE } from "../catalogue.ts";
+import { A_MODEL, type Classifier } from "../contract/classifier.ts";
+import { FORMAT, type OpenedModel, openEnvelope, openModel, VERSION } from "./open.ts";
+
+/** Plain JSON data, with the keys of objects in order, so that a formatter that sorts them changes no checksum. */
+function canonical(value: unknown): unknown {
+  if (value instanceof Float64Array) return Array.from(value);
+  if (Array.isArray(value)) return value.some((item) => typeof item === "object") ? value.map(canonical) : value;
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.keys(value).sort().map((key) => [key, canonical(value[key])]));
+}
+
+function sha256Of(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+export function checksum(model: unknown): string {
+  return sha256Of(JSON.stringify(canonical(model)));
+}
+
+function countNumbers(value: unknown): number {
+  if (value instanceof Float64Array) return value.length;
+  return typeof value === "object" && value !== null ? sum(Object.values(value).map(countNumbers)) : 0;
+}
+
+/** The text of a trained model's file. */
+export function modelText(model: Classifier): string {
+  const { recipe, rows, classWeights, parameters } = model.fitted;
+  const stored = {
+    kind: model.kind.command,
+    options: model.options,
+    recipe: storedRecipe(recipe),
+    rows,
+    classWeights,
+    parameters,
+  };
+  // A number takes at least two bytes. This is checked first, since a string has a greatest length.
+  checkLimit("bytes per model file", 2 * countNumbers(stored), "The model");
+  const json = jsonWithinLimit(canonical(stored));
+  const text = `{"format":"${FORMAT}","version":${VERSION},"sha256":"${sha256Of(json)}","model":${json}}\n`;
+  checkLimit("bytes per model file", Buffer.byteLength(text), "The model");
+  return text;
+}
+
+function jsonWithinLimit(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch (error) {
+    throw error instanceof RangeError ? new ContentError(overLimit("bytes per model file", "The model")) : error;
+  }
+}
+
+/**
+ * Writes a trained model, with its recipe, as JSON. An earlier file is replaced whole or not at all.
+ *
+ * @example
+ * ```ts
+ * import { loadModel, NaiveBayes, readArff, saveModel } from "classlab";
+ *
+ * const tennis = await readArff("input/tennis_train.arff");
+ * await saveModel(new NaiveBayes().train(tennis), "output/tennis.model.json");
+ * console.log((await loadModel("output/tennis.model.json")).predictAll(tennis));
+ * ```
+ */
+export async function saveModel(model: Classifier, path: string | URL): Promise<void> {
+  checkArgument("saveModel", "the first argument", model, A_MODEL);
+  await replaceFile(pathArgument("saveModel", path), modelText(model));
+}
+
+function parseModelFile(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw new ContentError("this is not a whole model file: it is cut off, or is another kind of file.");
+  }
+}
+
+function blankModel({ kind, options }: OpenedModel): Classifier {
+  try {
+    return CATALOGUE.get(kind.command)!.create(options);
+  } catch (error) {
+    throw error instanceof ArgumentError ? damaged("options", error.message) : error;
+  }
+}
+
+/**
+ * Reads a file that {@linkcode saveModel} wrote. The file is checked, and nothing in it is executed.
+ * The model is of the class that was saved, and gives the same probabilities, bit for bit.
+ */
+export async function loadModel<Model extends Classifier = Classifier>(path: string | URL): Promise<Model> {
+  const file = pathArgument("loadModel", path);
+  return await aboutFile(file, async () => {
+    checkLimit("bytes per model file", (await stat(file)).size, "the file");
+    const envelope = openEnvelope(parseModelFile(await readFile(file)));
+    const opened = openModel(envelope);
+    const model = blankModel(opened);
+    if (envelope.sha256 !== checksum(envelope.model)) {
+      throw new ContentError("the model was changed after it was saved: its checksum does not match. Save it again.");
+    }
+    model.fitted = opened.fitted;
+    return model as Model;
+  });
+}

@@ -1,0 +1,39 @@
+import type { Reporter } from "../../core/reporter.ts";
+import type { Fit } from "../../passes/requests.ts";
+import { Encoding } from "../../recipe/encoding.ts";
+import { learnRecipe } from "../../recipe/recipe.ts";
+import { fittedModel, tallyRows } from "../contract/fitting.ts";
+import type { Fitted } from "../contract/kind.ts";
+import { ascend, type AscentOptions } from "./gradient_ascent.ts";
+import { optimum } from "./optimum.ts";
+import type { LogisticParameters } from "./parameters.ts";
+import type { Step, StepUpdate } from "./step.ts";
+
+/** @internal */
+export interface LogisticFit extends Fitted<LogisticParameters> {
+  /** Every step, in the order in which they were taken. A model file does not hold them. */
+  readonly history?: readonly Step[];
+}
+
+/** With `eta`, the lab's gradient ascent. Without it, the optimum for a penalty of `l2`. */
+export function* fitLogistic(options: Partial<AscentOptions> & { l2?: number }, reporter: Reporter): Fit<LogisticFit> {
+  const tally = yield* tallyRows();
+  const recipe = learnRecipe(tally);
+  const encoding = new Encoding(recipe);
+  const { eta, l2 = 1 } = options;
+  const solver = eta === undefined
+    ? optimum(tally, encoding, l2, reporter)
+    : ascend(encoding, { ...options, eta }, reporter);
+
+  const history: Step[] = [];
+  let next = solver.next();
+  while (!next.done) {
+    if (next.value.kind === "update") {
+      const { steps } = next.value as StepUpdate;
+      history.push(...steps);
+      reporter.progress(`iteration ${steps[0].iteration}`);
+    }
+    next = solver.next(yield next.value);
+  }
+  return { ...fittedModel(recipe, tally, next.value), history };
+}

@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { is } from "../../core/options.ts";
+import { COUNT, indexBelow, numbers, type Schema } from "../../core/stored.ts";
+import { linearScore } from "../../predict/linear.ts";
+import type { Link } from "../../predict/predictor.ts";
+import type { Additive } from "../../predict/terms.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
+import type { Fitted, ModelKind } from "../contract/kind.ts";
+
+/** Why training ended. "stalled" means that rounding kept it from finding any step that helps. */
+export type Stop = "converged" | "iteration limit" | "separable" | "interrupted" | "stalled";
+export const STOPS: readonly Stop[] = ["converged", "iteration limit", "separable", "interrupted", "stalled"];
+
+/** One class's weights, and how their training ended. */
+export interface WeightRun {
+  /** The class's place among the classes. */
+  readonly class: number;
+  /** One for each encoded column, then the bias. */
+  readonly weights: Float64Array;
+  readonly iterations: number;
+  readonly stop: Stop;
+  /** For the unpenalised optimum, in the data's own units; 0 where there is none. */
+  readonly standardErrors?: Float64Array;
+}
+
+/** @internal */
+export interface LogisticParameters {
+  readonly link: Link;
+  /** Any class that is not here has weights of 0, and so is the baseline. */
+  readonly runs: readonly WeightRun[];
+}
+
+function schema({ recipe, width }: Encoding): Schema<LogisticParameters> {
+  const run = v.strictObject({
+    class: indexBelow(recipe.classes.length),
+    weights: numbers(width + 1),
+    iterations: COUNT,
+    stop: v.picklist(STOPS),
+    standardErrors: v.optional(numbers(width + 1, 0)),
+  });
+  return v.strictObject({ link: v.picklist(["softmax", "one against all"]), runs: v.pipe(v.array(run), v.nonEmpty()) });
+}
+
+/** score(k) = w_k . x + b_k */
+function scoreFunction({ recipe, parameters }: Fitted<LogisticParameters>, encoding: Encoding): Additive {
+  const size = encoding.width + 1;
+  const weights = new Float64Array(recipe.classes.length * size);
+  for (const run of parameters.runs) weights.set(run.weights, run.class * size);
+  return linearScore(encoding, weights);
+}
+
+export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {
+  command: "lr",
+  title: "Logistic regression",
+  rules: { eta: is.positive, maxIterations: is.count, tolerance: is.nonNegative, l2: is.nonNegative },
+  argument: "eta",
+  schema,
+  scoreFunction,
+  link: ({ link }) => link,
+};

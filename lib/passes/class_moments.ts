@@ -1,0 +1,158 @@
+// The weight, mean and standard deviation of numeric columns within each class.
+import { infiniteValue } from "../core/errors.ts";
+import { type Column, isSparse, type SparseColumn } from "../data/columns.ts";
+import { type Moments, NO_MOMENTS } from "../math/moments.ts";
+import { largestSize, sum } from "../math/vectors.ts";
+import type { TrainingBatch } from "../recipe/batch.ts";
+
+/**
+ * A cell for each class, of d = unit * x - shift. The shift is one of the class's own values, so that values near 1e9
+ * keep their spread, and values that all agree have none.
+ */
+interface ShiftedSums {
+  /** NaN until the class has had a value. */
+  readonly shifts: Float64Array;
+  /** The sum of weight * d. */
+  readonly firsts: Float64Array;
+  /** The sum of weight * d^2. */
+  readonly seconds: Float64Array;
+  /** The weight of the rows that lack a value. */
+  readonly gaps: Float64Array;
+}
+
+/** A batch's rows in runs of one class, so that a run's sums stay in registers. */
+interface ClassRuns {
+  readonly order: Uint32Array;
+  /** Run r ends at `ends[r]`, and its class is r modulo the number of classes. */
+  readonly ends: Uint32Array;
+}
+
+/** Rows are sorted by class within blocks of 2 to this power, which stay in the processor's cache. */
+const BLOCK_BITS = 12;
+/** Outside these sizes, squares come near to overflowing or vanishing. */
+const SAFE_SIZE = { least: 1e-50, most: 1e50 };
+
+function emptySums(classCount: number): ShiftedSums {
+  const cells = (): Float64Array => new Float64Array(classCount);
+  return { shifts: cells().fill(NaN), firsts: cells(), seconds: cells(), gaps: cells() };
+}
+
+/** A counting sort. */
+function classRuns({ classes, rows }: TrainingBatch, classCount: number): ClassRuns {
+  const order = new Uint32Array(rows);
+  const ends = new Uint32Array(((rows >> BLOCK_BITS) + 1) * classCount + 1);
+  for (let i = 0; i < rows; i++) ends[(i >> BLOCK_BITS) * classCount + classes[i] + 1]++;
+  for (let run = 1; run < ends.length; run++) ends[run] += ends[run - 1];
+  for (let i = 0; i < rows; i++) order[ends[(i >> BLOCK_BITS) * classCount + classes[i]]++] = i;
+  return { order, ends };
+}
+
+function addDense(
+  sums: ShiftedSums,
+  cells: Float64Array,
+  { order, ends }: ClassRuns,
+  weights: Float64Array | undefined,
+  unit: number,
+): void {
+  const { shifts, firsts, seconds, gaps } = sums;
+  for (let run = 0, i = 0; run < ends.length; run++) {
+    const k = run % shifts.length;
+    const end = ends[run];
+    for (let next = i; next < end && Number.isNaN(shifts[k]); next++) shifts[k] = cells[order[next]] * unit;
+    const shift = shifts[k];
+    let first = 0;
+    let second = 0;
+    let missing = 0;
+    for (; i < end; i++) {
+      const row = order[i];
+      const d = cells[row] * unit - shift;
+      const weight = weights ? weights[row] : 1;
+      if (Number.isNaN(d)) {
+        missing += weight;
+      } else {
+        first += weight * d;
+        second += weight * d * d;
+      }
+    }
+    firsts[k] += first;
+    seconds[k] += second;
+    gaps[k] += missing;
+  }
+}
+
+function addSparse(
+  sums: ShiftedSums,
+  cells: SparseColumn,
+  batch: TrainingBatch,
+  classWeights: Float64Array,
+  unit: number,
+): void {
+  const { shifts, firsts, seconds, gaps } = sums;
+  const stored = new Float64Array(classWeights.length);
+  const add = (k: number, value: number, weight: number): void => {
+    if (Number.isNaN(shifts[k])) shifts[k] = value;
+    const d = value - shifts[k];
+    firsts[k] += weight * d;
+    seconds[k] += weight * d * d;
+  };
+  for (let e = cells.start; e < cells.end; e++) {
+    const k = batch.classes[cells.rows[e]];
+    const weight = batch.weights ? batch.weights[cells.rows[e]] : 1;
+    stored[k] += weight;
+    if (Number.isNaN(cells.values[e])) gaps[k] += weight;
+    else add(k, cells.values[e] * unit, weight);
+  }
+  // The cells that are not stored are zeros.
+  classWeights.forEach((total, k) => total > stored[k] && add(k, 0, total - stored[k]));
+}
+
+/** Finds the moments of one batch's columns. */
+export class MomentFinder {
+  readonly #batch: TrainingBatch;
+  readonly #classWeights: Float64Array;
+  #runs: ClassRuns | undefined;
+
+  /** `classWeights` is each class's weight in the batch. */
+  constructor(batch: TrainingBatch, classWeights: Float64Array) {
+    this.#batch = batch;
+    this.#classWeights = classWeights;
+  }
+
+  #sumUp(column: Column, unit: number): ShiftedSums {
+    const classCount = this.#classWeights.length;
+    const sums = emptySums(classCount);
+    if (isSparse(column)) {
+      addSparse(sums, column, this.#batch, this.#classWeights, unit);
+    } else {
+      this.#runs ??= classRuns(this.#batch, classCount);
+      addDense(sums, column as Float64Array, this.#runs, this.#batch.weights, unit);
+    }
+    return sums;
+  }
+
+  /** Each class's moments over the cells that are present. */
+  of(name: string, column: Column): Moments[] {
+    let unit = 1;
+    let sums = this.#sumUp(column, unit);
+    const squares = sum(sums.seconds);
+    const isSafe = squares > SAFE_SIZE.least ** 4 && squares < SAFE_SIZE.most ** 4;
+    if (!isSafe || largestSize(sums.shifts) === Infinity) {
+      const size = largestSize(
+        isSparse(column) ? column.values.subarray(column.start, column.end) : column as Float64Array,
+      );
+      if (size === Infinity) throw infiniteValue(name);
+      if (size > SAFE_SIZE.most || (size > 0 && size < SAFE_SIZE.least)) {
+        // A power of two brings the squares into range without rounding anything.
+        unit = 2 ** -Math.max(-1000, Math.floor(Math.log2(size)));
+        sums = this.#sumUp(column, unit);
+      }
+    }
+    return Array.from(this.#classWeights, (total, k) => {
+      const weight = total - sums.gaps[k];
+      if (!(weight > 0) || Number.isNaN(sums.shifts[k])) return NO_MOMENTS;
+      const offset = sums.firsts[k] / weight;
+      const variance = Math.max(0, sums.seconds[k] / weight - offset ** 2);
+      return { weight, mean: (sums.shifts[k] + offset) / unit, deviation: Math.sqrt(variance) / unit };
+    });
+  }
+}

@@ -1,0 +1,36 @@
+// The log-likelihood of a linear model's weights, and its gradient: the sum over rows of (y - p) x.
+import { addScaled } from "../math/vectors.ts";
+import { linearScore } from "../predict/linear.ts";
+import { Encoding } from "../recipe/encoding.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import type { Likelihood, Outputs } from "./panels/gradient.ts";
+import { scoringBlocks } from "./panels/scoring.ts";
+import type { Pass } from "./pass.ts";
+
+export interface LikelihoodQuestion {
+  readonly recipe: Recipe;
+  readonly outputs: Outputs;
+  /** A row per output: a weight for each encoded column, then the bias. */
+  readonly weights: Float64Array;
+  /** Whether many more such passes are sure to follow, so that it pays to lay the rows out for them. */
+  readonly isOneOfMany?: boolean;
+}
+
+export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
+  answer({ recipe, outputs, weights, isOneOfMany = false }, batch, { gradients, reporter }): Likelihood {
+    const encoding = new Encoding(recipe);
+    const score = linearScore(encoding, weights);
+    const total = {
+      logLikelihoods: new Float64Array(outputs.classes.length),
+      gradient: new Float64Array(weights.length),
+    };
+    for (const { block } of scoringBlocks(batch, outputs.classes.length)) {
+      gradients.load(block, encoding, outputs, score, isOneOfMany).addTo(total, score, reporter);
+    }
+    return total;
+  },
+  merge: (earlier, later) => ({
+    logLikelihoods: addScaled(earlier.logLikelihoods, 1, later.logLikelihoods),
+    gradient: addScaled(earlier.gradient, 1, later.gradient),
+  }),
+};

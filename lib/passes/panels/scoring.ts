@@ -1,0 +1,54 @@
+// The library's way to score rows, which gives what `scorePlainly` does, faster.
+import type { Reporter } from "../../core/reporter.ts";
+import { blocksOf } from "../../core/row_blocks.ts";
+import { isSparse } from "../../data/columns.ts";
+import { Workspace } from "../../math/kernels/workspace.ts";
+import { rowProducts } from "../../math/matrices.ts";
+import { scorePlainly, type Scoring } from "../../predict/predictor.ts";
+import type { Additive } from "../../predict/terms.ts";
+import { type Batch, isBag, sliceBatch } from "../../recipe/batch.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
+import { Scorer } from "./scorer.ts";
+
+/** Up to this many rows, laying them out for the kernels takes longer than the sums. */
+const FEW_ROWS = 4;
+/** Sparse terms hold a score for each row and output, so rows are taken about this many bytes of those at a time. */
+const SPARSE_BLOCK_BYTES = 2 ** 25;
+
+/** A batch in parts whose scores fit in memory, however many classes there are. */
+export function* scoringBlocks<B extends Batch>(batch: B, outputs: number): Generator<{ first: number; block: B }> {
+  const hasSparse = batch.inputs.some((input) => isBag(input) || isSparse(input));
+  for (const [first, end] of blocksOf(batch.rows, 8 * outputs, hasSparse ? SPARSE_BLOCK_BYTES : Infinity)) {
+    yield { first, block: sliceBatch(batch, first, end) };
+  }
+}
+
+export function kernelScoring(reporter: Reporter): Scoring {
+  return (score, encoding, batch, visit) => {
+    if (batch.rows <= FEW_ROWS) return scorePlainly(score, encoding, batch, visit);
+    if (score.shape === "quadratic") {
+      return scorePlainly(score, encoding, batch, visit, (a, b, width) => rowProducts(a, b, width, reporter));
+    }
+    for (const { first, block } of scoringBlocks(batch, score.start.length)) {
+      Workspace.borrow((space) => {
+        const scorer = new Scorer(space, encoding.recipe.steps, block, score);
+        const { pitch } = scorer.panels;
+        scorer.run(
+          score,
+          reporter,
+          (panel, scores) => visit({ first: first + panel.first, rows: panel.rows, pitch, scores }),
+        );
+      });
+    }
+  };
+}
+
+/** Every row's scores, one output after another. */
+export function allScores(score: Additive, encoding: Encoding, batch: Batch, reporter: Reporter): Float64Array {
+  const outputs = score.start.length;
+  const all = new Float64Array(outputs * batch.rows);
+  kernelScoring(reporter)(score, encoding, batch, ({ first, rows, pitch, scores }) => {
+    for (let k = 0; k < outputs; k++) all.set(scores.subarray(k * pitch, k * pitch + rows), k * batch.rows + first);
+  });
+  return all;
+}

@@ -1,0 +1,27 @@
+// Some of the rows, weighted to stand for all. Which rows depends on their places alone, not on the chunks.
+import { scrambled } from "../math/random.ts";
+import { takeBatch, type TrainingBatch } from "../recipe/batch.ts";
+import type { Pass } from "./pass.ts";
+
+export interface SampleQuestion {
+  /** For each class, the chance that one of its rows is taken. */
+  readonly chances: Float64Array;
+}
+
+/** 2 to this power rows in a run share their luck, as they share a cache line. */
+const RUN_BITS = 3;
+
+export const SAMPLE: Pass<SampleQuestion, TrainingBatch[]> = {
+  answer({ chances }, batch, _workshop, first): TrainingBatch[] {
+    const { classes } = batch;
+    const chosen: number[] = [];
+    for (let row = 0; row < batch.rows; row++) {
+      const luck = scrambled(((first + row) >> RUN_BITS) + 1);
+      if (luck < chances[classes[row]]) chosen.push(row);
+    }
+    const part = takeBatch(batch, chosen);
+    const weights = new Float64Array(part.rows).map((_, i) => (part.weights?.[i] ?? 1) / chances[part.classes[i]]);
+    return [{ ...part, weights }];
+  },
+  merge: (earlier, later) => [...earlier, ...later],
+};

@@ -1,0 +1,135 @@
+// The first pass of every fit: counts of labels and words, and moments of numbers, within each class.
+import { checkLimit } from "../core/limits.ts";
+import { counted } from "../core/text.ts";
+import { type Codes, type Column, dense, grown, isSparse, type SparseColumn, weighCodes } from "../data/columns.ts";
+import { pooled } from "../math/moments.ts";
+import { addScaled, extent, sum } from "../math/vectors.ts";
+import type { Bag, TrainingBatch } from "../recipe/batch.ts";
+import { kindOf, type Recipe, type Tally, valuesOf } from "../recipe/recipe.ts";
+import type { Interval } from "../recipe/step.ts";
+import {
+  type BagTally,
+  classMoments,
+  type CodesTally,
+  type FeatureTally,
+  type NumbersTally,
+  numbersTally,
+} from "../recipe/tally.ts";
+import { MomentFinder } from "./class_moments.ts";
+import type { Pass } from "./pass.ts";
+
+/** counts[label][class] += weight */
+function countLabels(
+  codes: Codes,
+  labels: number,
+  { classes, weights, rows }: TrainingBatch,
+  classCount: number,
+): Float64Array {
+  const counts = new Float64Array((labels + 1) * classCount);
+  if (weights) {
+    for (let i = 0; i < rows; i++) counts[codes[i] * classCount + classes[i]] += weights[i];
+  } else {
+    for (let i = 0; i < rows; i++) counts[codes[i] * classCount + classes[i]]++;
+  }
+  return counts;
+}
+
+/** Every row starts at the first label, and each stored cell moves one away from it. */
+function countSparseLabels(
+  column: SparseColumn,
+  labels: number,
+  batch: TrainingBatch,
+  classWeights: Float64Array,
+): Float64Array {
+  const classCount = classWeights.length;
+  const counts = grown(classWeights, (labels + 1) * classCount);
+  for (let e = column.start; e < column.end; e++) {
+    const row = column.rows[e];
+    const code = Number.isNaN(column.values[e]) ? labels : column.values[e];
+    const k = batch.classes[row];
+    const weight = batch.weights ? batch.weights[row] : 1;
+    counts[code * classCount + k] += weight;
+    counts[k] = Math.max(0, counts[k] - weight);
+  }
+  return counts;
+}
+
+/** counts[word][class] += weight * count */
+function countWords(bag: Bag, words: number, { classes, weights }: TrainingBatch, classCount: number): Float64Array {
+  const counts = new Float64Array(words * classCount);
+  for (let j = 0; j < bag.columns.length; j++) {
+    const { rows, values, start, end } = bag.columns[j];
+    const line = bag.words[j] * classCount;
+    if (weights) {
+      for (let e = start; e < end; e++) counts[line + classes[rows[e]]] += weights[rows[e]] * values[e];
+    } else {
+      for (let e = start; e < end; e++) counts[line + classes[rows[e]]] += values[e];
+    }
+  }
+  return counts;
+}
+
+function rangeOf(column: Column, rows: number): Interval | undefined {
+  const [low, high] = extent(dense(column, rows));
+  return low <= high ? [low, high] : undefined;
+}
+
+export function tallyBatch(recipe: Recipe, batch: TrainingBatch): Tally {
+  const classCount = recipe.classes.length;
+  const columns = sum(recipe.steps.map((step) => valuesOf(step)?.length ?? 1));
+  checkLimit("encoded columns times classes", columns * classCount, `A model of ${counted(columns, "column")}`);
+  const classWeights = weighCodes(batch.classes, classCount, batch.weights).slice(0, classCount);
+  const moments = new MomentFinder(batch, classWeights);
+  const features = recipe.steps.map((step, j): FeatureTally => {
+    if (step.form === "bag") {
+      const bag = batch.inputs[j] as Bag;
+      return { form: "bag", counts: countWords(bag, step.words.length, batch, classCount), blankRows: bag.blankRows };
+    }
+    const column = batch.inputs[j] as Column;
+    if (step.form === "numbers") {
+      return numbersTally(
+        moments.of(step.name, column),
+        kindOf(step).needsRange ? rangeOf(column, batch.rows) : undefined,
+      );
+    }
+    const counts = isSparse(column)
+      ? countSparseLabels(column, step.labels.length, batch, classWeights)
+      : countLabels(column as Codes, step.labels.length, batch, classCount);
+    return { form: "codes", counts };
+  });
+  return { recipe, rows: batch.rows, classWeights, features };
+}
+
+/** A range that is not known for one part is not known for both, unless that part has no values. */
+function mergeRanges(a: NumbersTally, b: NumbersTally): Interval | undefined {
+  if (a.range && b.range) return [Math.min(a.range[0], b.range[0]), Math.max(a.range[1], b.range[1])];
+  if (sum(a.weights) === 0) return b.range;
+  return sum(b.weights) === 0 ? a.range : undefined;
+}
+
+function mergeFeature(earlier: FeatureTally, later: FeatureTally): FeatureTally {
+  if (later.form === "numbers") {
+    const own = earlier as NumbersTally;
+    const added = classMoments(later);
+    return numbersTally(classMoments(own).map((moments, k) => pooled(moments, added[k])), mergeRanges(own, later));
+  }
+  // A later bag has the earlier one's words, and perhaps more after them.
+  const { counts } = earlier as CodesTally | BagTally;
+  addScaled(later.counts.subarray(0, counts.length), 1, counts);
+  return later.form === "bag" ? { ...later, blankRows: later.blankRows + (earlier as BagTally).blankRows } : later;
+}
+
+/** The tally of both sets of rows. It takes over the arrays of `later`, and leaves `earlier` as it was. */
+export function mergeTallies(earlier: Tally, later: Tally): Tally {
+  return {
+    recipe: later.recipe,
+    rows: earlier.rows + later.rows,
+    classWeights: addScaled(later.classWeights, 1, earlier.classWeights),
+    features: later.features.map((feature, j) => mergeFeature(earlier.features[j], feature)),
+  };
+}
+
+export const TALLY: Pass<Record<never, never>, Tally> = {
+  answer: (_question, batch, { recipe }) => tallyBatch(recipe, batch),
+  merge: mergeTallies,
+};

@@ -1,0 +1,55 @@
+// An additive score, taken apart for one row.
+//
+// A linear model's shares are measured from the average training row: weight * (x - mean of x). Measured from zero, the
+// label that happens to have no column would always get nothing, however much it mattered.
+import { type Column, storedAt } from "../data/columns.ts";
+import { addScaled, rowOf, scaled } from "../math/vectors.ts";
+import type { Bag, Batch } from "../recipe/batch.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import type { BagStep, RecipeStep } from "../recipe/step.ts";
+import { type Additive, type Share, type Term, termValue, type WordTerm } from "./terms.ts";
+
+/** What stands for the word in the share of all the words that a row lacks. */
+export const ABSENT_WORDS = "(absent words)";
+
+/** A linear term's mean over the training rows. A missing cell is the mean cell, so for most terms it is that one's. */
+function averageOf(term: Term, step: RecipeStep, outputs: number): Float64Array {
+  const average = new Float64Array(outputs);
+  if (term.kind !== "words") return average.map((_, k) => termValue(term, step, NaN, k, outputs));
+  step.means.forEach((mean, word) => addScaled(average, mean, rowOf(term.table, word, outputs)));
+  return average;
+}
+
+/** A share for each word in the row and, if they are measured from an average, one for all the others. */
+function wordShares({ table }: WordTerm, step: BagStep, bag: Bag, outputs: number, average?: Float64Array): Share[] {
+  const shares: Share[] = [];
+  const ofAbsent = average && scaled(average, -1);
+  bag.columns.forEach((column, i) => {
+    const count = storedAt(column, 0) as number;
+    if (count === 0) return;
+    const word = bag.words[i];
+    const line = rowOf(table, word, outputs);
+    const mean = average ? step.means[word] : 0;
+    shares.push({ feature: step.name, word: step.words[word], amounts: scaled(line, count - mean) });
+    if (ofAbsent) addScaled(ofAbsent, mean, line);
+  });
+  if (ofAbsent) shares.push({ feature: step.name, word: ABSENT_WORDS, amounts: ofAbsent });
+  return shares;
+}
+
+/** For a batch of one row. The first share is the one that no feature gives. */
+export function additiveShares({ start, terms, startsFrom }: Additive, { steps }: Recipe, { inputs }: Batch): Share[] {
+  const outputs = start.length;
+  const isLinear = startsFrom === "bias";
+  const base = start.slice();
+  const shares = terms.flatMap((term, j): Share[] => {
+    const step = steps[j];
+    const average = isLinear ? averageOf(term, step, outputs) : undefined;
+    if (average) addScaled(base, 1, average);
+    if (term.kind === "words") return wordShares(term, step as BagStep, inputs[j] as Bag, outputs, average);
+    const cell = storedAt(inputs[j] as Column, 0) as number;
+    const amounts = start.map((_, k) => termValue(term, step, cell, k, outputs) - (average?.[k] ?? 0));
+    return [{ feature: step.name, amounts }];
+  });
+  return [{ feature: isLinear ? "average row" : "prior", amounts: base }, ...shares];
+}

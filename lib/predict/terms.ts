@@ -1,0 +1,99 @@
+// Naive Bayes, logistic regression and LDA all score a row as a start plus one term per feature.
+// An output is a class's score. A table has lines of one cell per output.
+import { infiniteValue } from "../core/errors.ts";
+import { type Column, storedAt } from "../data/columns.ts";
+import { standardised } from "../math/moments.ts";
+import type { Bag, Batch } from "../recipe/batch.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import type { NumbersStep, RecipeStep } from "../recipe/step.ts";
+
+/** For codes: a line for each label, then one for missing. */
+export interface LookupTerm {
+  readonly kind: "lookup";
+  readonly table: Float64Array;
+}
+
+/** For a bag: a line for each word, which is multiplied by its count. */
+export interface WordTerm {
+  readonly kind: "words";
+  readonly table: Float64Array;
+}
+
+/** For a number, which is first standardised to z: slope * z. A missing number adds nothing. */
+export interface SlopeTerm {
+  readonly kind: "slope";
+  readonly slopes: Float64Array;
+}
+
+/** The same, with the logarithm of a Gaussian: peak + curvature * (z - mean)^2. */
+export interface GaussianTerm {
+  readonly kind: "gaussian";
+  readonly means: Float64Array;
+  readonly curvatures: Float64Array;
+  readonly peaks: Float64Array;
+}
+
+export type Term = LookupTerm | WordTerm | SlopeTerm | GaussianTerm;
+
+/** @internal */
+export interface Additive {
+  readonly shape: "additive";
+  /** Each output's log prior, or its bias. */
+  readonly start: Float64Array;
+  /** One for each step of the recipe. */
+  readonly terms: readonly Term[];
+  /** A bias depends on how the columns are coded, so only a prior means something by itself. */
+  readonly startsFrom: "prior" | "bias";
+}
+
+/**
+ * One line of an explanation: what a feature, or a word of it, adds to each class's score.
+ * @internal
+ */
+export interface Share {
+  /** The feature, or what the score starts from. */
+  feature: string;
+  /** The word, for a bag of words. */
+  word?: string;
+  /** One amount per class. */
+  amounts: Float64Array;
+}
+
+/** What a cell adds to one of `outputs` scores. The cell is a number or a code, and NaN if it is missing. */
+export function termValue(term: Term, step: RecipeStep, cell: number, output: number, outputs: number): number {
+  if (term.kind === "lookup") {
+    const line = Number.isNaN(cell) ? term.table.length - outputs : cell * outputs;
+    return term.table[line + output];
+  }
+  if (Number.isNaN(cell)) return 0;
+  if (Math.abs(cell) === Infinity) throw infiniteValue(step.name);
+  const { center, scale } = step as NumbersStep;
+  const z = standardised(cell, center, scale);
+  if (term.kind === "slope") return term.slopes[output] * z;
+  const { means, curvatures, peaks } = term as GaussianTerm;
+  return peaks[output] + curvatures[output] * (z - means[output]) ** 2;
+}
+
+/** Every row's scores by plain loops, one output after another. */
+export function additiveScores({ start, terms }: Additive, { steps }: Recipe, { rows, inputs }: Batch): Float64Array {
+  const outputs = start.length;
+  const scores = new Float64Array(outputs * rows);
+  start.forEach((value, k) => scores.fill(value, k * rows, (k + 1) * rows));
+  terms.forEach((term, j) => {
+    if (term.kind === "words") return addWordTerm(scores, term, inputs[j] as Bag, rows, outputs);
+    for (let row = 0; row < rows; row++) {
+      const cell = storedAt(inputs[j] as Column, row) as number;
+      for (let k = 0; k < outputs; k++) scores[k * rows + row] += termValue(term, steps[j], cell, k, outputs);
+    }
+  });
+  return scores;
+}
+
+function addWordTerm(scores: Float64Array, { table }: WordTerm, bag: Bag, rows: number, outputs: number): void {
+  bag.columns.forEach((column, i) => {
+    const line = bag.words[i] * outputs;
+    for (let e = column.start; e < column.end; e++) {
+      for (let k = 0; k < outputs; k++) scores[k * rows + column.rows[e]] += column.values[e] * table[line + k];
+    }
+  });
+}

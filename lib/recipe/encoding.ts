@@ -1,0 +1,133 @@
+// The encoded columns of a recipe's steps, side by side: the x that the weights of a linear model multiply.
+import { infiniteValue } from "../core/errors.ts";
+import { type Codes, type Column, dense, grown } from "../data/columns.ts";
+import { standardised } from "../math/moments.ts";
+import { dot } from "../math/vectors.ts";
+import type { Bag, Batch } from "./batch.ts";
+import { kindOf, type Recipe, type Tally } from "./recipe.ts";
+import type { CodesStep, NumbersStep, RecipeStep } from "./step.ts";
+import type { FeatureTally } from "./tally.ts";
+
+/** Where one step's encoded columns are. */
+export interface Span {
+  readonly step: RecipeStep;
+  readonly first: number;
+  readonly width: number;
+}
+
+/**
+ * Rows are seldom written out in these columns: weights become one term per step instead.
+ * @internal
+ */
+export class Encoding {
+  readonly recipe: Recipe;
+  readonly spans: readonly Span[];
+  /** The number of columns, without the bias. */
+  readonly width: number;
+  /** Each column's mean over the training rows. */
+  readonly means: Float64Array;
+
+  constructor(recipe: Recipe) {
+    const spans: Span[] = [];
+    let first = 0;
+    for (const step of recipe.steps) {
+      spans.push({ step, first, width: step.means.length });
+      first += step.means.length;
+    }
+    this.recipe = recipe;
+    this.spans = spans;
+    this.width = first;
+    this.means = new Float64Array(first);
+    for (const { step, first } of spans) this.means.set(step.means, first);
+  }
+
+  /** Such as "Outlook=Sunny" and "age". */
+  get names(): string[] {
+    return this.recipe.steps.flatMap((step) => kindOf(step).columnNames(step));
+  }
+
+  /** For each column, what turns the data's own units into encoded ones: (x - center) * scale. */
+  get scaling(): { centers: Float64Array; scales: Float64Array } {
+    const centers = new Float64Array(this.width);
+    const scales = new Float64Array(this.width).fill(1);
+    for (const { step, first } of this.spans) {
+      if (step.form !== "numbers") continue;
+      centers[first] = step.center;
+      scales[first] = step.scale;
+    }
+    return { centers, scales };
+  }
+
+  /** Weights, with the bias last, for columns in the data's own units. */
+  inOwnUnits(weights: Float64Array): Float64Array {
+    const { centers, scales } = this.scaling;
+    const slopes = scales.map((scale, j) => weights[j] * scale);
+    const intercept = weights[this.width] - dot(slopes, centers);
+    const own = grown(slopes, this.width + 1);
+    own[this.width] = intercept;
+    return own;
+  }
+
+  /** Each column's mean within each class, a row per class. A class without rows gets the overall means. */
+  classMeans({ features, classWeights }: Omit<Tally, "recipe">): Float64Array {
+    const classes = classWeights.length;
+    const means = new Float64Array(classes * this.width);
+    this.spans.forEach(({ step, first, width }, j) => {
+      for (let k = 0; k < classes; k++) {
+        for (let i = 0; i < width; i++) {
+          const mean = classWeights[k] > 0
+            ? columnSum(step, features[j], i, k, classes) / classWeights[k]
+            : step.means[i];
+          means[k * this.width + first + i] = mean;
+        }
+      }
+    });
+    return means;
+  }
+
+  /** The rows written out in full, one after another. */
+  expand({ rows, inputs }: Batch): Float64Array {
+    const cells = new Float64Array(rows * this.width);
+    this.spans.forEach(({ step, first }, j) => {
+      const own = cells.subarray(first);
+      if (step.form === "codes") {
+        expandCodes(own, this.width, step, dense(inputs[j] as Column, rows, step.labels.length));
+      } else if (step.form === "numbers") expandNumbers(own, this.width, step, dense(inputs[j] as Column, rows));
+      else expandBag(own, this.width, inputs[j] as Bag);
+    });
+    return cells;
+  }
+}
+
+/** The sum of a step's encoded column `i` over the rows of class `k`. */
+function columnSum(step: RecipeStep, tally: FeatureTally, i: number, k: number, classes: number): number {
+  if (tally.form === "numbers") {
+    const { center, scale } = step as NumbersStep;
+    return tally.weights[k] * standardised(tally.means[k], center, scale);
+  }
+  if (step.form !== "codes") return tally.counts[i * classes + k];
+  const missing = tally.counts[step.labels.length * classes + k];
+  return tally.counts[(step.firstEncoded + i) * classes + k] + missing * step.means[i];
+}
+
+function expandCodes(cells: Float64Array, pitch: number, step: CodesStep, codes: Codes): void {
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    if (code === step.labels.length) cells.set(step.means, row * pitch);
+    else if (code >= step.firstEncoded) cells[row * pitch + code - step.firstEncoded] = 1;
+  }
+}
+
+function expandNumbers(cells: Float64Array, pitch: number, step: NumbersStep, values: Float64Array): void {
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Math.abs(value) === Infinity) throw infiniteValue(step.name);
+    cells[row * pitch] = Number.isNaN(value) ? 0 : standardised(value, step.center, step.scale);
+  }
+}
+
+function expandBag(cells: Float64Array, pitch: number, { words, columns }: Bag): void {
+  columns.forEach(({ rows, values, start, end }, i) => {
+    for (let e = start; e < end; e++) cells[rows[e] * pitch + words[i]] = values[e];
+  });
+}

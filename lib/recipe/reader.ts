@@ -1,0 +1,156 @@
+// Applying a recipe to tables, and noticing where they differ from the training data.
+import { ClasslabError } from "../core/errors.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { counted, listOf, quote } from "../core/text.ts";
+import type { Attribute, AttributeType } from "../data/attribute.ts";
+import { type Column, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
+import { matchFields } from "../data/match_fields.ts";
+import type { Notation } from "../data/notation/notation.ts";
+import type { DatasetParts } from "../data/parts.ts";
+import { recode, sameLabels } from "../data/recode.ts";
+import { reconcile } from "../data/reconcile.ts";
+import type { Batch } from "./batch.ts";
+import { warnOfDrift } from "./drift.ts";
+import { kindOf, type Recipe } from "./recipe.ts";
+import type { RecipeStep } from "./step.ts";
+
+/** As much of a table as a recipe reads. */
+export type Columns = Pick<DatasetParts, "fields" | "rows" | "weights" | "notations">;
+
+/** Reads a column as another type, by the way in which the training data wrote it. */
+export type Convert = (field: Field, rows: number, type: AttributeType, trained: Notation) => Field;
+
+/** A column is called blank only if so many gaps in a row would have had less than this chance in training. */
+const BLANK_BY_CHANCE = 1e-3;
+const MOST_LABELS_NAMED = 5;
+
+/**
+ * Reads the chunks of one table. What there is to say of them all is said by `finish`.
+ * @internal
+ */
+export class RecipeReader {
+  readonly recipe: Recipe;
+  readonly #convert: Convert;
+  readonly #reporter: Reporter;
+  readonly #isTraining: boolean;
+  /** For each step, the columns that it reads. */
+  readonly #attributes: readonly Attribute[][];
+  readonly #names: string[] = [];
+  #rows = 0;
+  /** By column, how often each label came that training never saw. */
+  readonly #unknownLabels = new Map<string, Map<string, number>>();
+  /** The columns that have had no value so far, with the share of the training rows that lacked them. */
+  readonly #blank = new Map<string, number>();
+
+  constructor(recipe: Recipe, convert: Convert, reporter: Reporter, isTraining = false) {
+    this.recipe = recipe;
+    this.#convert = convert;
+    this.#reporter = reporter;
+    this.#isTraining = isTraining;
+    this.#attributes = recipe.steps.map((step) => kindOf(step).attributes(step));
+    for (const attributes of this.#attributes) {
+      for (const { name } of attributes) this.#names.push(name);
+    }
+  }
+
+  read(table: Columns): Batch {
+    const { rows, weights } = table;
+    const { steps } = this.recipe;
+    const fields = this.#findFields(table);
+    let next = 0;
+    const columns = steps.map((step, j) =>
+      this.#attributes[j].map((attribute) => this.#cellsOf(fields[next++], attribute, step, table))
+    );
+    if (this.#rows === 0 && !this.#isTraining) warnOfDrift(steps, columns, rows, this.#reporter);
+    this.#rows += rows;
+    const occasion = { rows, isTraining: this.#isTraining, reporter: this.#reporter };
+    const inputs = steps.map((step, j) => kindOf(step).apply(step, columns[j], occasion));
+    return { rows, inputs, weights };
+  }
+
+  #findFields({ fields, rows }: Columns): (Field | undefined)[] {
+    const matched = matchFields(this.#names, fields);
+    if (rows === 0 || !matched.includes(undefined)) return matched;
+    const lacking = this.#names.filter((_, j) => !matched[j]);
+    throw new ClasslabError(
+      `The data lacks ${counted(lacking.length, "column")} that the model was trained on: ${listOf(lacking)}. ` +
+        `Give every column, with null or ? where a value is missing.`,
+    );
+  }
+
+  /** A column in the type and the labels that it had in training. Only a table without rows may lack its field. */
+  #cellsOf(field: Field | undefined, attribute: Attribute, step: RecipeStep, { rows, notations }: Columns): Column {
+    if (!field) return newColumn(attribute, 0);
+    const { name, values } = attribute;
+    const trained = this.recipe.notations.get(name);
+    const own = notations?.get(field.attribute.name);
+    const column = values
+      ? this.#codes(field, rows, name, values, trained, own)
+      : this.#values(field, rows, attribute, trained, own);
+    const mayBeBlank = !this.#isTraining && (this.#rows === 0 || this.#blank.has(name));
+    if (mayBeBlank && !hasValue(column, rows, values?.length)) this.#blank.set(name, step.missingShare);
+    else if (this.#blank.size > 0) this.#blank.delete(name);
+    return column;
+  }
+
+  #values(field: Field, rows: number, { name, type }: Attribute, trained?: Notation, own?: Notation): Column {
+    let { column } = field;
+    if (field.attribute.type !== type) {
+      // A column that was taken for boxes here was not in training, so its blanks are missing.
+      const missing = own?.blank === undefined ? trained?.missing : [own.blank, ...trained?.missing ?? []];
+      column = this.#convert(field, rows, type, { ...trained, missing }).column;
+    }
+    return type !== "string" && (own || trained) ? reconcile(name, column, own, trained) : column;
+  }
+
+  /** A label that training never saw becomes missing. */
+  #codes(
+    field: Field,
+    rows: number,
+    name: string,
+    known: readonly string[],
+    trained?: Notation,
+    own?: Notation,
+  ): Column {
+    if (isThin(field.column, rows) && sameLabels(field.attribute.values, known)) return field.column;
+    const { codes, unknown } = recode(field, rows, known, trained, own);
+    if (unknown.length === 0) return codes;
+    const times = this.#unknownLabels.get(name) ?? new Map<string, number>();
+    this.#unknownLabels.set(name, times);
+    const cells = newCodes(known.length, rows);
+    codes.forEach((code, row) => {
+      const label = unknown[code - known.length];
+      if (label !== undefined) times.set(label, (times.get(label) ?? 0) + 1);
+      cells[row] = Math.min(code, known.length);
+    });
+    return cells;
+  }
+
+  /** Warns of labels that training never saw, and of columns that had no value at all. */
+  finish(): void {
+    for (const [name, times] of this.#unknownLabels) {
+      const named = [...times].slice(0, MOST_LABELS_NAMED);
+      const list = named.map(([label, count]) => `${quote(label)} (${counted(count, "time")})`).join(", ");
+      const others = times.size > named.length ? ` and ${counted(times.size - named.length, "other value")}` : "";
+      const message = `Column ${quote(name)} has ${list}${others}, not seen in training and treated as missing.`;
+      this.#reporter.warn("unknown labels", message);
+    }
+    const blank = [...this.#blank]
+      .filter(([name, missingShare]) => missingShare ** this.#rows < BLANK_BY_CHANCE && !this.#unknownLabels.has(name))
+      .map(([name]) => name);
+    if (this.#rows < 2 || blank.length === 0) return;
+    const subject = blank.length === 1 ? `Column ${listOf(blank)} is` : `Columns ${listOf(blank)} are`;
+    this.#reporter.warn(
+      "blank column",
+      `${subject} blank in all ${counted(this.#rows, "row")}, unlike in training. Every prediction is made without ` +
+        `that evidence, so check how the table was made.`,
+    );
+  }
+
+  /** Reads a table that has no more chunks. */
+  readWhole(table: Columns): Batch {
+    const batch = this.read(table);
+    this.finish();
+    return batch;
+  }
+}

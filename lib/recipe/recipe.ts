@@ -1,0 +1,85 @@
+// How raw columns become a model's inputs. A recipe is plain data: it is learnt once, and a model file holds it.
+import type { Attribute } from "../data/attribute.ts";
+import type { Notations } from "../data/notation/notation.ts";
+import type { RecipeOptions, RecipeStep, StepKind } from "./step.ts";
+import { COUNTS } from "./steps/counts.ts";
+import { DATE } from "./steps/date.ts";
+import { LABELS } from "./steps/labels.ts";
+import { NUMBER } from "./steps/number.ts";
+import { TEXT } from "./steps/text.ts";
+import type { FeatureTally, Totals } from "./tally.ts";
+
+/** A new kind of feature is a file in steps/ and a line here. A column goes to the first kind that takes it. */
+export const STEP_KINDS: Readonly<Record<string, StepKind>> = {
+  labels: LABELS,
+  number: NUMBER,
+  date: DATE,
+  text: TEXT,
+  counts: COUNTS,
+};
+
+/** @internal */
+export interface Recipe {
+  readonly steps: readonly RecipeStep[];
+  /** The name of the class column. */
+  readonly target: string;
+  /** The classes, in declared order. */
+  readonly classes: readonly string[];
+  /** How the training data wrote its columns, the class included. */
+  readonly notations: Notations;
+}
+
+/**
+ * The answer to a fit's first pass.
+ * @internal
+ */
+export interface Tally extends Totals {
+  /** The recipe that read the rows, with all the words that it met. */
+  readonly recipe: Recipe;
+  /** One for each step. */
+  readonly features: readonly FeatureTally[];
+}
+
+export function kindOf(step: RecipeStep): StepKind {
+  return STEP_KINDS[step.kind];
+}
+
+/** Steps that can read these columns, but have learnt nothing yet. */
+export function startSteps(attributes: readonly Attribute[], options: RecipeOptions): RecipeStep[] {
+  const kinds = Object.values(STEP_KINDS);
+  const joint = new Map(kinds.filter(({ isJoint }) => isJoint).map((kind) => [kind, [] as Attribute[]]));
+  const steps: RecipeStep[] = [];
+  for (const attribute of attributes) {
+    const kind = kinds.find((each) => each.takes(attribute, options))!;
+    if (kind.isJoint) joint.get(kind)!.push(attribute);
+    else steps.push(kind.start([attribute], options));
+  }
+  for (const [kind, taken] of joint) if (taken.length > 0) steps.push(kind.start(taken, options));
+  return steps;
+}
+
+/** A copy that can read more training rows, whose new words would otherwise join the original's. */
+export function reopenRecipe(recipe: Recipe): Recipe {
+  const steps = recipe.steps.map((step) => step.form === "bag" ? { ...step, words: [...step.words] } : step);
+  return { ...recipe, steps };
+}
+
+export function learnRecipe(tally: Tally): Recipe {
+  const steps = tally.recipe.steps.map((step, j) => kindOf(step).learn(step, tally.features[j], tally));
+  return { ...tally.recipe, steps };
+}
+
+/** The columns that a recipe reads, without the class. */
+export function attributesOf({ steps }: Recipe): Attribute[] {
+  return steps.flatMap((step) => kindOf(step).attributes(step));
+}
+
+/** The same, and the class column last. */
+export function attributesWithClass(recipe: Recipe): Attribute[] {
+  return [...attributesOf(recipe), { name: recipe.target, type: "nominal", values: [...recipe.classes] }];
+}
+
+/** A step's labels or words, or undefined for a number. */
+export function valuesOf(step: RecipeStep): readonly string[] | undefined {
+  return step.form === "codes" ? step.labels : step.form === "bag" ? step.words : undefined;
+}

@@ -1,0 +1,78 @@
+// Recipes and tallies as a model file holds them.
+import * as v from "valibot";
+import { LIMITS } from "../core/limits.ts";
+import { COUNT, DISTINCT_TEXTS, indexBelow, inTurn, numbers, type Schema } from "../core/stored.ts";
+import { patternSlip } from "../data/notation/date_pattern.ts";
+import { attributesOf, type Recipe, STEP_KINDS } from "./recipe.ts";
+import type { RecipeStep } from "./step.ts";
+import { INTERVAL } from "./steps/number.ts";
+import type { BagTally, CodesTally, FeatureTally, NumbersTally } from "./tally.ts";
+
+function isDatePattern(text: string): boolean {
+  return patternSlip(text) === undefined;
+}
+
+const NOTATION = v.strictObject({
+  name: v.string(),
+  decimal: v.optional(v.picklist([".", ","])),
+  isDecimalAssumed: v.optional(v.boolean()),
+  unit: v.optional(v.string()),
+  shortTime: v.optional(v.picklist(["h:mm", "m:ss"])),
+  dateFormat: v.optional(v.pipe(v.string(), v.check(isDatePattern, "Expected a date pattern"))),
+  firstYear: v.optional(indexBelow(9900)),
+  missing: v.optional(v.array(v.string())),
+  blank: v.optional(v.string()),
+});
+
+const STEP = v.lazy((input): Schema<RecipeStep> => {
+  const kind = String((input as Partial<RecipeStep> | null)?.kind);
+  return Object.hasOwn(STEP_KINDS, kind) ? STEP_KINDS[kind].schema : v.never("Expected a known kind of step");
+});
+
+function readsEachColumnOnce(recipe: Recipe): boolean {
+  const names = [...attributesOf(recipe).map(({ name }) => name), recipe.target];
+  return new Set(names).size === names.length;
+}
+
+export const RECIPE: Schema<Recipe> = v.pipe(
+  v.strictObject({
+    steps: v.array(STEP),
+    target: v.string(),
+    classes: v.pipe(DISTINCT_TEXTS, v.minLength(2), v.maxLength(LIMITS.classes)),
+    notations: v.pipe(
+      v.array(NOTATION),
+      v.transform((notations) => new Map(notations.map(({ name, ...notation }) => [name, notation]))),
+    ),
+  }) as Schema<Recipe>,
+  v.check(readsEachColumnOnce, "Expected columns whose names all differ"),
+);
+
+/** The way back. JSON has no Map, and a column's name may be one that an object cannot have. */
+export function storedRecipe(recipe: Recipe): object {
+  return { ...recipe, notations: Array.from(recipe.notations, ([name, notation]) => ({ name, ...notation })) };
+}
+
+function tallySchema(step: RecipeStep, classes: number): Schema<FeatureTally> {
+  const form = v.literal(step.form);
+  switch (step.form) {
+    case "codes":
+      return v.strictObject({ form, counts: numbers((step.labels.length + 1) * classes, 0) }) as Schema<CodesTally>;
+    case "bag":
+      return v.strictObject({ form, counts: numbers(step.words.length * classes, 0), blankRows: COUNT }) as Schema<
+        BagTally
+      >;
+    case "numbers":
+      return v.strictObject({
+        form,
+        weights: numbers(classes, 0),
+        means: numbers(classes),
+        deviations: numbers(classes, 0),
+        range: v.optional(INTERVAL),
+      }) as Schema<NumbersTally>;
+  }
+}
+
+/** A tally for each step. */
+export function talliesSchema({ steps, classes }: Recipe): Schema<FeatureTally[]> {
+  return inTurn(steps.map((step) => tallySchema(step, classes.length)));
+}

@@ -1,0 +1,48 @@
+// Files of format version 1 give what the release that wrote them gave.
+import assert from "node:assert/strict";
+import { loadModel, NaiveBayes, saveModel } from "classlab";
+import { modelFrom } from "classlab/predict";
+import { assertClose, cells, fileWith, fixturePath, probabilities, quietly, readText } from "../support/helpers.ts";
+
+const frozen = JSON.parse(readText(fixturePath("version1/frozen.json")));
+
+/** JSON has null for a number that is not finite. */
+function assertFrozen(actual, expected, where) {
+  const asJson = JSON.parse(JSON.stringify(actual));
+  const texts = (rows) => rows.map((row) => row.map((cell) => typeof cell === "number" ? 0 : cell));
+  const numbers = (rows) => rows.flat().filter((cell) => typeof cell === "number");
+  assert.deepEqual(texts(asJson), texts(expected), where);
+  assertClose(numbers(asJson), numbers(expected), 1e-12, where);
+}
+
+for (const [table, { rows, models }] of Object.entries(frozen)) {
+  for (const [name, expected] of Object.entries(models)) {
+    Deno.test(`version 1 of ${name} on ${table} predicts as it did, and again once saved anew`, () =>
+      quietly(async () => {
+        const path = fixturePath(`version1/${table}-${name}.json`);
+        const anew = fileWith("anew.json", "");
+        await saveModel(await loadModel(path), anew);
+        assert.equal(JSON.parse(readText(anew)).version, 2);
+        for (const file of [path, anew]) {
+          const model = await loadModel(file);
+          assert.deepEqual(model.predictAll(rows), expected.labels);
+          assertFrozen(probabilities(model, rows), expected.probabilities, "probabilities");
+          assertFrozen(cells(model.scores(rows)), expected.scores, "scores");
+          for (const [method, shown] of Object.entries(expected.tables)) {
+            assertFrozen(cells(model[method]()), shown, method);
+          }
+          const alone = modelFrom(JSON.parse(readText(file)));
+          assertFrozen(alone.predictProba(rows).map(Object.values), expected.probabilities, "classlab/predict");
+        }
+      }));
+  }
+}
+
+Deno.test("a version 1 model can be updated", async () => {
+  const { rows, models: { nb } } = frozen.counts;
+  const model = (await loadModel(fixturePath("version1/counts-nb.json"))).update(rows);
+  const added = cells(new NaiveBayes({ numeric: "counts" }).train(rows).counts());
+  const countOf = (lines, word) => lines.find((line) => line[1] === word).slice(2);
+  const expected = countOf(nb.tables.counts, "w3").map((count, k) => count + countOf(added, "w3")[k]);
+  assert.deepEqual(countOf(cells(model.counts()), "w3"), expected);
+});

@@ -47,6 +47,29 @@ function classRuns({ classes, rows }: TrainingBatch, classCount: number): ClassR
   return { order, ends };
 }
 
+/** The usual run has no weights and no gaps, and is summed without a test for either. Returns false if it had a gap. */
+function addPlainRun(
+  sums: ShiftedSums,
+  k: number,
+  cells: Float64Array,
+  order: Uint32Array,
+  start: number,
+  end: number,
+): boolean {
+  const shift = sums.shifts[k];
+  let first = 0;
+  let second = 0;
+  for (let i = start; i < end; i++) {
+    const d = cells[order[i]] - shift;
+    first += d;
+    second += d * d;
+  }
+  if (Number.isNaN(first)) return false;
+  sums.firsts[k] += first;
+  sums.seconds[k] += second;
+  return true;
+}
+
 function addDense(
   sums: ShiftedSums,
   cells: Float64Array,
@@ -55,18 +78,21 @@ function addDense(
   unit: number,
 ): void {
   const { shifts, firsts, seconds, gaps } = sums;
-  for (let run = 0, i = 0; run < ends.length; run++) {
+  let mayBePlain = !weights && unit === 1;
+  for (let run = 0; run < ends.length; run++) {
     const k = run % shifts.length;
+    const start = run === 0 ? 0 : ends[run - 1];
     const end = ends[run];
-    for (let next = i; next < end && Number.isNaN(shifts[k]); next++) shifts[k] = cells[order[next]] * unit;
+    for (let i = start; i < end && Number.isNaN(shifts[k]); i++) shifts[k] = cells[order[i]] * unit;
+    mayBePlain &&= addPlainRun(sums, k, cells, order, start, end);
+    if (mayBePlain) continue;
     const shift = shifts[k];
     let first = 0;
     let second = 0;
     let missing = 0;
-    for (; i < end; i++) {
-      const row = order[i];
-      const d = cells[row] * unit - shift;
-      const weight = weights ? weights[row] : 1;
+    for (let i = start; i < end; i++) {
+      const d = cells[order[i]] * unit - shift;
+      const weight = weights ? weights[order[i]] : 1;
       if (Number.isNaN(d)) {
         missing += weight;
       } else {

@@ -16,6 +16,9 @@ export interface LikelihoodQuestion {
   readonly isOneOfMany?: boolean;
 }
 
+/** Rows that fit in one block stay loaded between passes, and each further block costs a walk over all the weights. */
+const LEAST_BLOCK_BYTES = 2 ** 25;
+
 export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
   answer({ recipe, outputs, weights, isOneOfMany = false }, batch, { gradients, reporter }): Likelihood {
     const encoding = new Encoding(recipe);
@@ -24,7 +27,8 @@ export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
       logLikelihoods: new Float64Array(outputs.classes.length),
       gradient: new Float64Array(weights.length),
     };
-    for (const { block } of scoringBlocks(batch, outputs.classes.length)) {
+    const blockBytes = Math.max(LEAST_BLOCK_BYTES, weights.byteLength);
+    for (const { block } of scoringBlocks(batch, outputs.classes.length, blockBytes)) {
       gradients.load(block, encoding, outputs, score, isOneOfMany).addTo(total, score, reporter);
     }
     return total;

@@ -16,22 +16,42 @@ import {
   numbersTally,
 } from "../recipe/tally.ts";
 import { MomentFinder } from "./class_moments.ts";
+import { type CodeInput, joinCodes } from "./panels/joint_codes.ts";
 import type { Pass } from "./pass.ts";
 
-/** counts[label][class] += weight */
-function countLabels(
-  codes: Codes,
-  labels: number,
+/** Joined codes are worth their table while it has this many rows for each cell. */
+const ROWS_PER_CELL = 32;
+
+/** counts[code][class] += weight */
+function countCodes(
+  { column, count }: CodeInput,
   { classes, weights, rows }: TrainingBatch,
   classCount: number,
 ): Float64Array {
-  const counts = new Float64Array((labels + 1) * classCount);
+  const counts = new Float64Array(count * classCount);
   if (weights) {
-    for (let i = 0; i < rows; i++) counts[codes[i] * classCount + classes[i]] += weights[i];
+    for (let i = 0; i < rows; i++) counts[column[i] * classCount + classes[i]] += weights[i];
   } else {
-    for (let i = 0; i < rows; i++) counts[codes[i] * classCount + classes[i]]++;
+    for (let i = 0; i < rows; i++) counts[column[i] * classCount + classes[i]]++;
   }
   return counts;
+}
+
+/** The counts of several features' labels. Those with few labels are counted together, by their combinations. */
+function countLabels(inputs: readonly CodeInput[], batch: TrainingBatch, classCount: number): Float64Array[] {
+  const lines = new Float64Array(sum(inputs.map(({ count }) => count)) * classCount);
+  for (const joint of joinCodes(inputs, batch.rows / (ROWS_PER_CELL * classCount))) {
+    const counts = countCodes(joint, batch, classCount);
+    joint.places.forEach((place, at) => {
+      const combination = Math.floor(at / joint.members);
+      for (let k = 0; k < classCount; k++) lines[place * classCount + k] += counts[combination * classCount + k];
+    });
+  }
+  let end = 0;
+  return inputs.map(({ count }) => {
+    end += count * classCount;
+    return lines.subarray(end - count * classCount, end);
+  });
 }
 
 /** Every row starts at the first label, and each stored cell moves one away from it. */
@@ -80,6 +100,11 @@ export function tallyBatch(recipe: Recipe, batch: TrainingBatch): Tally {
   checkLimit("encoded columns times classes", columns * classCount, `A model of ${counted(columns, "column")}`);
   const classWeights = weighCodes(batch.classes, classCount, batch.weights).slice(0, classCount);
   const moments = new MomentFinder(batch, classWeights);
+  const denseCodes = recipe.steps.flatMap((step, j) => {
+    const column = batch.inputs[j] as Codes;
+    return step.form === "codes" && !isSparse(column) ? [{ column, count: step.labels.length + 1 }] : [];
+  });
+  const denseCounts = countLabels(denseCodes, batch, classCount).values();
   const features = recipe.steps.map((step, j): FeatureTally => {
     if (step.form === "bag") {
       const bag = batch.inputs[j] as Bag;
@@ -94,7 +119,7 @@ export function tallyBatch(recipe: Recipe, batch: TrainingBatch): Tally {
     }
     const counts = isSparse(column)
       ? countSparseLabels(column, step.labels.length, batch, classWeights)
-      : countLabels(column as Codes, step.labels.length, batch, classCount);
+      : denseCounts.next().value!;
     return { form: "codes", counts };
   });
   return { recipe, rows: batch.rows, classWeights, features };

@@ -12,13 +12,21 @@ import { Scorer } from "./scorer.ts";
 
 /** Up to this many rows, laying them out for the kernels takes longer than the sums. */
 const FEW_ROWS = 4;
-/** Sparse terms hold a score for each row and output, so rows are taken about this many bytes of those at a time. */
-const SPARSE_BLOCK_BYTES = 2 ** 25;
+/** Sparse terms hold a score for each row and output. Those of a block stay in the processor's cache. */
+const SPARSE_BLOCK_BYTES = 2 ** 22;
 
-/** A batch in parts whose scores fit in memory, however many classes there are. */
-export function* scoringBlocks<B extends Batch>(batch: B, outputs: number): Generator<{ first: number; block: B }> {
+/**
+ * A batch in parts whose scores fit in memory, however many classes there are. A caller that has `ownBytes` of work for
+ * every block gets blocks of at least that size.
+ */
+export function* scoringBlocks<B extends Batch>(
+  batch: B,
+  outputs: number,
+  ownBytes = 0,
+): Generator<{ first: number; block: B }> {
   const hasSparse = batch.inputs.some((input) => isBag(input) || isSparse(input));
-  for (const [first, end] of blocksOf(batch.rows, 8 * outputs, hasSparse ? SPARSE_BLOCK_BYTES : Infinity)) {
+  const mostBytes = hasSparse ? Math.max(SPARSE_BLOCK_BYTES, ownBytes) : Infinity;
+  for (const [first, end] of blocksOf(batch.rows, 8 * outputs, mostBytes)) {
     yield { first, block: sliceBatch(batch, first, end) };
   }
 }

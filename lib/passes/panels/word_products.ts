@@ -11,6 +11,19 @@ function copyLine(target: Float64Array, to: number, source: Float64Array, from: 
   for (let k = 0; k < outputs; k++) target[to + k] = source[from + k];
 }
 
+/** The first `outputs` cells of every line, between arrays whose lines may differ in length. */
+function copyLines(
+  target: Float64Array,
+  targetPitch: number,
+  source: Float64Array,
+  sourcePitch: number,
+  outputs: number,
+): void {
+  if (targetPitch === sourcePitch) return target.set(source);
+  const lines = source.length / sourcePitch;
+  for (let i = 0; i < lines; i++) copyLine(target, i * targetPitch, source, i * sourcePitch, outputs);
+}
+
 /** byRow += C table or, with `intoTable`, table += C' byRow. */
 function multiply(
   space: Workspace,
@@ -35,7 +48,7 @@ function multiply(
   const ends = new Uint32Array(space.buffer, at.ends, mostWords);
   const rows = new Uint32Array(space.buffer, at.rows, PORTION.entries);
   const values = space.doubles(at.values, PORTION.entries);
-  for (let i = 0; i < height; i++) copyLine(rowLines, i * lanes, byRow, i * outputs, outputs);
+  copyLines(rowLines, lanes, byRow, outputs, outputs);
 
   // A portion is entries `from` to `to` of the arrays that `source` shares, so it is copied in one piece.
   const linesInTable = new Uint32Array(mostWords);
@@ -70,8 +83,7 @@ function multiply(
     }
   }
   finishPortion();
-  if (intoTable) return;
-  for (let i = 0; i < height; i++) copyLine(byRow, i * outputs, rowLines, i * lanes, outputs);
+  if (!intoTable) copyLines(byRow, outputs, rowLines, lanes, outputs);
 }
 
 /** scores += C table */

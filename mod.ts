@@ -28,7 +28,10 @@ export { writeArff } from "./lib/formats/arff/write.ts";
 export { type CsvOptions, readCsv, streamCsv } from "./lib/formats/csv/read.ts";
 export { type ParquetOptions, readParquet, streamParquet } from "./lib/formats/parquet/read.ts";
 
-export * from "./lib/models/registry.ts";
+export { NaiveBayes, type NaiveBayesOptions } from "./lib/models/naive_bayes/naive_bayes.ts";
+export { LogisticRegression, type LogisticRegressionOptions } from "./lib/models/logistic/logistic_regression.ts";
+export { LDA, type LDAOptions } from "./lib/models/lda/lda.ts";
+export { QDA, type QDAOptions } from "./lib/models/qda/qda.ts";
 export type { Classifier } from "./lib/models/contract/classifier.ts";
 export type { ModelOptions } from "./lib/models/contract/kind.ts";
 export type { Explanation } from "./lib/models/contract/explanation.ts";

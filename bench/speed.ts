@@ -15,7 +15,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: "string", default: "" }, rounds: { type: "string", default: "5" } },
 });
-const folder = join(tmpdir(), "classlab-bench"), wanted = new RegExp(values.only, "i");
+const folder = join(tmpdir(), "classlab-bench");
+const wanted = new RegExp(values.only, "i");
 const [A, B2, B10, C] = await Promise.all((["A", "B2", "B10", "C"] as const).map((name) => workload(folder, name)));
 
 const jobs: Job[] = [
@@ -53,14 +54,17 @@ function median(samples: Sample[], figure: "ms" | "megabytes"): number {
 const rows = [];
 let allAgree = true;
 for (const { name, target, prepare } of jobs.filter((job) => wanted.test(job.name))) {
-  const sides = await prepare(), ours: Sample[] = [], peer: Sample[] = [];
+  const sides = await prepare();
+  const ours: Sample[] = [];
+  const peer: Sample[] = [];
   // Jobs of a few milliseconds are noisy, and get five times the rounds.
   while (ours.length < Number(values.rounds) * (ours.length && median(peer, "ms") < 100 ? 5 : 1)) {
     peer.push(await sides.peer());
     await sleep(200); // The peer's threads spin for a while after their work.
     ours.push(await sides.ours());
   }
-  const ratio = median(peer, "ms") / median(ours, "ms"), agree = Math.abs(ours[0].answer / peer[0].answer - 1) < 1e-3;
+  const ratio = median(peer, "ms") / median(ours, "ms");
+  const agree = Math.abs(ours[0].answer / peer[0].answer - 1) < 1e-3;
   allAgree &&= agree;
   const figures = [median(peer, "ms"), median(ours, "ms"), ratio].map((figure) =>
     Number(figure.toFixed(figure < 30 ? 1 : 0))

@@ -9,8 +9,8 @@ import { typedPath } from "../lib/cli/places.ts";
 
 const PARTS = "mod.ts predict.ts cli.ts lib input notebooks docs scripts deno.json package.json README.md CHANGELOG.md"
   .split(" ");
-const copy = fs.mkdtempSync(join(tmpdir(), "classlab-pack-")),
-  destination = resolve(Deno.args[0] ? typedPath(Deno.args[0]) : ".");
+const copy = fs.mkdtempSync(join(tmpdir(), "classlab-pack-"));
+const destination = resolve(Deno.args[0] ? typedPath(Deno.args[0]) : ".");
 try {
   fs.mkdirSync(destination, { recursive: true });
   for (const part of PARTS) fs.cpSync(part, join(copy, part), { recursive: true });

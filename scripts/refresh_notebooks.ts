@@ -6,7 +6,8 @@ import { executeNotebook, NOTEBOOK_FOLDER, NOTEBOOKS } from "./execute_notebook.
 for (
   const name of NOTEBOOKS.filter((name) => Deno.args.length === 0 || Deno.args.some((part) => name.includes(part)))
 ) {
-  const path = join(NOTEBOOK_FOLDER, name), notebook = await executeNotebook(await Deno.readTextFile(path));
+  const path = join(NOTEBOOK_FOLDER, name);
+  const notebook = await executeNotebook(await Deno.readTextFile(path));
   for (const { data } of notebook.cells.flatMap((cell) => cell.outputs ?? [])) {
     // plotly.js would add 1.5 MB to each notebook, and `classlab jupyter` serves it.
     if (data?.["text/html"]) {

@@ -23,7 +23,8 @@ export interface Job {
 }
 
 async function timed<T>(work: () => T | Promise<T>, answerOf: (result: T) => number): Promise<Sample> {
-  const start = performance.now(), result = await work();
+  const start = performance.now();
+  const result = await work();
   return { ms: performance.now() - start, answer: answerOf(result) };
 }
 
@@ -87,12 +88,14 @@ export function naiveBayes(
   form: string,
   peerName: string,
 ): Job[] {
-  const model = new NaiveBayes(form === "counts" ? { numeric: "counts" } : {}), request = { form, model: peerName };
+  const model = new NaiveBayes(form === "counts" ? { numeric: "counts" } : {});
+  const request = { form, model: peerName };
   return [{ name: `${name}: train`, target: targets[0], prepare: () => training(path, model, peerName, request) }, {
     name: `${name}: predict`,
     target: targets[1],
     async prepare(): ReturnType<Job["prepare"]> {
-      const data = await readArff(path), trained = model.untrained().train(data);
+      const data = await readArff(path);
+      const trained = model.untrained().train(data);
       const ours = (): Promise<Sample> => timed(() => trained.predictAll(data), (labels) => shareEqual(labels, data));
       return { peerName, ours, peer: () => ask("predict", path, request) };
     },
@@ -124,7 +127,8 @@ export function logistic(name: string, target: number, path: string): Job {
 
 export function ascent(name: string, target: number, path: string): Job {
   const prepare = async (): ReturnType<Job["prepare"]> => {
-    const data = await readArff(path), eta = 0.2 / data.length;
+    const data = await readArff(path);
+    const eta = 0.2 / data.length;
     const train = (): LogisticRegression => new LogisticRegression({ eta, tolerance: 0 }).train(data);
     const ours = (): Promise<Sample> =>
       timed(train, (model) => sum(model.fitted.parameters.runs.map(({ weights }) => l1Norm(weights))));
@@ -148,14 +152,14 @@ export function fileToLabels(
   test = train,
 ): Job {
   const prepare = async (): ReturnType<Job["prepare"]> => {
-    const data = await readArff(test),
-      options = model === "lr" ? (await fastestSolver(train)).options : model === "lda" ? { solver: "lsqr" } : {};
+    const data = await readArff(test);
+    const options = model === "lr" ? (await fastestSolver(train)).options : model === "lda" ? { solver: "lsqr" } : {};
     const run = (command: string[], labels: string): Sample => ({
       ...measure(command),
       answer: shareEqual(readFileSync(labels, "utf8").split("\n"), data),
     });
-    const theirs = join(folder, "peer.labels"),
-      ours = join(folder, model.toUpperCase(), `${basename(train, ".arff")}.labels`);
+    const theirs = join(folder, "peer.labels");
+    const ours = join(folder, model.toUpperCase(), `${basename(train, ".arff")}.labels`);
     return {
       peerName: "pandas, scikit-learn",
       ours: () => run(ourCommand(folder, model, train, "--test", test), ours),

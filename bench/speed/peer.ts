@@ -19,7 +19,8 @@ for (const name of ["CORETYPE", "L2_SIZE", "NUM_THREADS"]) Deno.env.delete(`OPEN
 Deno.env.delete("OMP_NUM_THREADS");
 
 function findPython(): string {
-  const prefix = join(toolsFolder(), "peers"), own = join(prefix, "bin", "python");
+  const prefix = join(toolsFolder(), "peers");
+  const own = join(prefix, "bin", "python");
   if (spawnSync("python3", ["-c", "import sklearn, pandas, arff"]).status === 0) return "python3";
   const create = [
     "create",

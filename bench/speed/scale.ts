@@ -8,7 +8,8 @@ import { measure } from "./peer.ts";
 import { workload } from "./workloads.ts";
 
 export async function scaleTable(folder: string): Promise<Table> {
-  const rows = [], saved = join(folder, "model.json");
+  const rows = [];
+  const saved = join(folder, "model.json");
   for (const name of ["A", "B10"] as const) {
     const files = [await workload(folder, name), await workload(folder, name, 10)];
     const [sample, all] = [(await readArff(files[0])).head(10_000), await readArff(files[1])];
@@ -16,7 +17,8 @@ export async function scaleTable(folder: string): Promise<Table> {
       const [once, tenfold] = files.map((file) =>
         measure(ourCommand(folder, command, file, "--test", file, "--save", saved))
       );
-      const model = await loadModel(saved), inMemory = model.untrained().train(all);
+      const model = await loadModel(saved);
+      const inMemory = model.untrained().train(all);
       const [ours, expected] = [model, inMemory].map((each) =>
         each.predictions(sample).logProbabilities().map(Math.exp)
       );

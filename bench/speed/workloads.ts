@@ -57,10 +57,12 @@ const WORKLOADS = {
 
 /** The path of a workload with `times` its usual rows. */
 export async function workload(folder: string, name: keyof typeof WORKLOADS, times = 1): Promise<string> {
-  const path = join(folder, `${name}x${times}.arff`), { rows, classes, design } = WORKLOADS[name];
+  const path = join(folder, `${name}x${times}.arff`);
+  const { rows, classes, design } = WORKLOADS[name];
   if (existsSync(path)) return path;
   console.error(`Writing ${path}`);
-  const random = seededRandom(1), [attributes, row] = design(random, classes);
+  const random = seededRandom(1);
+  const [attributes, row] = design(random, classes);
   const declarations = [...attributes, `class {${range(classes).map((k) => `class${k}`)}}`];
   await replaceFiles(async (write) => {
     await write(path, `@relation ${name}\n${declarations.map((line) => `@attribute ${line}\n`).join("")}@data\n`);

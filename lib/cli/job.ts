@@ -9,7 +9,6 @@ import type { Dataset } from "../data/dataset.ts";
 import { headerOf, type Rows } from "../data/rows.ts";
 import { DEFAULT_SEED } from "../data/splits.ts";
 import type { Comparison } from "../evaluate/compare.ts";
-import { crossValidation } from "../evaluate/cross_validation.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { DEFAULT_FOLDS } from "../evaluate/folds.ts";
 import { holdOut, type Trial } from "../evaluate/trials.ts";
@@ -75,8 +74,10 @@ export async function readJob({ source, report, isDebugged }: Job, call: Call, r
 }
 
 /** On the test file, or else by cross-validation. */
-export function trialOf({ folding }: Job, { train, test }: Tables, reporter: Reporter): Trial {
-  return test ? holdOut(train, test, reporter) : crossValidation(train, folding, reporter);
+export async function trialOf({ folding }: Job, { train, test }: Tables, reporter: Reporter): Promise<Trial> {
+  if (test) return holdOut(train, test, reporter);
+  const { crossValidation } = await import("../evaluate/cross_validation.ts");
+  return crossValidation(train, folding, reporter);
 }
 
 export interface Findings {

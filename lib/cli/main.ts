@@ -12,7 +12,7 @@ import { IN_CHECKOUT, PACKAGE_ROOT } from "./places.ts";
 
 /** Each is loaded when it is wanted, to keep the lab's runs quick to start. */
 const COMMANDS = new Map<string, () => Command | Promise<Command>>([
-  ...[...CATALOGUE].map(([name, entry]) => [name, () => modelCommand(entry)] as const),
+  ...[...CATALOGUE].map(([name, load]) => [name, async () => modelCommand(await load())] as const),
   ["compare", async () => (await import("./compare_command.ts")).COMPARE],
   ["predict", async () => (await import("./predict_command.ts")).PREDICT],
   ["jupyter", async () => (await import("./jupyter/commands.ts")).JUPYTER],

@@ -6,7 +6,7 @@ import { runAsync, waitFor } from "../core/task.ts";
 import { printable } from "../core/text.ts";
 import type { Outcomes } from "../evaluate/outcomes.ts";
 import { judge } from "../evaluate/trials.ts";
-import type { Entry } from "../models/catalogue.ts";
+import type { ModelClass } from "../models/catalogue.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { type Call, type Command, optionValue } from "./arguments.ts";
 import { DATA_NOTES, JOB_FLAGS, keepResults, planJob, readJob, trialOf } from "./job.ts";
@@ -19,13 +19,14 @@ function flagName(option: string): string {
   return option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-function createModel({ rules, argument, create }: Entry, call: Call): Classifier {
+function createModel(Model: ModelClass, call: Call): Classifier {
+  const { rules, argument } = new Model().kind;
   const valueOf = (name: string, rule: Rule): unknown =>
     name === argument
       ? optionValue(name, call.operands[1], rule)
       : optionValue(`--${flagName(name)}`, call.text(flagName(name)), rule);
   const options = Object.entries(rules).map(([name, rule]) => [name, valueOf(name, rule)]);
-  return create({ ...Object.fromEntries(options), numeric: call.has("counts") ? "counts" : undefined });
+  return new Model({ ...Object.fromEntries(options), numeric: call.has("counts") ? "counts" : undefined });
 }
 
 /** Labels are joined into texts of this many lines. */
@@ -40,14 +41,14 @@ async function writeLabels(write: Write, path: string, { predicted, classes }: O
   }
 }
 
-async function run(entry: Entry, call: Call, reporter: Reporter): Promise<void> {
-  const model = createModel(entry, call);
+async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<void> {
+  const model = createModel(Model, call);
   const folder = call.has("out") ? typedPath(call.text("out")!) : homePath("output");
-  const labelsOf = ({ name }: Source): string => join(folder, entry.command.toUpperCase(), `${name}.labels`);
+  const labelsOf = ({ name }: Source): string => join(folder, model.kind.command.toUpperCase(), `${name}.labels`);
   const job = planJob(call, labelsOf);
   const labels = labelsOf(job.source);
   const tables = await readJob(job, call, reporter);
-  const trial = trialOf(job, tables, reporter);
+  const trial = await trialOf(job, tables, reporter);
 
   const result = await replaceFiles(async (write) => {
     // A stream's labels are written as they come. A table's wait until the long sums are done.
@@ -68,8 +69,8 @@ async function run(entry: Entry, call: Call, reporter: Reporter): Promise<void> 
 }
 
 /** The subcommand of one registered classifier. */
-export function modelCommand(entry: Entry): Command {
-  const { title, command, rules, argument } = entry;
+export function modelCommand(Model: ModelClass): Command {
+  const { title, command, rules, argument } = new Model().kind;
   const ownFlags = Object.entries(rules)
     .filter(([name]) => name !== argument)
     .map(([name, { expected }]) => [flagName(name), ["N", expected]]);
@@ -83,6 +84,6 @@ export function modelCommand(entry: Entry): Command {
       ...Object.fromEntries(ownFlags),
       ...JOB_FLAGS,
     },
-    run: (call, reporter) => run(entry, call, reporter),
+    run: (call, reporter) => run(Model, call, reporter),
   };
 }

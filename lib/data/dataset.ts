@@ -215,9 +215,9 @@ function withEarlierLabels(field: Field, rows: number, earlier: Attribute): Fiel
 
 /** The same Dataset with the types that are asked for. A column that is given a type is not left out. */
 function retyped(data: Dataset, { target: _target, drop: _drop, ...options }: TypeOptions): Dataset {
+  if (!options.types && !options.missing) return data;
   const { fields, rows } = data.parts;
   const { types } = resolveRoles(data.attributes.map(({ name }) => name), { types: options.types });
-  if (types.size === 0 && !options.missing) return data;
   const mayChange = ({ attribute }: Field, j: number): boolean =>
     (types.has(j) && types.get(j) !== attribute.type) || options.missing !== undefined;
   const wanted = Object.fromEntries(

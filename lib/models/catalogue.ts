@@ -1,16 +1,18 @@
+// The classifiers by subcommand. Each loads when it is wanted, which keeps the lab's runs quick to start.
 import type { Classifier } from "./contract/classifier.ts";
-import type { ModelKind } from "./contract/kind.ts";
-import * as registry from "./registry.ts";
+import type { ModelOptions } from "./contract/kind.ts";
 
-/** A registered classifier. */
-export interface Entry extends ModelKind {
-  create(options?: object): Classifier;
+export type ModelClass = new (options?: object) => Classifier;
+
+/** A line here gives a classifier its subcommand, its place in `compare`, and the contract suite. */
+export const CATALOGUE: ReadonlyMap<string, () => Promise<ModelClass>> = new Map<string, () => Promise<ModelClass>>([
+  ["lda", async () => (await import("./lda/lda.ts")).LDA],
+  ["lr", async () => (await import("./logistic/logistic_regression.ts")).LogisticRegression],
+  ["nb", async () => (await import("./naive_bayes/naive_bayes.ts")).NaiveBayes],
+  ["qda", async () => (await import("./qda/qda.ts")).QDA],
+]);
+
+/** One untrained model of each kind. */
+export function everyModel(options?: ModelOptions): Promise<Classifier[]> {
+  return Promise.all([...CATALOGUE.values()].map(async (load) => new (await load())(options)));
 }
-
-/** The registered classifiers, by subcommand. */
-export const CATALOGUE: ReadonlyMap<string, Entry> = new Map(
-  (Object.values(registry) as (new (options?: object) => Classifier)[]).map((Model) => {
-    const { kind } = new Model();
-    return [kind.command, { ...kind, create: (options) => new Model(options) }];
-  }),
-);

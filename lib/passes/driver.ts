@@ -36,5 +36,6 @@ export function* drive<Result>(fit: Fit<Result>, rows: TrainingRows, reporter: R
     const reply = request.kind === "update" ? yield request : yield* answerLocally(request, rows, workshop);
     next = fit.next(reply);
   }
+  workshop.gradients.release();
   return next.value;
 }

@@ -8,14 +8,13 @@ import { type Codes, type Field, gather } from "../data/columns.ts";
 import { convertField } from "../data/convert.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";
 import { matchFields } from "../data/match_fields.ts";
-import type { Notation } from "../data/notation/notation.ts";
 import { recode } from "../data/recode.ts";
 import { eachChunk, type Rows } from "../data/rows.ts";
 import { leftOutNote } from "../data/summary.ts";
 import { indicesWhere } from "../math/vectors.ts";
 import type { TrainingBatch } from "../recipe/batch.ts";
 import { RecipeReader } from "../recipe/reader.ts";
-import { attributesOf, type Recipe, startSteps } from "../recipe/recipe.ts";
+import { namesRead, type Recipe, startSteps } from "../recipe/recipe.ts";
 import type { RecipeOptions } from "../recipe/step.ts";
 
 /** A recipe that can read this data's columns, all but the class and those that are left out. */
@@ -25,17 +24,13 @@ export function startRecipe(data: Dataset, options: RecipeOptions, reporter: Rep
   const leftOut = new Map(data.leftOut);
   leftOut.delete(target);
   const attributes: Attribute[] = [];
-  const notations = new Map<string, Notation>();
-  for (const attribute of data.attributes) {
-    const { name } = attribute;
-    if (leftOut.has(name)) {
-      reporter.warn("column left out", leftOutNote(name, leftOut.get(name)!));
-      continue;
-    }
-    if (name !== target) attributes.push(attribute);
-    const notation = data.parts.notations?.get(name);
-    if (notation) notations.set(name, notation);
+  for (const { attribute } of data.parts.fields) {
+    const reason = leftOut.size > 0 && leftOut.get(attribute.name);
+    if (reason) reporter.warn("column left out", leftOutNote(attribute.name, reason));
+    else if (attribute.name !== target) attributes.push(attribute);
   }
+  const used = data.notations.size > 0 ? new Set([target, ...attributes.map(({ name }) => name)]) : undefined;
+  const notations = new Map([...data.notations].filter(([name]) => used!.has(name)));
   return { steps: startSteps(attributes, options), target, classes, notations };
 }
 
@@ -43,7 +38,7 @@ export function startRecipe(data: Dataset, options: RecipeOptions, reporter: Rep
 export function findClasses(recipe: Recipe, data: Dataset): Field {
   const { fields } = data.parts;
   const field = fields.findLast(({ attribute }) => attribute.name === recipe.target) ??
-    matchFields([recipe.target, ...attributesOf(recipe).map(({ name }) => name)], fields)[0];
+    matchFields([recipe.target, ...namesRead(recipe)], fields)[0];
   if (field) return field;
   throw new ClasslabError(`The data lacks the class column ${quote(recipe.target)}.`);
 }

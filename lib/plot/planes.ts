@@ -62,7 +62,7 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
   const { recipe } = model;
   const features = recipe.steps;
   const isNumber = (step: RecipeStep): boolean =>
-    step.form === "numbers" && kindOf(step).attributes(step)[0].type === "numeric";
+    step.form === "numbers" && kindOf(step).reads(step).type === "numeric";
   const find = columnFinder(features.map(({ name }) => name));
   const numeric = indicesWhere(features.length, (j) => isNumber(features[j]));
   const named = (["x", "y"] as const).map((axis) => asked[axis] === undefined ? undefined : find(asked[axis], axis));

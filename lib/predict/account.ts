@@ -2,7 +2,7 @@
 import type { Cell } from "../core/cell.ts";
 import { cellAt, type Field } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
-import { attributesOf, type Recipe } from "../recipe/recipe.ts";
+import { namesRead, type Recipe } from "../recipe/recipe.ts";
 import type { Predictions } from "./predictions.ts";
 
 /** What one feature, or one word of it, adds to each class's score. */
@@ -33,7 +33,7 @@ export interface Account {
 
 /** `fields` are the row as it was given. */
 export function accountFor(predictions: Predictions, recipe: Recipe, fields: readonly Field[]): Account {
-  const names = attributesOf(recipe).map(({ name }) => name);
+  const names = namesRead(recipe);
   const matched = matchFields(names, fields);
   const cells = new Map(names.map((name, j) => [name, cellAt(matched[j]!, 0)]));
   const [start, ...shares] = predictions.shares();

@@ -6,7 +6,7 @@ import type { Attribute } from "../data/attribute.ts";
 import type { Field } from "../data/columns.ts";
 import { areRecords, plainField, recordColumns, type Row } from "../data/records.ts";
 import { RecipeReader } from "../recipe/reader.ts";
-import { attributesOf, attributesWithClass, type Recipe } from "../recipe/recipe.ts";
+import { attributesWithClass, namesRead, type Recipe } from "../recipe/recipe.ts";
 import { type Account, accountFor } from "./account.ts";
 import { Predictions } from "./predictions.ts";
 import { type Predictor, scorePlainly } from "./predictor.ts";
@@ -31,7 +31,7 @@ export class SavedModel {
   constructor(predictor: Predictor, { onWarning = warnOnConsole }: SavedModelOptions) {
     this.#predictor = predictor;
     this.#showWarning = onWarning;
-    this.#findColumn = finder(attributesOf(this.#recipe).map(({ name }) => name));
+    this.#findColumn = finder(namesRead(this.#recipe));
   }
 
   get #recipe(): Recipe {

@@ -11,8 +11,8 @@ import { recode, sameLabels } from "../data/recode.ts";
 import { reconcile } from "../data/reconcile.ts";
 import type { Batch } from "./batch.ts";
 import { warnOfDrift } from "./drift.ts";
-import { kindOf, type Recipe } from "./recipe.ts";
-import type { RecipeStep } from "./step.ts";
+import { kindOf, namesRead, type Recipe } from "./recipe.ts";
+import type { RawColumns, RecipeStep } from "./step.ts";
 
 /** As much of a table as a recipe reads. */
 export type Columns = Pick<DatasetParts, "fields" | "rows" | "weights" | "notations">;
@@ -33,9 +33,6 @@ export class RecipeReader {
   readonly #convert: Convert;
   readonly #reporter: Reporter;
   readonly #isTraining: boolean;
-  /** For each step, the columns that it reads. */
-  readonly #attributes: readonly Attribute[][];
-  readonly #names: string[] = [];
   #rows = 0;
   /** By column, how often each label came that training never saw. */
   readonly #unknownLabels = new Map<string, Map<string, number>>();
@@ -47,10 +44,6 @@ export class RecipeReader {
     this.#convert = convert;
     this.#reporter = reporter;
     this.#isTraining = isTraining;
-    this.#attributes = recipe.steps.map((step) => kindOf(step).attributes(step));
-    for (const attributes of this.#attributes) {
-      for (const { name } of attributes) this.#names.push(name);
-    }
   }
 
   read(table: Columns): Batch {
@@ -58,9 +51,12 @@ export class RecipeReader {
     const { steps } = this.recipe;
     const fields = this.#findFields(table);
     let next = 0;
-    const columns = steps.map((step, j) =>
-      this.#attributes[j].map((attribute) => this.#cellsOf(fields[next++], attribute, step, table))
-    );
+    const columns = steps.map((step) => {
+      const raw = kindOf(step).reads(step);
+      const own = raw.names.map((name) => this.#cellsOf(fields[next++], name, raw, table));
+      if (!this.#isTraining) own.forEach((column, i) => this.#noteIfBlank(raw.names[i], column, rows, raw, step));
+      return own;
+    });
     if (this.#rows === 0 && !this.#isTraining) warnOfDrift(steps, columns, rows, this.#reporter);
     this.#rows += rows;
     const occasion = { rows, isTraining: this.#isTraining, reporter: this.#reporter };
@@ -69,9 +65,10 @@ export class RecipeReader {
   }
 
   #findFields({ fields, rows }: Columns): (Field | undefined)[] {
-    const matched = matchFields(this.#names, fields);
+    const names = namesRead(this.recipe);
+    const matched = matchFields(names, fields);
     if (rows === 0 || !matched.includes(undefined)) return matched;
-    const lacking = this.#names.filter((_, j) => !matched[j]);
+    const lacking = names.filter((_, j) => !matched[j]);
     throw new ClasslabError(
       `The data lacks ${counted(lacking.length, "column")} that the model was trained on: ${listOf(lacking)}. ` +
         `Give every column, with null or ? where a value is missing.`,
@@ -79,21 +76,22 @@ export class RecipeReader {
   }
 
   /** A column in the type and the labels that it had in training. Only a table without rows may lack its field. */
-  #cellsOf(field: Field | undefined, attribute: Attribute, step: RecipeStep, { rows, notations }: Columns): Column {
-    if (!field) return newColumn(attribute, 0);
-    const { name, values } = attribute;
-    const trained = this.recipe.notations.get(name);
-    const own = notations?.get(field.attribute.name);
-    const column = values
-      ? this.#codes(field, rows, name, values, trained, own)
-      : this.#values(field, rows, attribute, trained, own);
-    const mayBeBlank = !this.#isTraining && (this.#rows === 0 || this.#blank.has(name));
-    if (mayBeBlank && !hasValue(column, rows, values?.length)) this.#blank.set(name, step.missingShare);
-    else if (this.#blank.size > 0) this.#blank.delete(name);
-    return column;
+  #cellsOf(field: Field | undefined, name: string, { type, labels }: RawColumns, { rows, notations }: Columns): Column {
+    if (!field) return newColumn({ name, type, values: labels } as Attribute, 0);
+    const trained = this.recipe.notations.size > 0 ? this.recipe.notations.get(name) : undefined;
+    const own = notations?.size ? notations.get(field.attribute.name) : undefined;
+    return labels
+      ? this.#codes(field, rows, name, labels, trained, own)
+      : this.#values(field, rows, name, type, trained, own);
   }
 
-  #values(field: Field, rows: number, { name, type }: Attribute, trained?: Notation, own?: Notation): Column {
+  #noteIfBlank(name: string, column: Column, rows: number, { labels }: RawColumns, { missingShare }: RecipeStep): void {
+    const wasBlank = this.#rows === 0 || this.#blank.has(name);
+    if (wasBlank && !hasValue(column, rows, labels?.length)) this.#blank.set(name, missingShare);
+    else if (this.#blank.size > 0) this.#blank.delete(name);
+  }
+
+  #values(field: Field, rows: number, name: string, type: AttributeType, trained?: Notation, own?: Notation): Column {
     let { column } = field;
     if (field.attribute.type !== type) {
       // A column that was taken for boxes here was not in training, so its blanks are missing.

@@ -1,5 +1,5 @@
 // How raw columns become a model's inputs. A recipe is plain data: it is learnt once, and a model file holds it.
-import type { Attribute } from "../data/attribute.ts";
+import { type Attribute, ATTRIBUTE_TYPES } from "../data/attribute.ts";
 import type { Notations } from "../data/notation/notation.ts";
 import type { RecipeOptions, RecipeStep, StepKind } from "./step.ts";
 import { COUNTS } from "./steps/counts.ts";
@@ -47,14 +47,18 @@ export function kindOf(step: RecipeStep): StepKind {
 /** Steps that can read these columns, but have learnt nothing yet. */
 export function startSteps(attributes: readonly Attribute[], options: RecipeOptions): RecipeStep[] {
   const kinds = Object.values(STEP_KINDS);
-  const joint = new Map(kinds.filter(({ isJoint }) => isJoint).map((kind) => [kind, [] as Attribute[]]));
+  const takers = Object.fromEntries(
+    ATTRIBUTE_TYPES.map((type) => [type, kinds.find((kind) => kind.takes(type, options))!]),
+  );
   const steps: RecipeStep[] = [];
   for (const attribute of attributes) {
-    const kind = kinds.find((each) => each.takes(attribute, options))!;
-    if (kind.isJoint) joint.get(kind)!.push(attribute);
-    else steps.push(kind.start([attribute], options));
+    const kind = takers[attribute.type];
+    if (!kind.isJoint) steps.push(kind.start([attribute], options));
   }
-  for (const [kind, taken] of joint) if (taken.length > 0) steps.push(kind.start(taken, options));
+  for (const kind of kinds.filter(({ isJoint }) => isJoint)) {
+    const taken = attributes.filter(({ type }) => takers[type] === kind);
+    if (taken.length > 0) steps.push(kind.start(taken, options));
+  }
   return steps;
 }
 
@@ -71,10 +75,19 @@ export function learnRecipe(tally: Tally): Recipe {
 
 /** The columns that a recipe reads, without the class. */
 export function attributesOf({ steps }: Recipe): Attribute[] {
-  return steps.flatMap((step) => kindOf(step).attributes(step));
+  return steps.flatMap((step) => {
+    const { names, type, labels } = kindOf(step).reads(step);
+    return names.map((name) => (labels ? { name, type, values: labels } : { name, type }) as Attribute);
+  });
 }
 
-/** The same, and the class column last. */
+/** Their names. Counts may have very many, which are then not copied. */
+export function namesRead({ steps }: Recipe): readonly string[] {
+  const [first = [], ...others] = steps.map((step) => kindOf(step).reads(step).names);
+  return others.length === 0 ? first : [first, ...others].flat();
+}
+
+/** The columns that a recipe reads, and the class column last. */
 export function attributesWithClass(recipe: Recipe): Attribute[] {
   return [...attributesOf(recipe), { name: recipe.target, type: "nominal", values: [...recipe.classes] }];
 }

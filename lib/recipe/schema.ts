@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { LIMITS } from "../core/limits.ts";
 import { COUNT, DISTINCT_TEXTS, indexBelow, inTurn, numbers, type Schema } from "../core/stored.ts";
 import { patternSlip } from "../data/notation/date_pattern.ts";
-import { attributesOf, type Recipe, STEP_KINDS } from "./recipe.ts";
+import { namesRead, type Recipe, STEP_KINDS } from "./recipe.ts";
 import type { RecipeStep } from "./step.ts";
 import { INTERVAL } from "./steps/number.ts";
 import type { BagTally, CodesTally, FeatureTally, NumbersTally } from "./tally.ts";
@@ -30,7 +30,7 @@ const STEP = v.lazy((input): Schema<RecipeStep> => {
 });
 
 function readsEachColumnOnce(recipe: Recipe): boolean {
-  const names = [...attributesOf(recipe).map(({ name }) => name), recipe.target];
+  const names = [...namesRead(recipe), recipe.target];
   return new Set(names).size === names.length;
 }
 

@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import type { Reporter } from "../core/reporter.ts";
 import { numbers, type Schema, SHARE } from "../core/stored.ts";
-import type { Attribute } from "../data/attribute.ts";
+import type { Attribute, AttributeType } from "../data/attribute.ts";
 import type { Column } from "../data/columns.ts";
 import type { Input } from "./batch.ts";
 import type { FeatureTally, Totals } from "./tally.ts";
@@ -57,6 +57,14 @@ export interface RecipeOptions {
   readonly dampensCounts: boolean;
 }
 
+/** The columns that a step reads, which are all of one type. */
+export interface RawColumns {
+  readonly names: readonly string[];
+  readonly type: AttributeType;
+  /** For a nominal column. */
+  readonly labels?: readonly string[];
+}
+
 /** The rows that a step is reading. */
 export interface Occasion {
   readonly rows: number;
@@ -75,13 +83,12 @@ export interface StepKind<Step extends RecipeStep = RecipeStep, Tally extends Fe
   readonly needsRange?: boolean;
   /** What to tell the user when most values are far from the training rows. */
   readonly driftAdvice?: string;
-  takes(attribute: Attribute, options: RecipeOptions): boolean;
+  takes(type: AttributeType, options: RecipeOptions): boolean;
   /** A step that can read training rows, but has learnt nothing yet. */
   start(attributes: readonly Attribute[], options: RecipeOptions): Step;
   learn(step: Step, tally: Tally, totals: Totals): Step;
-  /** The columns that it reads. */
-  attributes(step: Step): Attribute[];
-  /** `columns` are of the types that `attributes` gives. */
+  reads(step: Step): RawColumns;
+  /** `columns` are those that it reads, each in the type that it had in training. */
   apply(step: Step, columns: readonly Column[], occasion: Occasion): Input;
   /** The names of its encoded columns. */
   columnNames(step: Step): readonly string[];

@@ -11,7 +11,8 @@ const LAB_FILES = input("tennis_train", "tennis_test", "zoo_train", "zoo_test");
 
 for (const [command, name, ...eta] of [["nb", "tennis"], ["nb", "zoo"], ["lr", "tennis", ".1"], ["lr", "zoo", ".1"]]) {
   Deno.test(`${command} ${name} prints the lab's result and writes its labels`, async () => {
-    const folder = folderWith(LAB_FILES), stdout = readText(fixturePath(`reference/${command}-${name}.stdout`));
+    const folder = folderWith(LAB_FILES);
+    const stdout = readText(fixturePath(`reference/${command}-${name}.stdout`));
     assert.deepEqual(await task(folder, command, name, ...eta), { code: 0, stdout, stderr: "" });
     const { predictions } = reference(name)[command === "nb" ? "naiveBayes" : "gradientAscent"];
     assert.equal(
@@ -64,8 +65,8 @@ Deno.test("a bad file gives status 1 and its line, and leaves the output", async
 });
 
 Deno.test("--debug prints the lab's quantities before the result", async () => {
-  const folder = folderWith(LAB_FILES),
-    [nb, lr] = [await task(folder, "nb", "tennis", "--debug"), await task(folder, "lr", "tennis", ".1", "--debug")];
+  const folder = folderWith(LAB_FILES);
+  const [nb, lr] = [await task(folder, "nb", "tennis", "--debug"), await task(folder, "lr", "tennis", ".1", "--debug")];
   assert.match(nb.stdout, /Overcast +0 +4[^]*1 +No +No +-3\.83858 +0\.0215242 +0\.704247[^]*Accuracy: 0\.928571/);
   assert.match(lr.stdout, /2 +0\.580351 +1\.68108[^]*Outlook=Sunny +-0\.05 +-0\.152533 +-2\.46912[^]*Accuracy: 1\.0/);
   // Row 1 is Sunny, Hot, High and Weak, and its score is w . x although it is a No.
@@ -77,8 +78,10 @@ Deno.test("--debug prints the lab's quantities before the result", async () => {
 });
 
 Deno.test("--json has every row, and a name not in input/ falls back to the bundled sample", async () => {
-  const folder = folderWith(), { stdout, stderr } = await task(folder, "lda", "titanic", "--json", "--out", "mine");
-  const result = JSON.parse(stdout), expected = reference("titanic").lda;
+  const folder = folderWith();
+  const { stdout, stderr } = await task(folder, "lda", "titanic", "--json", "--out", "mine");
+  const result = JSON.parse(stdout);
+  const expected = reference("titanic").lda;
   assert.deepEqual([result.classes, result.correct, result.total, result.confusion, result.predictions], [
     ["No", "Yes"],
     344,
@@ -92,8 +95,8 @@ Deno.test("--json has every row, and a name not in input/ falls back to the bund
 });
 
 Deno.test("a file alone is cross-validated, with --target and --drop", async () => {
-  const folder = folderWith(LAB_FILES),
-    args = ["input/tennis_train.arff", "--target", "wind", "--drop", "Outlook,class", "--folds", "3", "--json"];
+  const folder = folderWith(LAB_FILES);
+  const args = ["input/tennis_train.arff", "--target", "wind", "--drop", "Outlook,class", "--folds", "3", "--json"];
   const result = JSON.parse((await task(folder, "qda", ...args)).stdout);
   assert.deepEqual([result.classes, result.total, result.foldAccuracies.length], [["Strong", "Weak"], 14, 3]);
 });

@@ -13,7 +13,8 @@ const FILES = {
 };
 
 Deno.test("a semicolon CSV is compared, saved, used in a new process and reported", async () => {
-  const folder = folderWith(FILES), ranked = await task(folder, "compare", "old.csv", "--folds", "3");
+  const folder = folderWith(FILES);
+  const ranked = await task(folder, "compare", "old.csv", "--folds", "3");
   assert.match(ranked.stdout, /3-fold[^]*Naive Bayes[^]*Majority class/);
   assert.equal(ranked.stderr.match(/"id" is a running number/g).length, 1);
 
@@ -24,8 +25,8 @@ Deno.test("a semicolon CSV is compared, saved, used in a new process and reporte
   assert.deepEqual(report.match(/(?<=<h2>)[^<]+/g), ["Results", "Model", "Training data", "Mistakes"]);
   assert.ok(!report.includes("<img src=x>") && report.includes("&#60;img src=x&#62;"));
 
-  const model = await loadModel(join(folder, "m.json")),
-    fresh = await readCsv(join(folder, "new.TSV"), { like: model });
+  const model = await loadModel(join(folder, "m.json"));
+  const fresh = await readCsv(join(folder, "new.TSV"), { like: model });
   const [header, ...lines] = (await task(folder, "predict", "m.json", "new.TSV")).stdout.trimEnd().split("\n").map((
     text,
   ) => text.split(","));
@@ -38,7 +39,8 @@ Deno.test("a semicolon CSV is compared, saved, used in a new process and reporte
 });
 
 Deno.test("Parquet works on the command line", async () => {
-  const folder = folderWith(), [train, test] = await sample("titanic");
+  const folder = folderWith();
+  const [train, test] = await sample("titanic");
   train.df.writeParquet(join(folder, "a.parquet"));
   test.df.writeParquet(join(folder, "b.parquet"));
   assert.match((await task(folder, "nb", "a.parquet", "--test", "b.parquet")).stdout, /335 out of 436/);

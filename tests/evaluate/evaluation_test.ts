@@ -35,7 +35,8 @@ import {
 import { inChunks, mixed } from "../support/tables.ts";
 
 const [[train, test], zoo, [iris]] = await Promise.all(["titanic", "zoo", "iris"].map(sample));
-const model = new NaiveBayes().train(train), result = evaluate(model, test);
+const model = new NaiveBayes().train(train);
+const result = evaluate(model, test);
 
 Deno.test("the figures on titanic are scikit-learn's", () => {
   const expected = reference("peers").naiveBayesOnTitanic;
@@ -113,8 +114,8 @@ Deno.test("curves name their positive class, and calibration adds up", () => {
 });
 
 Deno.test("an undefined figure is undefined, and shown so", () => {
-  const onZoo = evaluate(new NaiveBayes().train(zoo[0]), zoo[1]),
-    oneClass = evaluate(model, test.filter((row) => row.survived === "No" && model.predict(row) === "No"));
+  const onZoo = evaluate(new NaiveBayes().train(zoo[0]), zoo[1]);
+  const oneClass = evaluate(model, test.filter((row) => row.survived === "No" && model.predict(row) === "No"));
   assert.deepEqual([onZoo.perClass.row(2).precision, onZoo.perClass.row(2).recall], [null, 0]);
   assert.match(String(onZoo), /undefined[^]*never predicted/);
   assert.deepEqual([oneClass.auc, oneClass.kappa, JSON.parse(JSON.stringify(oneClass)).auc], [
@@ -134,7 +135,9 @@ Deno.test("a test class that the model lacks counts as wrong", async () => {
 });
 
 Deno.test("cross-validation learns everything anew from each fold's training rows", () => {
-  const data = mixed(), folds = range(90).map((i) => i % 4), blank = new LogisticRegression();
+  const data = mixed();
+  const folds = range(90).map((i) => i % 4);
+  const blank = new LogisticRegression();
   const found = cells(crossValidate(blank, data, { folds }).probabilities);
   for (const fold of range(4)) {
     const byHand = new LogisticRegression().train(data.filter((_, i) => folds[i] !== fold));

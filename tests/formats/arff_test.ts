@@ -41,8 +41,8 @@ for (const [name, expected] of Object.entries(JSON.parse(readText(fixturePath("a
 }
 
 function parse(bytes, cuts = []) {
-  const parser = new ArffParser("made.arff"),
-    ends = [...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
+  const parser = new ArffParser("made.arff");
+  const ends = [...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
   ends.forEach((end, i) => parser.push(bytes.subarray(ends[i - 1] ?? 0, end)));
   parser.end();
   return parser.take();
@@ -67,7 +67,8 @@ const written = fc.array(column, { minLength: 1, maxLength: 5 }).chain((columns)
     fc.array(fc.nat(), { minLength: 9 }),
   ).map(([rows, choices]) => {
     let turn = 0;
-    const pick = (...items) => items[choices[turn++ % choices.length] % items.length], end = pick("\n", "\r\n", "\r");
+    const pick = (...items) => items[choices[turn++ % choices.length] % items.length];
+    const end = pick("\n", "\r\n", "\r");
     const spell = (value) => {
       if (typeof value !== "string") return value === null ? "?" : pick(String(value), value.toExponential());
       const mark = /^[ab1é日]+$/.test(value) ? pick("", "'", '"') : pick("'", '"');
@@ -90,7 +91,8 @@ const written = fc.array(column, { minLength: 1, maxLength: 5 }).chain((columns)
 Deno.test("a table reads back the same under any quoting, cut at any byte, and after writeArff", async () => {
   await fc.assert(
     fc.asyncProperty(written, fc.array(fc.nat()), async ({ attributes, rows, bytes }, cuts) => {
-      const data = parse(bytes, cuts), expected = JSON.parse(JSON.stringify({ attributes, rows }));
+      const data = parse(bytes, cuts);
+      const expected = JSON.parse(JSON.stringify({ attributes, rows }));
       assert.deepEqual(contents(data), expected);
       assert.deepEqual(contents(await roundTrip(data)), expected);
     }),
@@ -170,8 +172,8 @@ Deno.test("gzip is read, and a cut-off one is refused", async () => {
 });
 
 Deno.test("a stream gives every row, in several chunks, each time it is read", async () => {
-  const [head, body] = titanic.split(/(?<=@data\n)/i),
-    stream = await streamArff(fileWith("big.arff", head + body.repeat(500)));
+  const [head, body] = titanic.split(/(?<=@data\n)/i);
+  const stream = await streamArff(fileWith("big.arff", head + body.repeat(500)));
   for (const _ of [1, 2]) {
     const lengths = (await Array.fromAsync(stream)).map((chunk) => chunk.length);
     assert.ok(lengths.length > 1);
@@ -180,8 +182,8 @@ Deno.test("a stream gives every row, in several chunks, each time it is read", a
 });
 
 Deno.test("input past a limit is refused by the limit's name", async () => {
-  const header = "@relation r\n@attribute s string\n@data\n",
-    labels = (count) => Array.from({ length: count }, (_, i) => `v${i}`);
+  const header = "@relation r\n@attribute s string\n@data\n";
+  const labels = (count) => Array.from({ length: count }, (_, i) => `v${i}`);
   await assert.rejects(arff(header + "x".repeat(17 * 2 ** 20)), /line 4.*bytes per value/);
   await assert.rejects(arff(header + "x".repeat(65 * 2 ** 20)), /line 4.*bytes per line/);
   await assert.rejects(arff(`@relation r\n@attribute c {${labels(1_000_001)}}\n@data\n`), /labels per column/);

@@ -20,7 +20,9 @@ const ROWS = Array.from(
   ],
 );
 const join = (rows, delimiter = ",", end = "\n") => rows.map((row) => row.join(delimiter) + end).join("");
-const ALL = [HEADER, ...ROWS], CLEAN = join(ALL), each = (change) => ALL.map((row) => row.map(change));
+const ALL = [HEADER, ...ROWS];
+const CLEAN = join(ALL);
+const each = (change) => ALL.map((row) => row.map(change));
 const read = (text, options, name = "data.csv") => quietly(() => readCsv(fileWith(name, text), options));
 const withCell = (row, column, text) => join(ALL.with(row, ALL[row].with(column, text)));
 
@@ -196,8 +198,8 @@ Deno.test("a stream has the types of the whole file, and trains the model that m
 });
 
 Deno.test("a test file takes the training file's types, under headers in any case or order", async () => {
-  const train = await read("code,x,c\n01,1,a\nA7,2,b\nB1,3,a\nC2,5,b\n"),
-    test = await read("X,CODE\n2,01\n", { like: train });
+  const train = await read("code,x,c\n01,1,a\nA7,2,b\nB1,3,a\nC2,5,b\n");
+  const test = await read("X,CODE\n2,01\n", { like: train });
   assert.deepEqual(cells(test), [[2, "01"]]);
   const model = new NaiveBayes().train(train);
   assert.deepEqual(probabilities(model, test), probabilities(model, { code: "01", x: 2 }));

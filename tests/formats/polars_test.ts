@@ -17,7 +17,8 @@ Deno.test("a Dataset's DataFrame has true types and nulls", () => {
 
 Deno.test("every ordinary polars type comes in", async () => {
   const numbers = ["Int8", "Int16", "Int32", "Int64", "UInt8", "UInt16", "UInt32", "UInt64", "Float32", "Float64"];
-  const day = new Date("2024-02-29"), days = pl.Series("", [day, null, day]);
+  const day = new Date("2024-02-29");
+  const days = pl.Series("", [day, null, day]);
   const frame = pl.DataFrame([
     ...numbers.map((type) => pl.Series(type, [1, null, 3]).cast(pl[type])),
     pl.Series("flag", [true, null, false]),
@@ -27,7 +28,8 @@ Deno.test("every ordinary polars type comes in", async () => {
     pl.Series("nulls", [null, null, null]),
     pl.Series("word", ["10", "9", "10"]),
   ]);
-  const data = Dataset.from(frame), path = fileWith("frame.arff", "");
+  const data = Dataset.from(frame);
+  const path = fileWith("frame.arff", "");
   assert.deepEqual(cells(data).slice(0, 2), [[...numbers.map(() => 1), "true", "z", day, day, null, "10"], [
     ...Array(15).fill(null),
     "9",

@@ -40,8 +40,8 @@ async function assertWorks(folder, command, ...runtimes) {
 
 /** A repository of the checkout's files as they are now, committed or not. */
 async function clone() {
-  const folder = folderWith(),
-    { stdout } = await succeed(ROOT, "git", "ls-files", "--cached", "--others", "--exclude-standard");
+  const folder = folderWith();
+  const { stdout } = await succeed(ROOT, "git", "ls-files", "--cached", "--others", "--exclude-standard");
   for (const file of stdout.split("\n").filter((file) => file && existsSync(join(ROOT, file)))) {
     cpSync(join(ROOT, file), join(folder, file));
   }
@@ -69,7 +69,8 @@ async function installWithNpm(source) {
 }
 
 Deno.test("npm installs the tarball, with its types", async () => {
-  const packed = folderWith(), { code, stderr } = await task(ROOT, "pack", packed);
+  const packed = folderWith();
+  const { code, stderr } = await task(ROOT, "pack", packed);
   assert.equal(code, 0, stderr);
   const folder = await installWithNpm(join(packed, readdirSync(packed)[0]));
   writeFileSync(
@@ -85,7 +86,8 @@ Deno.test("npm installs the tarball, with its types", async () => {
 Deno.test("npm installs from a git URL", async () => void await installWithNpm(`git+file://${await clone()}`));
 
 Deno.test("Deno installs the command and links the library from a clone", async () => {
-  const source = await clone(), root = folderWith();
+  const source = await clone();
+  const root = folderWith();
   const folder = project({
     "deno.json": JSON.stringify({ links: [source], imports: { classlab: "jsr:@classlab/classlab" } }),
   });

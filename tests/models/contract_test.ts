@@ -15,7 +15,8 @@ import {
 } from "../support/helpers.ts";
 import { inChunks, mixed, MIXED_TYPES, mixedRows, MODELS } from "../support/tables.ts";
 
-const rows = mixedRows(), data = mixed();
+const rows = mixedRows();
+const data = mixed();
 const changed = (change) => Dataset.from(rows.map((row, i) => ({ ...change(row, i), kind: row.kind })), MIXED_TYPES);
 const HEADER = "@relation r\n@attribute f {u,v,w}\n@attribute x numeric\n@attribute c {p,q,r}\n@data\n";
 const LINES = Array.from(
@@ -25,9 +26,11 @@ const LINES = Array.from(
 const body = (lines) => HEADER + lines.map((line) => `${line}\n`).join("");
 
 for (const blank of MODELS) {
-  const fit = (...args) => blank.untrained().train(...args),
-    test = (name, work) => Deno.test(`${blank.name}: ${name}`, work);
-  const model = fit(data), expected = probabilities(model, data), loose = blank.kind.command === "lr" ? 1e-5 : 1e-8;
+  const fit = (...args) => blank.untrained().train(...args);
+  const test = (name, work) => Deno.test(`${blank.name}: ${name}`, work);
+  const model = fit(data);
+  const expected = probabilities(model, data);
+  const loose = blank.kind.command === "lr" ? 1e-5 : 1e-8;
 
   test("probabilities sum to 1, and the prediction is the likeliest class", () => {
     assertClose(expected.map(sum), expected.map(() => 1));
@@ -37,7 +40,8 @@ for (const blank of MODELS) {
   });
 
   test("a Dataset, X and Y, a DataFrame and records give one model", () => {
-    const X = rows.map(({ kind: _, ...row }) => row), Y = rows.map((row) => row.kind);
+    const X = rows.map(({ kind: _, ...row }) => row);
+    const Y = rows.map((row) => row.kind);
     const ways = [[data.X, data.Y], [data.df, MIXED_TYPES], [data.df.drop("kind"), data.df.getColumn("kind")], [X, Y], [
       data,
       data.Y,
@@ -76,7 +80,8 @@ for (const blank of MODELS) {
 
   test("rows without a class are left out, and counted", async () => {
     const more = Dataset.from([...rows, { ...rows[0], size: 99, note: "zebra", kind: null }], MIXED_TYPES);
-    const [trained, warnings] = await withWarnings(() => fit(more)), result = evaluate(trained, more);
+    const [trained, warnings] = await withWarnings(() => fit(more));
+    const result = evaluate(trained, more);
     assert.deepEqual(probabilities(trained, data), expected);
     assert.match(warnings.join(), /1 row without a class/);
     assert.deepEqual([result.total, result.unlabelled], [90, 1]);
@@ -88,7 +93,9 @@ for (const blank of MODELS) {
   });
 
   test("a declared class without rows stays in the tables and is never predicted", async () => {
-    const table = await arff(body(LINES)), trained = fit(table), result = evaluate(trained, table);
+    const table = await arff(body(LINES));
+    const trained = fit(table);
+    const result = evaluate(trained, table);
     assert.deepEqual(result.classes, ["p", "q", "r"]);
     assert.deepEqual(new Set(trained.predictProba(table).column("p")), new Set([0]));
     assert.ok(!result.predictions.includes("p"));
@@ -171,7 +178,8 @@ for (const blank of MODELS) {
   });
 
   test("one class, no rows or an infinite value is a clear error, and leaves the model as it was", () => {
-    const trained = fit(data), infinite = changed((row, i) => ({ ...row, size: i === 5 ? -Infinity : row.size }));
+    const trained = fit(data);
+    const infinite = changed((row, i) => ({ ...row, size: i === 5 ? -Infinity : row.size }));
     assert.throws(() => trained.train(data.filter((row) => row.kind === "b")), /Every training row has the class "b"/);
     for (const none of [data.filter(() => false), []]) assert.throws(() => trained.train(none), /no rows/);
     assert.throws(() => trained.train(infinite), /"size" has an infinite value/);

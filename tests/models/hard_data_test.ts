@@ -7,9 +7,11 @@ import { MODELS } from "../support/tables.ts";
 
 /** Two classes, three deviations apart in `x`, with more columns from `extra`. */
 function table(extra, rows = 60, seed = 1) {
-  const random = seededRandom(seed), more = seededRandom(seed + 50);
+  const random = seededRandom(seed);
+  const more = seededRandom(seed + 50);
   return range(rows).map((i) => {
-    const k = i % 2, x = 3 * k + random.normal();
+    const k = i % 2;
+    const x = 3 * k + random.normal();
     return { x, ...extra({ k, x, i, normal: more.normal }), kind: ["no", "yes"][k] };
   });
 }
@@ -54,7 +56,8 @@ for (const blank of MODELS) {
 
   for (const [name, [extra, rows, least]] of Object.entries(HARD)) {
     Deno.test(`${blank.name}: ${name}`, async () => {
-      const model = await fit(table(extra, rows)), fresh = Dataset.from(table(extra, 40, 2));
+      const model = await fit(table(extra, rows));
+      const fresh = Dataset.from(table(extra, 40, 2));
       for (const row of probabilities(model, fresh)) assertClose(sum(row), 1);
       const { accuracy } = evaluate(model, fresh);
       assert.ok(accuracy >= least, `accuracy ${accuracy}`);
@@ -64,7 +67,8 @@ for (const blank of MODELS) {
   }
 
   Deno.test(`${blank.name}: one row in a class`, async () => {
-    const rows = [...table(() => ({})), { x: 12, kind: "rare" }], model = await fit(rows);
+    const rows = [...table(() => ({})), { x: 12, kind: "rare" }];
+    const model = await fit(rows);
     assert.ok(evaluate(model, rows).accuracy > 0.85);
     const [far, near] = model.predictProba([{ x: 0 }, { x: 12 }]).column("rare");
     assert.ok(near > 0 && far < 0.1);

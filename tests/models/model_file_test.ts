@@ -19,10 +19,12 @@ import {
 } from "../support/helpers.ts";
 import { mixed, mixedRows, MODELS } from "../support/tables.ts";
 
-const saved = readText(fixturePath("models/v1-titanic-lr.json")), load = (text) => loadModel(fileWith("m.json", text));
+const saved = readText(fixturePath("models/v1-titanic-lr.json"));
+const load = (text) => loadModel(fileWith("m.json", text));
 
 Deno.test("stored models give the reference probabilities", async () => {
-  const [, test] = await sample("titanic"), expected = reference("titanic");
+  const [, test] = await sample("titanic");
+  const expected = reference("titanic");
   for (const [name, key] of Object.entries({ nb: "naiveBayes", lr: "logistic", lda: "lda" })) {
     assertClose(
       probabilities(await loadModel(fixturePath(`models/v1-titanic-${name}.json`)), test),
@@ -33,7 +35,8 @@ Deno.test("stored models give the reference probabilities", async () => {
 });
 
 Deno.test("stored models of every kind and feature type agree with the same model trained now", async () => {
-  const files = readdirSync(fixturePath("models")).filter((file) => file.includes("mixed")), data = mixed();
+  const files = readdirSync(fixturePath("models")).filter((file) => file.includes("mixed"));
+  const data = mixed();
   assert.ok(files.length >= 5 && files.length <= MODELS.length);
   for (const file of files) {
     const model = await loadModel(fixturePath(`models/${file}`));
@@ -119,7 +122,7 @@ for (const blank of MODELS) {
           if (model) await quietly(() => useEveryMethod(model));
         },
       );
-      await fc.assert(edited, { ...SEEDED, numRuns: Number(Deno.env.get("RUNS") ?? 150) });
+      await fc.assert(edited, { ...SEEDED, numRuns: 150 });
     }
   });
 }

@@ -12,7 +12,8 @@ const DAY = { Outlook: "Sunny", Temperature: "Cool", Humidity: "High", Wind: "St
 
 Deno.test("alpha 0 gives the plain frequencies, and a zero count rules a class out", () => {
   const model = new NaiveBayes({ alpha: 0 }).train(tennis);
-  const no = 5 / 14 * 3 / 5 * 1 / 5 * 4 / 5 * 3 / 5, yes = 9 / 14 * 2 / 9 * 3 / 9 * 3 / 9 * 3 / 9;
+  const no = 5 / 14 * 3 / 5 * 1 / 5 * 4 / 5 * 3 / 5;
+  const yes = 9 / 14 * 2 / 9 * 3 / 9 * 3 / 9 * 3 / 9;
   assertClose(probabilities(model, DAY), [[no / (no + yes), yes / (no + yes)]]);
   assert.deepEqual(probabilities(model, { ...DAY, Outlook: "Overcast" }), [[0, 1]]);
 });
@@ -37,7 +38,8 @@ Deno.test("words follow the multinomial, in any script", () => {
     [{ text: "Win cash, WIN!", kind: "spam" }, { text: "привет cash", kind: "ham" }],
     { types: { text: "string" } },
   );
-  const ham = 1 / 5 * 2 / 5, spam = 3 / 6 * 1 / 6;
+  const ham = 1 / 5 * 2 / 5;
+  const spam = 3 / 6 * 1 / 6;
   assertClose(probabilities(model, { text: "win Привет unknown" }), [[ham / (ham + spam), spam / (ham + spam)]]);
   assert.deepEqual(model.tellingWords(1).column("word"), ["привет", "win"]);
 });
@@ -130,11 +132,11 @@ Deno.test("a table too wide for a covariance is refused, with the columns respon
 });
 
 Deno.test("a covariance kept as rows has the inverse of the same one kept as a matrix", () => {
-  const random = seededRandom(1),
-    z = new Float64Array(3 * 5).map(random.normal),
-    b = new Float64Array(5).map(random.normal);
-  const column = (j) => z.filter((_, at) => at % 5 === j),
-    matrix = new Float64Array(25).map((_, at) => dot(column(at % 5), column(Math.floor(at / 5))));
+  const random = seededRandom(1);
+  const z = new Float64Array(3 * 5).map(random.normal);
+  const b = new Float64Array(5).map(random.normal);
+  const column = (j) => z.filter((_, at) => at % 5 === j);
+  const matrix = new Float64Array(25).map((_, at) => dot(column(at % 5), column(Math.floor(at / 5))));
   const [full, thin] = [matrixScatter(matrix, new Reporter()), rowScatter(z, 5, new Reporter())].map((scatter) => {
     const inverse = scatter.inverse(0.7, 0.2);
     return [scatter.squares(), inverse.logDeterminant, ...scatter.variances(), ...inverse.solve(b)];
@@ -155,8 +157,11 @@ const LARGE = {
 for (const [name, row] of Object.entries(LARGE)) {
   Deno.test(`a sample does not mislead the optimum: ${name}`, async () => {
     const header = "@relation r\n@attribute a real\n@attribute f real\n@attribute g real\n@attribute c {n,p}\n@data\n";
-    const data = await arff(header + range(60_000).map(row).join("\n")), model = new LogisticRegression().train(data);
-    const { weights } = data, X = model.encode(data), y = data.Y.toArray();
+    const data = await arff(header + range(60_000).map(row).join("\n"));
+    const model = new LogisticRegression().train(data);
+    const { weights } = data;
+    const X = model.encode(data);
+    const y = data.Y.toArray();
     const residuals = model.predictProba(data).column("p").map((p, i) =>
       (weights?.[i] ?? 1) * (Number(y[i] === "p") - p)
     );
@@ -170,7 +175,8 @@ for (const [name, row] of Object.entries(LARGE)) {
 }
 
 Deno.test("maximum likelihood is not thrown by an outlier or by heavy rows", async () => {
-  const header = "@relation r\n@attribute x real\n@attribute c {n,p}\n@data\n", rows = "0,n\n0,p\n1,n\n1,p,{20}\n";
+  const header = "@relation r\n@attribute x real\n@attribute c {n,p}\n@data\n";
+  const rows = "0,n\n0,p\n1,n\n1,p,{20}\n";
   for (const text of [`${rows}9999999,p\n`, rows.replace(/^0,./gm, "$&,{1e8}")]) {
     const model = new LogisticRegression({ l2: 0 }).train(await arff(header + text));
     assert.equal(model.stop, "converged");
@@ -180,7 +186,8 @@ Deno.test("maximum likelihood is not thrown by an outlier or by heavy rows", asy
 
 Deno.test("copies of columns cost nothing, however wide the table", () => {
   for (const [blank, width] of [[new LDA(), 30], [new LDA(), 1100], [new QDA(), 250]]) {
-    const random = seededRandom(1), y = range(20).map((i) => i % 2);
+    const random = seededRandom(1);
+    const y = range(20).map((i) => i % 2);
     const X = y.map((k) => Object.fromEntries(range(width).map((j) => [`x${j}`, random.normal() + k / 9])));
     const copied = X.map((row) => ({ ...row, copy: row.x1, flipped: 5 - 3 * row.x2 }));
     assertClose(cells(blank.untrained().train(copied, y).scores(copied)), cells(blank.train(X, y).scores(X)), 1e-7);

@@ -11,10 +11,12 @@ function assertPredicts(model, test, expected, tolerance) {
 }
 
 for (const name of ["tennis", "zoo", "iris", "titanic"]) {
-  const expected = reference(name), [train, test] = await sample(name);
+  const expected = reference(name);
+  const [train, test] = await sample(name);
 
   Deno.test(`Naive Bayes on ${name} has the reference counts, scores and probabilities`, () => {
-    const model = new NaiveBayes().train(train.X, train.Y), { classCounts, features, logScores } = expected.naiveBayes;
+    const model = new NaiveBayes().train(train.X, train.Y);
+    const { classCounts, features, logScores } = expected.naiveBayes;
     const [first, ...counts] = cells(model.counts());
     assert.deepEqual(first.slice(2), classCounts);
     for (const [feature, { values, countsByClass, means, variances }] of Object.entries(features)) {
@@ -46,7 +48,8 @@ for (const name of ["tennis", "zoo", "iris", "titanic"]) {
 
   if (expected.gradientAscent) {
     Deno.test(`gradient ascent on ${name} takes the lab's every step, without a warning`, async () => {
-      const { eta, columns, runs } = expected.gradientAscent, model = new LogisticRegression({ eta });
+      const { eta, columns, runs } = expected.gradientAscent;
+      const model = new LogisticRegression({ eta });
       const [steps, warnings] = await withWarnings(() => [...model.steps(train)]);
       assert.deepEqual(warnings, []);
       assert.deepEqual(steps.map((step) => step.class), runs.flatMap((run) => run.delta.map(() => run.positive)));
@@ -71,8 +74,10 @@ for (const name of ["tennis", "zoo", "iris", "titanic"]) {
 }
 
 Deno.test("maximum likelihood on titanic has statsmodels' coefficient table", async () => {
-  const expected = reference("titanic").logisticUnpenalised, [train, test] = await sample("titanic");
-  const model = new LogisticRegression({ l2: 0 }).train(train), table = model.coefficients();
+  const expected = reference("titanic").logisticUnpenalised;
+  const [train, test] = await sample("titanic");
+  const model = new LogisticRegression({ l2: 0 }).train(train);
+  const table = model.coefficients();
   assert.deepEqual(table.column("column"), expected.columns);
   assertClose(["coefficient", "standard error"].map((name) => table.column(name)), [
     expected.coefficients,
@@ -96,7 +101,8 @@ Deno.test("QDA on iris is scikit-learn's", async () => {
 });
 
 Deno.test("LDA's means, covariance and discriminants on iris are scikit-learn's", async () => {
-  const model = new LDA().train((await sample("iris"))[0]), { means, covariance, explained } = peers.ldaIris;
+  const model = new LDA().train((await sample("iris"))[0]);
+  const { means, covariance, explained } = peers.ldaIris;
   assertClose(model.classes.map((label) => model.means().column(label).slice(1)), means);
   assertClose(cells(model.covariance()).map((row) => row.slice(1)), covariance);
   assertClose(model.explained, explained);

@@ -20,8 +20,8 @@ const CELLS = [
 ];
 
 async function runNotebook(page, address) {
-  const cell = (index) => page.locator(".jp-Notebook .jp-CodeCell").nth(index),
-    output = (index) => cell(index).locator(".jp-OutputArea");
+  const cell = (index) => page.locator(".jp-Notebook .jp-CodeCell").nth(index);
+  const output = (index) => cell(index).locator(".jp-OutputArea");
   const runCell = async (index) => {
     await cell(index).locator(".cm-content").click();
     await page.keyboard.press("Control+Enter");
@@ -87,7 +87,8 @@ Deno.test(
 );
 
 Deno.test("markup in labels is text in every plotly figure and in the report", OPTIONS, async () => {
-  const folder = folderWith(), data = hostile();
+  const folder = folderWith();
+  const data = hostile();
   await writeArff(data, join(folder, "odd.arff"));
   assert.equal((await task(folder, "nb", "odd.arff", "--report", "report.html")).code, 0);
   await withPage(async (page, blocked) => {
@@ -100,7 +101,8 @@ Deno.test("markup in labels is text in every plotly figure and in the report", O
     for (const label of [...HOSTILE_LABELS, "<b>tag</b>", "$x$ & <i>"]) assert.ok(report.includes(label), label);
     for (const [name, figure] of Object.entries(gallery(data).figures).filter(([name]) => name !== "learningCurve")) {
       await figure.save(join(folder, "figure.html"));
-      const text = (await textOf("figure.html")).join("\n"), named = JSON.stringify(figure.chart);
+      const text = (await textOf("figure.html")).join("\n");
+      const named = JSON.stringify(figure.chart);
       for (const label of HOSTILE_LABELS) {
         assert.ok(!named.includes(label) || text.includes(label), `${name}: ${label}`);
       }

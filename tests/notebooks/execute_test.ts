@@ -5,14 +5,25 @@ import { fileWith, readText, run } from "../support/helpers.ts";
 
 const codeCells = (notebook) => notebook.cells.filter((cell) => cell.cell_type === "code");
 
-/** The forms of each output that a cell shows. Warnings and progress lines come and go, and are left out. */
+/** The outputs that a cell shows. Warnings and progress lines come and go, and are left out. */
 const shown = (cell) =>
-  cell.outputs.filter(({ data, output_type }) => output_type === "execute_result" || data?.["text/html"]).map((
-    { data },
-  ) => Object.keys(data).sort());
+  cell.outputs.filter(({ data, output_type }) => output_type === "execute_result" || data?.["text/html"]);
+
+/** To 6 digits, and 0 for what is only rounding, since the last digits may differ between processors. */
+const rounded = (_key, value) =>
+  typeof value !== "number" ? value : Math.abs(value) < 1e-9 ? 0 : Number(value.toPrecision(6));
+
+/** Each output's forms, its text, and the numbers of its figure. */
+const contents = (cell) =>
+  shown(cell).map(({ data }) => ({
+    forms: Object.keys(data).sort(),
+    text: [data["text/plain"]].flat().join(""),
+    figure: JSON.parse(JSON.stringify(data["application/vnd.plotly.v1+json"]?.data ?? null, rounded)),
+  }));
 
 for (const name of NOTEBOOKS) {
-  const text = readText(join(NOTEBOOK_FOLDER, name)), cells = codeCells(JSON.parse(text));
+  const text = readText(join(NOTEBOOK_FOLDER, name));
+  const cells = codeCells(JSON.parse(text));
 
   Deno.test(`${name} is committed executed, small, and without paths or addresses`, () => {
     assert.ok(text.length < 700_000, `${text.length} bytes`);
@@ -25,8 +36,8 @@ for (const name of NOTEBOOKS) {
     );
   });
 
-  Deno.test(`${name} runs on the kernel, with every output`, async () => {
-    assert.deepEqual(codeCells(await executeNotebook(text)).map(shown), cells.map(shown));
+  Deno.test(`${name} runs on the kernel, and shows what is committed`, async () => {
+    assert.deepEqual(codeCells(await executeNotebook(text)).map(contents), cells.map(contents));
   });
 
   Deno.test(`${name} type-checks`, async () => {

@@ -12,7 +12,8 @@ const pages = [
 const read = (path) => readText(join(ROOT, path));
 
 Deno.test("the examples in the manual and in the JSDoc type-check and run", async () => {
-  const cwd = folderWith(), files = ["mod.ts", "predict.ts", "lib", ...pages].map((path) => join(ROOT, path));
+  const cwd = folderWith();
+  const files = ["mod.ts", "predict.ts", "lib", ...pages].map((path) => join(ROOT, path));
   cpSync(join(ROOT, "input"), join(cwd, "input"), { recursive: true });
   const { code, stdout, stderr } = await run(Deno.execPath(), [
     "test",
@@ -54,7 +55,7 @@ Deno.test("the npm package has the version and the pins of the Deno one", () => 
 
 // They have no lock file, so that the corpus that one of them downloads is no dependency of the project.
 Deno.test("the notebooks have the project's pins", () => {
-  const { classlab: _, "classlab/predict": __, ...pins } = JSON.parse(read("notebooks/deno.json")).imports,
-    { imports } = JSON.parse(read("deno.json"));
+  const { classlab: _, "classlab/predict": __, ...pins } = JSON.parse(read("notebooks/deno.json")).imports;
+  const { imports } = JSON.parse(read("deno.json"));
   for (const [name, specifier] of Object.entries(pins)) assert.equal(specifier, imports[name]);
 });

@@ -13,7 +13,8 @@ export async function withPage(work, options = {}) {
     "--disable-quic",
     "--no-first-run",
   ];
-  const browser = await chromium.launch({ executablePath, args }), blocked = [];
+  const browser = await chromium.launch({ executablePath, args });
+  const blocked = [];
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 1400 }, ...options });
     await page.route((url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1", (route) => {

@@ -2,11 +2,11 @@ import { compare, evaluate, LDA, learningCurve, LogisticRegression, NaiveBayes, 
 
 /** Everything that shows itself, for a table with labels and at least two numeric features. */
 export function gallery(data) {
-  const models = [new NaiveBayes(), new LogisticRegression(), new LDA()].map((model) => model.train(data)),
-    [nb, lr, lda] = models;
-  const result = evaluate(nb, data),
-    explanation = nb.explain(data.row(0)),
-    curve = learningCurve(models, data, { folds: 2 });
+  const models = [new NaiveBayes(), new LogisticRegression(), new LDA()].map((model) => model.train(data));
+  const [nb, lr, lda] = models;
+  const result = evaluate(nb, data);
+  const explanation = nb.explain(data.row(0));
+  const curve = learningCurve(models, data, { folds: 2 });
   return {
     tables: {
       dataset: data,

@@ -52,7 +52,8 @@ export const parsedFileOf = (model) => JSON.parse(modelText(model));
 
 /** What `work` gives, and the warnings that it prints. */
 export async function withWarnings(work) {
-  const { warn } = console, warnings = [];
+  const { warn } = console;
+  const warnings = [];
   console.warn = (message) => warnings.push(message);
   try {
     return [await work(), warnings];

@@ -6,7 +6,8 @@ import { folderWith } from "./helpers.ts";
 
 /** Starts `classlab jupyter` in a folder, and gives `work` a function from a notebook's name to its address. */
 export async function withLab(command, cwd, work, settings = {}) {
-  const home = folderWith(settings), env = { ...process.env, INIT_CWD: cwd };
+  const home = folderWith(settings);
+  const env = { ...process.env, INIT_CWD: cwd };
   for (const name of ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]) {
     env[name] = join(home, name);
   }

@@ -1,15 +1,16 @@
 import { Dataset, DatasetStream, LogisticRegression, seededRandom } from "classlab";
-import { CATALOGUE } from "../../lib/models/catalogue.ts";
+import { everyModel } from "../../lib/models/catalogue.ts";
 
 /** Every registered model, and the lab's solver. */
 export const MODELS = [
-  ...[...CATALOGUE.values()].map(({ create }) => create()),
+  ...await everyModel(),
   new LogisticRegression({ eta: 0.005 }),
 ];
 
 /** Records with labels, numbers, a date, text and gaps, whose class shows in each of them. */
 export function mixedRows(count = 90, classes = ["a", "b", "c"]) {
-  const random = seededRandom(3), pick = (items) => items[Math.floor(random.uniform() * items.length)];
+  const random = seededRandom(3);
+  const pick = (items) => items[Math.floor(random.uniform() * items.length)];
   const gappy = (value) => random.uniform() < 0.1 ? null : value;
   return Array.from({ length: count }, (_, i) => {
     const k = i % classes.length;

@@ -21,7 +21,8 @@ for (const [name, value] of Object.entries(tables)) {
 
 for (const [name, figure] of Object.entries(figures)) {
   Deno.test(`plot.${name} has a title, axes, alt text and every form, with markup as text`, async () => {
-    const { title, alt, panels } = figure.chart, bundle = await display(figure);
+    const { title, alt, panels } = figure.chart;
+    const bundle = await display(figure);
     assert.ok(title && alt && panels.every(({ x, y, marks }) => x.title && y.title && marks.length));
     assert.deepEqual(Object.keys(bundle), [
       "application/vnd.plotly.v1+json",
@@ -35,7 +36,8 @@ for (const [name, figure] of Object.entries(figures)) {
 }
 
 Deno.test("a long table says what it leaves out", () => {
-  const data = mixed(), shown = String(new NaiveBayes().train(data).predictProba(data));
+  const data = mixed();
+  const shown = String(new NaiveBayes().train(data).predictProba(data));
   assert.match(shown, /75 more rows not shown/);
   assert.match(String(data), /90 rows × 6 columns[^]*85 more rows/);
 });
@@ -47,8 +49,8 @@ Deno.test("the waterfall ends at the difference between the scores", () => {
 });
 
 Deno.test("convergence has a log axis and the stopping line, and the slider has every iteration", () => {
-  const models = [0.1, 0.01].map((eta) => new LogisticRegression({ eta }).train(tennis)),
-    { data, layout } = plot.convergence(models).plotly;
+  const models = [0.1, 0.01].map((eta) => new LogisticRegression({ eta }).train(tennis));
+  const { data, layout } = plot.convergence(models).plotly;
   assert.equal(layout.yaxis.type, "log");
   assert.deepEqual(data.slice(0, 3).map(({ name, y }) => [name, y[0]]), [["eta 0.1", 1.15], ["eta 0.01", 0.115], [
     "stop below 0.0001",
@@ -60,14 +62,16 @@ Deno.test("convergence has a log axis and the stopping line, and the slider has 
 });
 
 Deno.test("figures stay small however many rows there are", () => {
-  const data = mixed(30_000, ["a", "b"]), result = evaluate(new NaiveBayes().train(data), data);
+  const data = mixed(30_000, ["a", "b"]);
+  const result = evaluate(new NaiveBayes().train(data), data);
   for (const figure of [plot.roc(result), plot.precisionRecall(result)]) {
     assert.ok(JSON.stringify(figure.plotly).length < 60_000);
   }
 });
 
 Deno.test("a figure saves as SVG or HTML, with the user's changes", async () => {
-  const folder = folderWith(), figure = plot.likelihoods(new NaiveBayes().train(tennis));
+  const folder = folderWith();
+  const figure = plot.likelihoods(new NaiveBayes().train(tennis));
   figure.plotly.layout.title.text = "My own title";
   await Promise.all(["f.svg", "f.html"].map((name) => figure.save(join(folder, name))));
   assert.match(readText(join(folder, "f.svg")), /^<svg.*Outlook = Sunny/s);

@@ -14,12 +14,19 @@ export class Workspace {
   #used = FIRST_FREE;
   static #idle: Workspace[] = [];
 
+  /** An empty workspace, which should be given back. */
+  static take(): Workspace {
+    return Workspace.#idle.pop() ?? new Workspace();
+  }
+
+  giveBack(): void {
+    if (this.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(this.clear()); // WebAssembly memory never shrinks.
+  }
+
   /** Lends an empty workspace until the work is done, or the promise that it gives has settled. */
   static borrow<T>(work: (space: Workspace) => T): T {
-    const space = Workspace.#idle.pop() ?? new Workspace();
-    return andFinally(() => work(space), () => {
-      if (space.#used <= MOST_BYTES_KEPT) Workspace.#idle.push(space.clear()); // WebAssembly memory never shrinks.
-    });
+    const space = Workspace.take();
+    return andFinally(() => work(space), () => space.giveBack());
   }
 
   /** Forgets everything that was reserved. */

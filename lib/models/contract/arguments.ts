@@ -12,7 +12,7 @@ import { plainField, type Row, unitsOf, valuesColumn } from "../../data/records.
 import { TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import { seriesColumn } from "../../data/series.ts";
 import { tableColumns } from "../../data/table_columns.ts";
-import { attributesWithClass, type Recipe } from "../../recipe/recipe.ts";
+import { namesRead, type Recipe } from "../../recipe/recipe.ts";
 
 /** Each row's class: a Dataset's `Y`, a polars Series or an array. */
 export type Classes = ClassColumn | Series | readonly (string | number | boolean | null)[];
@@ -50,7 +50,7 @@ export function labelled(caller: string, data: Data, second: Classes | TypeOptio
 export function tableFor(recipe: Recipe, data: Data | Row): Dataset {
   if (data instanceof Dataset) return data;
   const table = isRecord(data) && !isDataFrame(data) ? [data as Row] : data as DataFrame | Row[];
-  const find = finder(attributesWithClass(recipe).map(({ name }) => name));
+  const find = finder([...namesRead(recipe), recipe.target]);
   const { columns, rows } = tableColumns(table, (name) => find(name) >= 0);
   return new Dataset({ name: "table", fields: columns.map(plainField), rows, notations: unitsOf(columns) });
 }

@@ -25,7 +25,7 @@ import type { Predictor } from "../../predict/predictor.ts";
 import type { Batch } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
-import { attributesOf, attributesWithClass, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
+import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
@@ -255,7 +255,7 @@ export abstract class Classifier<
     if (!this.isTrained) return [{ heading: this.name }, { text: "Not trained yet." }];
     const sizes = [
       counted(this.fitted.rows, "row"),
-      counted(attributesOf(this.recipe).length, "feature"),
+      counted(namesRead(this.recipe).length, "feature"),
       counted(this.recipe.classes.length, "class", "classes"),
     ];
     const text = `Predicts ${this.target}. Trained on ${sizes.join(", ")}.`;

@@ -87,9 +87,10 @@ function parseModelFile(bytes: Uint8Array): unknown {
   }
 }
 
-function blankModel({ kind, options }: OpenedModel): Classifier {
+async function blankModel({ kind, options }: OpenedModel): Promise<Classifier> {
+  const Model = await CATALOGUE.get(kind.command)!();
   try {
-    return CATALOGUE.get(kind.command)!.create(options);
+    return new Model(options);
   } catch (error) {
     throw error instanceof ArgumentError ? damaged("options", error.message) : error;
   }
@@ -105,7 +106,7 @@ export async function loadModel<Model extends Classifier = Classifier>(path: str
     checkLimit("bytes per model file", (await stat(file)).size, "the file");
     const envelope = openEnvelope(parseModelFile(await readFile(file)));
     const opened = openModel(envelope);
-    const model = blankModel(opened);
+    const model = await blankModel(opened);
     if (envelope.sha256 !== checksum(envelope.model)) {
       throw new ContentError("the model was changed after it was saved: its checksum does not match. Save it again.");
     }

@@ -168,8 +168,13 @@ export class GradientCache {
     const keepsAtOnce = isOneOfMany || batch.rows * batch.inputs.length < SMALL_BATCH_CELLS;
     const startsKeeping = this.#uses === (keepsAtOnce ? 0 : KEEP_AFTER_PASSES);
     if (isSame && !startsKeeping) return last;
-    this.#space ??= new Workspace();
+    this.#space ??= Workspace.take();
     this.#loaded = new LoadedBatch(this.#space.clear(), batch, encoding, outputs, score, startsKeeping);
     return this.#loaded;
+  }
+
+  /** To be called after the last pass. */
+  release(): void {
+    this.#space?.giveBack();
   }
 }

@@ -30,14 +30,14 @@ export const COUNTS: StepKind<BagStep, BagTally> = {
 
   isJoint: true,
 
-  takes: ({ type }, { numbersAreCounts }) => type === "numeric" && numbersAreCounts,
+  takes: (type, { numbersAreCounts }) => type === "numeric" && numbersAreCounts,
 
   start(attributes, options): BagStep {
     const words = attributes.map(({ name }) => name);
     return { ...TEXT.start(attributes, options), kind: "counts", name: "counts", words };
   },
 
-  attributes: ({ words }) => words.map((name) => ({ name, type: "numeric" })),
+  reads: ({ words }) => ({ names: words, type: "numeric" }),
 
   apply({ words, isDampened }, columns): Bag {
     const needNoCopy = columns.every((column) => isSparse(column) && column.areCounts);

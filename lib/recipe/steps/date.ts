@@ -22,13 +22,13 @@ export const DATE: StepKind<DateStep, NumbersTally> = {
   driftAdvice: "so they say little. A model holds dates at the edge of its training range, unless it is from a " +
     "version 1 file.",
 
-  takes: ({ type }) => type === "date",
+  takes: (type) => type === "date",
 
   start: (attributes, options) => ({ ...NUMBER.start(attributes, options), kind: "date" }),
 
   learn: (step, tally, totals) => ({ ...NUMBER.learn(step, tally, totals), range: tally.range }),
 
-  attributes: ({ name }) => [{ name, type: "date" }],
+  reads: ({ name }) => ({ names: [name], type: "date" }),
 
   apply({ range }, [column], { rows, isTraining }): Input {
     const times = dense(column, rows);

@@ -17,7 +17,7 @@ export const LABELS: StepKind<CodesStep, CodesTally> = {
     hasMeans<CodesStep>(({ labels, firstEncoded }) => labels.length - firstEncoded),
   ),
 
-  takes: ({ type }) => type === "nominal",
+  takes: (type) => type === "nominal",
 
   start([{ name, values }]): CodesStep {
     const labels = values!;
@@ -35,7 +35,7 @@ export const LABELS: StepKind<CodesStep, CodesTally> = {
     return { ...step, means, missingShare: missing / (missing + present) };
   },
 
-  attributes: ({ name, labels }) => [{ name, type: "nominal", values: labels }],
+  reads: ({ name, labels }) => ({ names: [name], type: "nominal", labels }),
 
   apply: (_step, [codes]) => codes,
 

@@ -44,7 +44,7 @@ export const NUMBER: StepKind<NumbersStep, NumbersTally> = {
   driftAdvice: "and may decide every prediction. Check their unit. If one is a counter that moves on, train again " +
     "without it (drop, or --drop).",
 
-  takes: ({ type }, { numbersAreCounts }) => type === "numeric" && !numbersAreCounts,
+  takes: (type, { numbersAreCounts }) => type === "numeric" && !numbersAreCounts,
 
   start([{ name }]): NumbersStep {
     const means = Float64Array.of(0);
@@ -62,7 +62,7 @@ export const NUMBER: StepKind<NumbersStep, NumbersTally> = {
     };
   },
 
-  attributes: ({ name }) => [{ name, type: "numeric" }],
+  reads: ({ name }) => ({ names: [name], type: "numeric" }),
 
   apply: (_step, [column], { rows }) => isThin(column, rows) ? column : dense(column, rows),
 

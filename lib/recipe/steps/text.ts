@@ -66,7 +66,7 @@ export function bagSchema(kind: string): Schema<BagStep> {
 export const TEXT: StepKind<BagStep, BagTally> = {
   schema: bagSchema("text"),
 
-  takes: ({ type }) => type === "string",
+  takes: (type) => type === "string",
 
   start([{ name }], { dampensCounts }): BagStep {
     const means = new Float64Array(0);
@@ -80,7 +80,7 @@ export const TEXT: StepKind<BagStep, BagTally> = {
     return { ...step, means, missingShare: Math.min(1, blankRows / rows) };
   },
 
-  attributes: ({ name }) => [{ name, type: "string" }],
+  reads: ({ name }) => ({ names: [name], type: "string" }),
 
   apply({ words, isDampened }, [texts], occasion): Bag {
     const bag = bagOfTexts(texts as (string | null)[], words, occasion);

@@ -28,10 +28,15 @@ function exchange(
   pairs: usize,
   scatter: bool,
 ): void {
-  const lineBytes = lanes * 8, shift = lane * 8, end = tables + count * 4, step = stride / 8 * size;
+  const lineBytes = lanes * 8;
+  const shift = lane * 8;
+  const end = tables + count * 4;
+  const step = stride / 8 * size;
   for (let r: usize = 0; r < rows; r++) {
     const at = panel + lane * stride + r * 8;
-    let s0 = loadPair(at, stride), s1 = s0, s2 = s0;
+    let s0 = loadPair(at, stride);
+    let s1 = s0;
+    let s2 = s0;
     if (pairs > 1) s1 = loadPair(at + 2 * stride, stride);
     if (pairs > 2) s2 = loadPair(at + 4 * stride, stride);
     for (let table = tables, cell = cells + r * size; table < end; table += 4, cell += step) {

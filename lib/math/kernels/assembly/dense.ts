@@ -17,10 +17,13 @@ function addTo(at: usize, value: f64): void {
  * Returns whether the column had an infinite value.
  */
 export function standardise(column: usize, rows: usize, center: f64, scale: f64, gap: f64): bool {
-  const c = f64x2.splat(center), s = f64x2.splat(scale), end = column + rows * 8;
+  const c = f64x2.splat(center);
+  const s = f64x2.splat(scale);
+  const end = column + rows * 8;
   const high = f64x2.splat(1e100);
   for (let at = column; at < end; at += 32) {
-    const z0 = f64x2.mul(f64x2.sub(v128.load(at), c), s), z1 = f64x2.mul(f64x2.sub(v128.load(at, 16), c), s);
+    const z0 = f64x2.mul(f64x2.sub(v128.load(at), c), s);
+    const z1 = f64x2.mul(f64x2.sub(v128.load(at, 16), c), s);
     if (i64x2.all_true(f64x2.lt(f64x2.add(f64x2.abs(z0), f64x2.abs(z1)), high))) {
       v128.store(at, z0);
       v128.store(at, z1, 16);
@@ -46,11 +49,18 @@ export function scaleBy(out: usize, x: usize, count: usize, factor: usize, rows:
 
 function multiplyBlock(out: usize, x: usize, count: usize, w: usize, step: usize, stride: usize, pair: bool): void {
   const next = out + stride;
-  let a0 = v128.load(out), a1 = v128.load(out, 16), a2 = v128.load(out, 32), a3 = v128.load(out, 48);
-  let b0 = a0, b1 = a0, b2 = a0, b3 = a0;
+  let a0 = v128.load(out);
+  let a1 = v128.load(out, 16);
+  let a2 = v128.load(out, 32);
+  let a3 = v128.load(out, 48);
+  let b0 = a0;
+  let b1 = a0;
+  let b2 = a0;
+  let b3 = a0;
   if (pair) b0 = v128.load(next), b1 = v128.load(next, 16), b2 = v128.load(next, 32), b3 = v128.load(next, 48);
   for (const end = x + count * stride; x < end; x += stride, w += step) {
-    const u = v128.load64_splat(w), v = pair ? v128.load64_splat(w, 8) : u;
+    const u = v128.load64_splat(w);
+    const v = pair ? v128.load64_splat(w, 8) : u;
     let cell = v128.load(x);
     a0 = addProduct(a0, cell, u);
     if (pair) b0 = addProduct(b0, cell, v);
@@ -102,7 +112,8 @@ export function multiply(
 }
 
 function addSquare(sum: v128, z: v128, mean: v128, curve: v128, peak: v128, hasGaps: bool): v128 {
-  const distance = f64x2.sub(z, mean), term = f64x2.add(peak, f64x2.mul(f64x2.mul(distance, distance), curve));
+  const distance = f64x2.sub(z, mean);
+  const term = f64x2.add(peak, f64x2.mul(f64x2.mul(distance, distance), curve));
   return f64x2.add(sum, hasGaps ? v128.and(term, f64x2.eq(z, z)) : term);
 }
 
@@ -116,11 +127,14 @@ function squareBlock(
   stride: usize,
   hasGaps: bool,
 ): void {
-  let s0 = v128.load(out), s1 = v128.load(out, 16), s2 = v128.load(out, 32), s3 = v128.load(out, 48);
+  let s0 = v128.load(out);
+  let s1 = v128.load(out, 16);
+  let s2 = v128.load(out, 32);
+  let s3 = v128.load(out, 48);
   for (const end = x + count * stride; x < end; x += stride, gaussians += step) {
-    const mean = v128.load64_splat(gaussians),
-      curve = v128.load64_splat(gaussians, 8),
-      peak = v128.load64_splat(gaussians, 16);
+    const mean = v128.load64_splat(gaussians);
+    const curve = v128.load64_splat(gaussians, 8);
+    const peak = v128.load64_splat(gaussians, 16);
     s0 = inline.always(addSquare(s0, v128.load(x), mean, curve, peak, hasGaps));
     s1 = inline.always(addSquare(s1, v128.load(x, 16), mean, curve, peak, hasGaps));
     s2 = inline.always(addSquare(s2, v128.load(x, 32), mean, curve, peak, hasGaps));
@@ -161,7 +175,9 @@ export function addSquares(
 }
 
 function dot(a: usize, b: usize, length: usize): f64 {
-  let even = f64x2.splat(0), odd = even, r: usize = 0;
+  let even = f64x2.splat(0);
+  let odd = even;
+  let r: usize = 0;
   for (; r + 32 <= length * 8; r += 32) {
     even = addProduct(even, v128.load(a + r), v128.load(b + r));
     odd = addProduct(odd, v128.load(a + r, 16), v128.load(b + r, 16));
@@ -173,9 +189,17 @@ function dot(a: usize, b: usize, length: usize): f64 {
 
 /** The dot products of four columns of `a` with one or two of `b`. */
 function productBlock(out: usize, step: usize, a: usize, b: usize, rows: usize, stride: usize, pair: bool): void {
-  let s0 = f64x2.splat(0), s1 = s0, s2 = s0, s3 = s0, t0 = s0, t1 = s0, t2 = s0, t3 = s0;
+  let s0 = f64x2.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  let t0 = s0;
+  let t1 = s0;
+  let t2 = s0;
+  let t3 = s0;
   for (const end = a + rows * 8; a < end; a += 16, b += 16) {
-    const u = v128.load(b), v = pair ? v128.load(b + stride) : u;
+    const u = v128.load(b);
+    const v = pair ? v128.load(b + stride) : u;
     let cell = v128.load(a);
     s0 = addProduct(s0, cell, u);
     if (pair) t0 = addProduct(t0, cell, v);
@@ -213,7 +237,9 @@ export function addProducts(
   for (; i + 4 <= aCount; i += 4) {
     const count = lower ? i + 4 : bCount;
     for (let j: usize = 0; j < count; j += 2) {
-      const at = out + i * step + j * 8, left = a + i * stride, right = b + j * stride;
+      const at = out + i * step + j * 8;
+      const left = a + i * stride;
+      const right = b + j * stride;
       if (j + 1 < count) inline.always(productBlock(at, step, left, right, rows, stride, true));
       else inline.always(productBlock(at, step, left, right, rows, stride, false));
     }
@@ -232,7 +258,8 @@ export function cholesky(matrix: usize, size: usize, from: usize, to: usize, tol
   for (let j: usize = 0; j < to; j++) {
     const above = matrix + j * size * 8;
     if (j >= from) {
-      const diagonal = load<f64>(above + j * 8), rest = diagonal - dot(above, above, j);
+      const diagonal = load<f64>(above + j * 8);
+      const rest = diagonal - dot(above, above, j);
       store<f64>(above + j * 8, rest > tolerance * diagonal && rest > 0 ? sqrt(rest) : 0);
     }
     const pivot = load<f64>(above + j * 8);

@@ -7,12 +7,18 @@ const POWERS = memory.data<f64>([
   1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 ]);
-const COMMA: u32 = 44, SPACE: u32 = 32, LF: u32 = 10, CR: u32 = 13, QUESTION: u32 = 63;
+const COMMA: u32 = 44;
+const SPACE: u32 = 32;
+const LF: u32 = 10;
+const CR: u32 = 13;
+const QUESTION: u32 = 63;
 
 /** An open hash table. A slot has a spelling's first 16 bytes, then its column, length, address and code as u32. */
-let slots: usize = 0, slotBits: u32 = 0;
+let slots: usize = 0;
+let slotBits: u32 = 0;
 /** Two u32 per column: the address of its staged cells, and their size (1 or 4 for codes, 8 for numbers). */
-let columns: usize = 0, columnCount: u32 = 0;
+let columns: usize = 0;
+let columnCount: u32 = 0;
 /** Where `readNumber` stopped. */
 let numberEnd: usize = 0;
 
@@ -37,7 +43,8 @@ function slotOf(column: u32, start: usize, length: u32): usize {
   const tag = <u64> column | <u64> length << 32;
   let index = slotIndex(hash, column);
   while (true) {
-    const slot = slots + (index << 5), found = load<u64>(slot, 16);
+    const slot = slots + (index << 5);
+    const found = load<u64>(slot, 16);
     if (found == tag && !v128.any_true(v128.xor(head, v128.load(slot)))) {
       if (length <= 16 || memory.compare(start, load<u32>(slot, 24), length) == 0) return slot;
     } else if (found == 0) return slot;
@@ -60,15 +67,20 @@ export function findSpelling(column: u32, start: usize, length: u32): i32 {
 
 /** a * b - rounded(a * b), exactly, by Dekker's splitting. */
 function productError(a: f64, b: f64): f64 {
-  const aHigh = a * 134217729 - (a * 134217729 - a), aLow = a - aHigh;
-  const bHigh = b * 134217729 - (b * 134217729 - b), bLow = b - bHigh;
+  const aHigh = a * 134217729 - (a * 134217729 - a);
+  const aLow = a - aHigh;
+  const bHigh = b * 134217729 - (b * 134217729 - b);
+  const bLow = b - bHigh;
   return aHigh * bHigh - a * b + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }
 
 /** The double nearest to digits / power for digits over 2^53, or NaN where it is too close to halfway to tell. */
 function divideLong(digits: u64, power: f64): f64 {
-  const high = <f64> (digits & ~<u64> 0x7ff), low = <f64> (digits & 0x7ff), quotient = high / power;
-  const rest = (high - quotient * power - productError(quotient, power) + low) / power, doubt = quotient * 1e-25;
+  const high = <f64> (digits & ~<u64> 0x7ff);
+  const low = <f64> (digits & 0x7ff);
+  const quotient = high / power;
+  const rest = (high - quotient * power - productError(quotient, power) + low) / power;
+  const doubt = quotient * 1e-25;
   return quotient + (rest + doubt) == quotient + (rest - doubt) ? quotient + rest : NaN;
 }
 
@@ -89,7 +101,9 @@ function readNumber(at: usize): f64 {
   const negative = load<u8>(at) == 45;
   at += <usize> negative;
   const first = at;
-  let digits: u64 = 0, digit: u32, exponent: i32 = 0;
+  let digits: u64 = 0;
+  let digit: u32;
+  let exponent: i32 = 0;
   while ((digit = <u32> load<u8>(at) - 48) < 10) digits = digits * 10 + digit, at++;
   let count = <i32> (at - first);
   if (load<u8>(at) == 46) {
@@ -142,7 +156,8 @@ function stopsIn64(at: usize): u64 {
 
 /** A spelling's code plus 1, or 0. Most are under 8 bytes and in their first slot, which takes no vector work. */
 function codeOf(column: u32, start: usize, length: u32): u32 {
-  const key = load<u64>(start) & ((<u64> 1 << (length << 3)) - 1), slot = slots + (slotIndex(key, column) << 5);
+  const key = load<u64>(start) & ((<u64> 1 << (length << 3)) - 1);
+  const slot = slots + (slotIndex(key, column) << 5);
   const isFound = length < 8 && load<u64>(slot) == key && load<u64>(slot, 16) == (<u64> column | <u64> length << 32);
   return load<u32>(isFound ? slot : slotOf(column, start, length), 28);
 }
@@ -150,9 +165,11 @@ function codeOf(column: u32, start: usize, length: u32): u32 {
 /** Stages the line at `at` as row `row`. Returns the start of the next line, or 0 if unsure. */
 function scanRow(at: usize, row: u32): usize {
   const last = columnCount - 1;
-  let window = at, stops: u64 = 0; // The ends of the labels ahead, as bits counted from `window`.
+  let window = at;
+  let stops: u64 = 0; // The ends of the labels ahead, as bits counted from `window`.
   for (let column: u32 = 0; column <= last; column++) {
-    const cells = load<u32>(columns + column * 8), size = load<u32>(columns + column * 8, 4);
+    const cells = load<u32>(columns + column * 8);
+    const size = load<u32>(columns + column * 8, 4);
     while (load<u8>(at) == SPACE) at++;
     if (size == 8) {
       const value = inline.always(readNumber(at));
@@ -162,7 +179,8 @@ function scanRow(at: usize, row: u32): usize {
       stops = 0;
     } else {
       for (let from = at; stops == 0; from += 64) stops = inline.always(stopsIn64(window = from));
-      const length = <u32> (window + <usize> ctz(stops) - at), code = inline.always(codeOf(column, at, length));
+      const length = <u32> (window + <usize> ctz(stops) - at);
+      const code = inline.always(codeOf(column, at, length));
       stops &= stops - 1;
       if (code == 0) return 0;
       if (size == 1) store<u8>(cells + row, code - 1);

@@ -28,7 +28,8 @@ export function addEntries(
   const bytes = lanes * 8;
   for (let c: usize = 0, e: usize = 0; c < count; c++, lines += bytes) {
     for (const end = load<usize>(ends + c * 4); e < end; e++) {
-      const row = dense + load<usize>(rows + e * 4) * bytes, value = v128.load64_splat(values + e * 8);
+      const row = dense + load<usize>(rows + e * 4) * bytes;
+      const value = v128.load64_splat(values + e * 8);
       inline.always(addScaledLanes(gather ? lines : row, value, gather ? row : lines, bytes));
     }
   }

@@ -48,13 +48,18 @@ export function weightsAt({ data: { parts: { weights } } }: Outcomes, rows: read
   return weights ? pick(weights, rows) : new Float64Array(rows.length).fill(1);
 }
 
-/** Each row's log-odds of one class, which `classOf` gives. These still rank rows whose probabilities round to 1. */
-export function logOddsOfRows(outcomes: Outcomes, classOf: (row: number) => number): Float64Array {
-  const logOdds = new Float64Array(outcomes.actual.length);
+/**
+ * Columns of log-odds, which still rank rows whose probabilities round to 1. Each function gives a column, and says for
+ * each row of which class.
+ */
+export function logOddsColumns(outcomes: Outcomes, classOfs: readonly ((row: number) => number)[]): Float64Array[] {
+  const columns = classOfs.map(() => new Float64Array(outcomes.actual.length));
   for (const { first, rows, logs } of probabilityBlocks(outcomes)) {
-    for (let i = 0; i < rows; i++) logOdds[first + i] = logOddsOf(logs, rows, i, classOf(first + i));
+    classOfs.forEach((classOf, c) => {
+      for (let i = 0; i < rows; i++) columns[c][first + i] = logOddsOf(logs, rows, i, classOf(first + i));
+    });
   }
-  return logOdds;
+  return columns;
 }
 
 /** A contest for each class that has rows among these, by class. */
@@ -67,7 +72,7 @@ function contestsAmong(rows: readonly number[], outcomes: Outcomes, ownLogOdds: 
 /** Each class's area, in two passes over the probabilities. Undefined where no fold has rows both in and out of it. */
 export function areasUnderRoc(outcomes: Outcomes): (number | undefined)[] {
   const { actual, classes, data: { parts: { weights } } } = outcomes;
-  const ownLogOdds = logOddsOfRows(outcomes, (row) => actual[row]);
+  const [ownLogOdds] = logOddsColumns(outcomes, [(row) => actual[row]]);
   const foldOf = new Int32Array(actual.length).fill(-1);
   const contests = scoredRows(outcomes).map((rows, fold) => {
     for (const row of rows) foldOf[row] = fold;

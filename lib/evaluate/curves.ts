@@ -4,8 +4,8 @@ import { counted } from "../core/text.ts";
 import { Table } from "../data/table.ts";
 import { sigmoid } from "../math/probability.ts";
 import { firstAtLeast, pick, range, sum } from "../math/vectors.ts";
-import { logOddsOfRows, scoredRows, weightsAt } from "./auc.ts";
-import type { Outcomes } from "./outcomes.ts";
+import { logOddsColumns, scoredRows, weightsAt } from "./auc.ts";
+import { canKeepProbabilities, type Outcomes } from "./outcomes.ts";
 
 /** Some rows: each one's log-odds of the class, whether it is of that class, and its weight. */
 export interface Scored {
@@ -28,14 +28,26 @@ interface Sweep {
   readonly alarms: number[];
 }
 
-/** The rows of each fold. */
-export function scoredFolds(outcomes: Outcomes, k: number): Scored[] {
-  const logOdds = logOddsOfRows(outcomes, () => k);
-  return scoredRows(outcomes).map((rows) => ({
-    logOdds: pick(logOdds, rows),
-    isPositive: new Uint8Array(rows.map((row) => outcomes.actual[row] === k ? 1 : 0)),
-    weights: weightsAt(outcomes, rows),
-  }));
+/** Where probabilities are not kept, each look at them is dear, and a figure is about to ask for the next classes too. */
+const CLASSES_AT_ONCE = 16;
+
+/** A function from a class to the rows of each fold. */
+export function foldScorer(outcomes: Outcomes): (k: number) => Scored[] {
+  const { actual, known, classes } = outcomes;
+  const count = canKeepProbabilities(actual.length, known) ? 1 : CLASSES_AT_ONCE;
+  let held = new Map<number, Float64Array>();
+  return (k) => {
+    if (!held.has(k)) {
+      const wanted = range(classes.length).slice(k, k + count);
+      const columns = logOddsColumns(outcomes, wanted.map((each) => () => each));
+      held = new Map(wanted.map((each, i) => [each, columns[i]]));
+    }
+    return scoredRows(outcomes).map((rows) => ({
+      logOdds: pick(held.get(k)!, rows),
+      isPositive: new Uint8Array(rows.map((row) => actual[row] === k ? 1 : 0)),
+      weights: weightsAt(outcomes, rows),
+    }));
+  };
 }
 
 function sweep({ logOdds, isPositive, weights }: Scored): Sweep {

@@ -10,7 +10,7 @@ import { indicesWhere, rowOf, sum } from "../math/vectors.ts";
 import type { Block } from "../view/blocks.ts";
 import { blocksBundle, Displayable, showAs } from "../view/displayable.ts";
 import { areasUnderRoc, scoredRows, weightsAt } from "./auc.ts";
-import { calibrationTable, precisionRecallTable, rocTable, scoredFolds } from "./curves.ts";
+import { calibrationTable, foldScorer, precisionRecallTable, rocTable, type Scored } from "./curves.ts";
 import { classFigures, correctIn, kappa, meanOfDefined, totalIn } from "./metrics.ts";
 import { logProbabilityOf, type Outcomes, probabilityBlocks } from "./outcomes.ts";
 import type { Scorecard } from "./scorecard.ts";
@@ -58,6 +58,7 @@ export class Evaluation extends Displayable {
   readonly foldAccuracies: readonly number[] | undefined;
   readonly #scorecard: Scorecard;
   readonly #outcomes: Outcomes | undefined;
+  #scoreFolds: ((k: number) => Scored[]) | undefined;
   #areas: (number | undefined)[] | undefined;
 
   /** @internal */
@@ -200,23 +201,28 @@ export class Evaluation extends Displayable {
     return k;
   }
 
+  #scored(k: number): Scored[] {
+    this.#scoreFolds ??= foldScorer(this.outcomes);
+    return this.#scoreFolds(k);
+  }
+
   /** The ROC curve of one class against the rest. Of two classes, the second is the default. */
   roc(positive?: string): Table {
     const k = this.placeOf(positive);
-    return rocTable(scoredFolds(this.outcomes, k), this.classes[k]);
+    return rocTable(this.#scored(k), this.classes[k]);
   }
 
   /** Precision and recall at each threshold, for one class against the rest. */
   precisionRecall(positive?: string): Table {
     const k = this.placeOf(positive);
-    return precisionRecallTable(scoredFolds(this.outcomes, k), this.classes[k]);
+    return precisionRecallTable(this.#scored(k), this.classes[k]);
   }
 
   /** How often rows given about each probability of a class turn out to be of it. */
   calibration(positive?: string, bins = 10): Table {
     checkArgument("calibration", "bins", bins, BINS);
     const k = this.placeOf(positive);
-    return calibrationTable(scoredFolds(this.outcomes, k), this.classes[k], bins);
+    return calibrationTable(this.#scored(k), this.classes[k], bins);
   }
 
   /** Every figure, with null for an undefined one, and each row's prediction and probabilities. */

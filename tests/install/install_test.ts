@@ -12,6 +12,13 @@ const labelled = tennis.df.withColumn(model.predictColumn(tennis)), gaps = (awai
 console.log(labelled.width, JSON.stringify(gaps.toRecords()), svg.includes("13 of 14"), page.length > 1e6);
 `;
 
+const PREDICT_SCRIPT = `
+import { readFileSync } from "node:fs";
+import { modelFrom } from "classlab/predict";
+const model = modelFrom(JSON.parse(readFileSync("m.json", "utf8")));
+console.log(model.predict({ sepal_length: 5, sepal_width: 3.4, petal_length: "1.5", petal_width: 0.2 }));
+`;
+
 async function succeed(cwd, program, ...args) {
   const result = await run(program, args, { cwd });
   assert.equal(result.code, 0, `${program} ${args.join(" ")}: ${result.stderr}`);
@@ -21,6 +28,7 @@ async function succeed(cwd, program, ...args) {
 const project = (files) =>
   folderWith({
     "use.mjs": SCRIPT,
+    "predict.mjs": PREDICT_SCRIPT,
     "tennis.arff": readText(join(ROOT, "input/tennis_train.arff")),
     "gaps.csv": "x,day,c\n1,,a\n,2024-01-02,b\n",
     ...files,
@@ -34,6 +42,7 @@ async function assertWorks(folder, command, ...runtimes) {
   assert.match((await succeed(folder, command, "--help")).stdout, /^Usage: classlab COMMAND/);
   await succeed(folder, command, "lda", "iris", "--report", "r.html", "--save", "m.json");
   for (const runtime of runtimes) {
+    assert.equal((await succeed(folder, ...runtime, "predict.mjs")).stdout, "setosa\n");
     assert.equal((await succeed(folder, ...runtime, "use.mjs")).stdout, '6 [{"x":1,"day":1,"c":0}] true true\n');
   }
 }

@@ -27,6 +27,7 @@ Deno.test("figures come out right where the probabilities are too many to keep",
   const tested = evaluate(blank.untrained().train(data), data);
   assertClose([tested.accuracy, tested.logLoss], [1, -Math.log(19 / (19 + 999))]);
   const crossed = crossValidate(blank, data, { folds: range(18 * K).map((i) => Math.floor(i / K) % 2) });
+  assert.deepEqual(cells(crossed.roc("999")).map((point) => point.slice(1)), [[0, 0], [0, 1], [1, 1]]);
   assertClose([crossed.accuracy, crossed.logLoss, crossed.auc], [1, -Math.log(10 / (10 + 999)), 1]);
 });
 

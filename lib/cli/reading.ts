@@ -1,5 +1,4 @@
 // Reading the files that a call names, with the options that it gives.
-import { statSync } from "node:fs";
 import { ArgumentError } from "../core/errors.ts";
 import { checkOptions, oneOf } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -7,12 +6,20 @@ import { quote } from "../core/text.ts";
 import { ATTRIBUTE_TYPES } from "../data/attribute.ts";
 import { Dataset } from "../data/dataset.ts";
 import type { Template, TypeOptions } from "../data/roles.ts";
-import { headerOf, type Rows } from "../data/rows.ts";
-import { memoryNeeded, readArffFile, streamArff, streamArffWithCopies } from "../formats/arff/read.ts";
+import { changedRows, headerOf, type Rows } from "../data/rows.ts";
+import type { DatasetStream } from "../data/stream.ts";
+import {
+  type ArffOptions,
+  memoryNeeded,
+  readArffFile,
+  streamArffFile,
+  streamArffWithCopies,
+} from "../formats/arff/read.ts";
 import { ENCODING_RULE } from "../formats/bytes.ts";
 import type { CsvOptions } from "../formats/csv/read.ts";
 import { type FileSource, readSource, streamSource } from "../formats/file_source.ts";
 import { formatOf } from "../formats/format_of.ts";
+import { InputFile } from "../formats/input_file.ts";
 import { type Call, type Flags, optionValue } from "./arguments.ts";
 import { tell } from "./output.ts";
 
@@ -91,39 +98,46 @@ function csvOptions(call: Call): CsvOptions {
   };
 }
 
-async function readArffTable(
-  file: string,
-  call: Call,
-  { mayStream, like, keep = [] }: Purpose,
-  reporter: Reporter,
-): Promise<Rows> {
+/** Whether an ARFF file is too large to hold, and can be streamed. Only a declared class is known before its rows. */
+async function largeArff(
+  file: InputFile,
+  options: ArffOptions,
+  like: Template | undefined,
+): Promise<DatasetStream | undefined> {
+  if (file.size <= SURELY_SMALL_BYTES || await memoryNeeded(file, options) <= STREAM_ABOVE_BYTES) return undefined;
+  const stream = await streamArffFile(file, options);
+  const { attributes, target } = stream.header;
+  return like || attributes.some(({ name, values }) => name === target && values) ? stream : undefined;
+}
+
+async function readArffTable(file: InputFile, call: Call, purpose: Purpose, reporter: Reporter): Promise<Rows> {
+  const { mayStream, like, keep = [] } = purpose;
   const encoding = call.text("encoding");
   const { target, drop, ...cells } = typeOptions(call, like);
-  if (keep.length > 0) return await streamArffWithCopies(file, { encoding }, keep);
-  if (cells.types || (cells.missing && !like)) {
+  const changesCells = cells.types !== undefined || cells.missing !== undefined;
+  // A training file's labels would then differ from chunk to chunk.
+  if (changesCells && !like) {
     return Dataset.from(await readArffFile(file, { encoding }, reporter), { target, drop, ...cells });
   }
   const options = { encoding, target, drop };
-  if (mayStream && statSync(file).size > SURELY_SMALL_BYTES && await memoryNeeded(file, options) > STREAM_ABOVE_BYTES) {
-    const stream = await streamArff(file, options);
-    // Only a declared class is known before all the rows have been seen.
-    if (like || stream.header.attributes.some(({ name, values }) => name === stream.header.target && values)) {
-      return stream;
-    }
-  }
-  return await readArffFile(file, options, reporter);
+  let stream: DatasetStream | undefined;
+  if (keep.length > 0) stream = await streamArffWithCopies(file, options, keep);
+  else if (mayStream) stream = await largeArff(file, options, like);
+  const rows = stream ?? await readArffFile(file, options, reporter);
+  return changesCells ? changedRows(rows, (chunk) => Dataset.from(chunk, cells)) : rows;
 }
 
-async function openCsvFile(file: string, call: Call, { like, isLabelled }: Purpose): Promise<FileSource> {
+async function openCsvFile(file: InputFile, call: Call, { like, isLabelled }: Purpose): Promise<FileSource> {
   const { CSV_RULES, openCsv } = await import("../formats/csv/read.ts");
   const options = checkOptions("the call", { ...csvOptions(call), like }, CSV_RULES);
   return await openCsv(file, options, like !== undefined || isLabelled);
 }
 
 /** Reads a file of any format, whole or as a stream. */
-export async function readTable(file: string, call: Call, purpose: Purpose, reporter: Reporter): Promise<Rows> {
+export async function readTable(path: string, call: Call, purpose: Purpose, reporter: Reporter): Promise<Rows> {
   const { mayStream, like, keep } = purpose;
   optionValue("--encoding", call.text("encoding"), ENCODING_RULE);
+  const file = await InputFile.open(path);
   const format = await formatOf(file, call.text("encoding"));
   if (format === "arff") return await readArffTable(file, call, purpose, reporter);
   const options = { ...typeOptions(call, like), like, keep, onlyKnown: keep !== undefined };

@@ -11,6 +11,7 @@ export const LIMITS = {
   "bytes per line": 64 * 2 ** 20,
   "bytes held in memory after decompression": 4 * 2 ** 30,
   "bytes after decompression per compressed byte": 500,
+  "bytes from a pipe": 2 ** 30,
   "bytes per model file": 256 * 2 ** 20,
 } as const;
 

@@ -1,6 +1,6 @@
 // The one source of rows for training and testing. A table is a stream of one chunk.
 import { type Task, waitFor } from "../core/task.ts";
-import { Dataset, takeRows } from "./dataset.ts";
+import { Dataset } from "./dataset.ts";
 import { DatasetStream } from "./stream.ts";
 
 /** @internal */
@@ -27,13 +27,13 @@ export function* eachChunk(rows: Rows, visit: (chunk: Dataset, first: number) =>
   }
 }
 
-/** Some of the rows. `choose` gives their places in each chunk, in ascending order. */
-export function someRows(rows: Rows, choose: (chunk: Dataset, first: number) => ArrayLike<number>): Rows {
-  if (rows instanceof Dataset) return takeRows(rows, choose(rows, 0));
+/** The same rows with each chunk changed. The columns must stay those of the header. */
+export function changedRows(rows: Rows, change: (chunk: Dataset, first: number) => Dataset): Rows {
+  if (rows instanceof Dataset) return change(rows, 0);
   return new DatasetStream(rows.header, async function* (): AsyncGenerator<Dataset> {
     let first = 0;
     for await (const chunk of rows) {
-      yield takeRows(chunk, choose(chunk, first));
+      yield change(chunk, first);
       first += chunk.length;
     }
   });

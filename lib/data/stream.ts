@@ -1,8 +1,10 @@
-import { type Rule, rule } from "../core/options.ts";
+import { checkArgument, is, type Rule, rule } from "../core/options.ts";
 import { counted } from "../core/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
-import type { Dataset } from "./dataset.ts";
+import { Dataset } from "./dataset.ts";
+
+const A_DATASET = rule("a Dataset", (value) => value instanceof Dataset);
 
 /** A table too large for memory. Each `for await` over it reads the file again, a Dataset of some rows at a time. */
 export class DatasetStream extends Displayable {
@@ -13,13 +15,18 @@ export class DatasetStream extends Displayable {
   /** A stream from a function that gives the same chunks, with the columns of `header`, each time it is called. */
   constructor(header: Dataset, read: () => AsyncIterable<Dataset>) {
     super();
+    checkArgument("DatasetStream", "the header", header, A_DATASET);
+    checkArgument("DatasetStream", "the second argument", read, is.function);
     this.header = header;
     this.#read = read;
   }
 
   /** One pass over the rows. */
-  [Symbol.asyncIterator](): AsyncIterator<Dataset> {
-    return this.#read()[Symbol.asyncIterator]();
+  async *[Symbol.asyncIterator](): AsyncIterator<Dataset> {
+    for await (const chunk of this.#read()) {
+      checkArgument("DatasetStream", "each chunk", chunk, A_DATASET);
+      yield chunk;
+    }
   }
 
   /** The name and the number of columns. */

@@ -3,7 +3,7 @@ import { checkArgument, checkOptions } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runSync, type Task } from "../core/task.ts";
 import { type Data, Dataset, takeRows } from "../data/dataset.ts";
-import { eachChunk, headerOf, type Rows, someRows } from "../data/rows.ts";
+import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, firstAtLeast } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { checkClasses, TooFewClassesError } from "../models/contract/fitting.ts";
@@ -95,7 +95,7 @@ export function crossValidation(rows: Rows, options: FoldOptions, reporter: Repo
     const classWeights = new Float64Array(classCount);
     function* learnFold(fold: number): Task<Learnt> {
       reporter.progress(`${model.name}, fold ${fold + 1} of ${folds.count}`);
-      const others = someRows(rows, (chunk, first) => trainingPlaces(folds, fold, chunk, first));
+      const others = changedRows(rows, (chunk, first) => takeRows(chunk, trainingPlaces(folds, fold, chunk, first)));
       const learnt = yield* learnFrom(model, others, reporter);
       addScaled(classWeights, 1, learnt.classWeights);
       if (fold === folds.count - 1) checkFoldClasses(header, classWeights);

@@ -2,7 +2,7 @@
 import { ClasslabError } from "../core/errors.ts";
 import { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
-import { counted, listOf, quote } from "../core/text.ts";
+import { counted, grouped, listOf, quote } from "../core/text.ts";
 import type { Attribute } from "../data/attribute.ts";
 import { type Codes, type Field, gather } from "../data/columns.ts";
 import { convertField } from "../data/convert.ts";
@@ -56,6 +56,7 @@ export class TrainingRows {
   readonly #rows: Rows;
   readonly #reporter: Reporter;
   #passes = 0;
+  #rowsPerPass: number | undefined;
   /** A table is read once, and a stream for each pass. */
   #whole: TrainingBatch | undefined;
 
@@ -72,14 +73,17 @@ export class TrainingRows {
     // What there is to say of the rows is said in the first pass.
     const reader = new RecipeReader(this.recipe, convertField, isFirst ? this.#reporter : new Reporter(), isFirst);
     let unlabelled = 0;
+    let rows = 0;
     let last: TrainingBatch | undefined;
     yield* eachChunk(this.#rows, (chunk, first) => {
       if (first > 0) this.#reporter.progress(`pass ${this.#passes}, ${counted(first, "row")}`);
       const usable = this.#usableRows(chunk);
+      rows += chunk.length;
       unlabelled += usable.unlabelled;
       last = { ...reader.read(usable.data.parts), classes: usable.classes };
       visit(last);
     });
+    this.#checkSameRows(rows);
     if (!last) visit({ ...reader.read({ fields: [], rows: 0 }), classes: new Uint8Array(0) });
     if (this.#rows instanceof Dataset) this.#whole = last;
     reader.finish();
@@ -87,8 +91,23 @@ export class TrainingRows {
     this.#reporter.warn("rows without a class", `Left out of training: ${counted(unlabelled, "row")} without a class.`);
   }
 
+  #checkSameRows(rows: number): void {
+    this.#rowsPerPass ??= rows;
+    if (rows === this.#rowsPerPass) return;
+    throw new ClasslabError(
+      `The stream gave ${counted(this.#rowsPerPass, "row")} at first, and then ${grouped(rows)}. It must give the ` +
+        `same rows each time that it is read.`,
+    );
+  }
+
   #usableRows(data: Dataset): { data: Dataset; classes: Codes; unlabelled: number } {
     const { codes, unknown } = recodeClasses(this.recipe, data);
+    if (unknown.length > 0 && this.recipe.classes.length === 0) {
+      throw new ClasslabError(
+        `A stream's classes must be known before its rows, and its class column ${quote(this.recipe.target)} has no ` +
+          `labels. Declare it as nominal, or read the file whole.`,
+      );
+    }
     if (unknown.length > 0) {
       throw new ClasslabError(
         `The model has no class ${listOf(unknown)}. Declare every class from the start, or train anew.`,

@@ -4,30 +4,46 @@ import { listOf } from "../core/text.ts";
 import { type Column, storedAt } from "../data/columns.ts";
 import { evenlySpaced } from "../math/vectors.ts";
 import { kindOf } from "./recipe.ts";
-import type { NumbersStep, RecipeStep } from "./step.ts";
+import type { RecipeStep } from "./step.ts";
 
 /** Fewer rows than this may all be unusual by chance. */
 const LEAST_ROWS = 10;
+/** Of each chunk. */
 const ROWS_LOOKED_AT = 31;
 
-function hasDrifted({ scale, usual: [low, high] }: NumbersStep, column: Column, rows: readonly number[]): boolean {
-  const values = rows.map((row) => storedAt(column, row) as number).filter(Number.isFinite);
-  const far = values.filter((value) => value < low || value > high);
-  return scale > 0 && far.length > values.length / 2;
-}
+/** Watches the raw columns of those steps whose kind has advice for it. */
+export class DriftWatch {
+  readonly #steps: readonly RecipeStep[];
+  /** For each step, about how many more rows lie far from the training rows than near them. */
+  readonly #excess: Float64Array;
+  #rows = 0;
 
-/** Warns of the steps in which most rows lie far from the training rows. `columns` are those that each step reads. */
-export function warnOfDrift(
-  steps: readonly RecipeStep[],
-  columns: readonly Column[][],
-  rows: number,
-  reporter: Reporter,
-): void {
-  if (rows < LEAST_ROWS) return;
-  const lookedAt = evenlySpaced(0, rows - 1, Math.min(rows, ROWS_LOOKED_AT)).map(Math.round);
-  const drifted = steps.filter((step, j) => step.form === "numbers" && hasDrifted(step, columns[j][0], lookedAt));
-  for (const kind of new Set(drifted.map(kindOf))) {
-    const names = drifted.filter((step) => kindOf(step) === kind).map(({ name }) => name);
-    reporter.warn("drift", `Most values of ${listOf(names)} are far outside those of training, ${kind.driftAdvice}`);
+  constructor(steps: readonly RecipeStep[]) {
+    this.#steps = steps;
+    this.#excess = new Float64Array(steps.length);
+  }
+
+  /** `columns` are those that each step reads. */
+  add(columns: readonly Column[][], rows: number): void {
+    this.#rows += rows;
+    const lookedAt = evenlySpaced(0, rows - 1, Math.min(rows, ROWS_LOOKED_AT)).map(Math.round);
+    const standsFor = rows / lookedAt.length;
+    this.#steps.forEach((step, j) => {
+      if (step.form !== "numbers" || step.scale === 0 || !kindOf(step).driftAdvice) return;
+      const [low, high] = step.usual;
+      for (const row of lookedAt) {
+        const value = storedAt(columns[j][0], row) as number;
+        if (Number.isFinite(value)) this.#excess[j] += value < low || value > high ? standsFor : -standsFor;
+      }
+    });
+  }
+
+  report(reporter: Reporter): void {
+    if (this.#rows < LEAST_ROWS) return;
+    const drifted = this.#steps.filter((_, j) => this.#excess[j] > 0);
+    for (const kind of new Set(drifted.map(kindOf))) {
+      const names = drifted.filter((step) => kindOf(step) === kind).map(({ name }) => name);
+      reporter.warn("drift", `Most values of ${listOf(names)} are far outside those of training, ${kind.driftAdvice}`);
+    }
   }
 }

@@ -1,5 +1,6 @@
 // The encoded columns of a recipe's steps, side by side: the x that the weights of a linear model multiply.
 import { infiniteValue } from "../core/errors.ts";
+import { distinctNames } from "../core/text.ts";
 import { type Codes, type Column, dense, grown } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { dot } from "../math/vectors.ts";
@@ -44,6 +45,12 @@ export class Encoding {
   /** Such as "Outlook=Sunny" and "age". */
   get names(): string[] {
     return this.recipe.steps.flatMap((step) => kindOf(step).columnNames(step));
+  }
+
+  /** The same, and "bias" last. A feature of that name is "bias (2)". */
+  get namesWithBias(): string[] {
+    const [bias, ...names] = distinctNames(["bias", ...this.names]);
+    return [...names, bias];
   }
 
   /** For each column, what turns the data's own units into encoded ones: (x - center) * scale. */

@@ -10,7 +10,7 @@ import type { DatasetParts } from "../data/parts.ts";
 import { recode, sameLabels } from "../data/recode.ts";
 import { reconcile } from "../data/reconcile.ts";
 import type { Batch } from "./batch.ts";
-import { warnOfDrift } from "./drift.ts";
+import { DriftWatch } from "./drift.ts";
 import { kindOf, namesRead, type Recipe } from "./recipe.ts";
 import type { RawColumns, RecipeStep } from "./step.ts";
 
@@ -33,6 +33,7 @@ export class RecipeReader {
   readonly #convert: Convert;
   readonly #reporter: Reporter;
   readonly #isTraining: boolean;
+  readonly #drift: DriftWatch;
   #rows = 0;
   /** By column, how often each label came that training never saw. */
   readonly #unknownLabels = new Map<string, Map<string, number>>();
@@ -44,6 +45,7 @@ export class RecipeReader {
     this.#convert = convert;
     this.#reporter = reporter;
     this.#isTraining = isTraining;
+    this.#drift = new DriftWatch(recipe.steps);
   }
 
   read(table: Columns): Batch {
@@ -57,7 +59,7 @@ export class RecipeReader {
       if (!this.#isTraining) own.forEach((column, i) => this.#noteIfBlank(raw.names[i], column, rows, raw, step));
       return own;
     });
-    if (this.#rows === 0 && !this.#isTraining) warnOfDrift(steps, columns, rows, this.#reporter);
+    if (!this.#isTraining) this.#drift.add(columns, rows);
     this.#rows += rows;
     const occasion = { rows, isTraining: this.#isTraining, reporter: this.#reporter };
     const inputs = steps.map((step, j) => kindOf(step).apply(step, columns[j], occasion));
@@ -124,8 +126,9 @@ export class RecipeReader {
     return cells;
   }
 
-  /** Warns of labels that training never saw, and of columns that had no value at all. */
+  /** Warns of drift, of labels that training never saw, and of columns that had no value at all. */
   finish(): void {
+    this.#drift.report(this.#reporter);
     for (const [name, times] of this.#unknownLabels) {
       const named = [...times].slice(0, MOST_LABELS_NAMED);
       const list = named.map(([label, count]) => `${quote(label)} (${counted(count, "time")})`).join(", ");

@@ -81,7 +81,7 @@ export interface StepKind<Step extends RecipeStep = RecipeStep, Tally extends Fe
   readonly isJoint?: boolean;
   /** Whether it learns from the least and the greatest value, which cost time to find. */
   readonly needsRange?: boolean;
-  /** What to tell the user when most values are far from the training rows. */
+  /** What to tell the user when most raw values are outside `usual`. A kind that transforms its numbers has none. */
   readonly driftAdvice?: string;
   takes(type: AttributeType, options: RecipeOptions): boolean;
   /** A step that can read training rows, but has learnt nothing yet. */

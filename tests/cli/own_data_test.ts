@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { loadModel, readCsv } from "classlab";
-import { folderWith, probabilities, readText, ROOT, sample, task } from "../support/helpers.ts";
+import { assertClose, folderWith, probabilities, readText, ROOT, sample, task } from "../support/helpers.ts";
 import { mixedRows } from "../support/tables.ts";
 
 const rows = mixedRows(60, ["=1+1", "<img src=x>", "red\x1b[2J"]);
@@ -68,4 +68,14 @@ Deno.test("no output replaces an input, even through a link", async () => {
   symlinkSync("old.csv", join(folder, "link.html"));
   assert.equal((await task(folder, "nb", "old.csv", "--report", "link.html")).code, 2);
   assert.equal(readText(join(folder, "old.csv")), FILES["old.csv"]);
+});
+
+Deno.test("--missing holds for an ARFF file that is being scored", async () => {
+  const header = "@relation r\n@attribute x real\n@attribute c {a,b}\n@data\n";
+  const folder = folderWith({ "old.arff": `${header}0,a\n1,a\n5,b\n6,b\n7,b\n`, "new.arff": `${header}-77,?\n` });
+  await task(folder, "nb", "old.arff", "--test", "old.arff", "--save", "m.json");
+  for (const more of [[], ["--keep", "c"]]) {
+    const { stdout } = await task(folder, "predict", "m.json", "new.arff", "--missing=-77", ...more);
+    assertClose(Number(stdout.split(",").at(-1)), (3 + 1) / (5 + 2)); // The prior alone.
+  }
 });

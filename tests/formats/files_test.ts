@@ -160,3 +160,19 @@ Deno.test("half-precision numbers and pandas periods are read", async () => {
   ]);
   assert.deepEqual(names(await readParquet(file("pq-period.parquet"), { drop: ["c"] })), ["y"]);
 });
+
+Deno.test("a stray cell does not change how a test file's other cells are read, but a file of such cells does", async () => {
+  const read = (text, options) => readCsv(`${folderWith({ "t.tsv": text })}/t.tsv`, { header: true, ...options });
+  const like = await read("price\tday\tc\n1200.50\t25/01/2022\ta\n3.5\t02/03/2022\tb\n");
+  const test = (...rows) => read(`price\tday\n${rows.map((row) => `${row.join("\t")}\n`).join("")}`, { like });
+  await assert.rejects(test(["2,500", "?"], ["12,50", "?"]), /line 3: .*"12,50".*--decimal/);
+  await assert.rejects(
+    test([1, "01/11/2022"], [1, "02/13/2022"]),
+    /line 3: .*"02\/13\/2022".*"dd\/MM\/yyyy".*--date-format/,
+  );
+  const other = await test(["2,500", "01/11/2022"], ["1,5", "02/13/2022"], ["2,5", "02/14/2022"], [
+    "3,5",
+    "02/15/2022",
+  ]);
+  assert.deepEqual(other.row(0), { price: 2.5, day: new Date("2022-01-11") });
+});

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import {
   Dataset,
+  DatasetStream,
   evaluate,
   evaluateStream,
   LDA,
@@ -11,11 +12,13 @@ import {
   QDA,
   readCsv,
   seededRandom,
+  streamArff,
 } from "classlab";
 import { dot, range, sum } from "../../lib/math/vectors.ts";
 import {
   assertClose,
   cells,
+  fileWith,
   fixturePath,
   probabilities,
   quietly,
@@ -132,4 +135,36 @@ Deno.test("a column that is blank in every row is named, unless that is likely o
 Deno.test("plot.regions has no warning for the training rows", async () => {
   const model = new NaiveBayes().train(titanic);
   assert.deepEqual((await withWarnings(() => plot.regions(model, titanic, { x: "age", y: "fare" })))[1], []);
+});
+
+Deno.test("drift is judged on all of a stream, not on its first chunk", async () => {
+  const model = new NaiveBayes().train(titanic);
+  const warningsOf = async (isFar) => {
+    const rows = [...passengers].map((row, i) => ({ ...row, age: isFar(i) ? 5000 + i % 9 : 30 }));
+    return (await withWarnings(() => evaluateStream(model, inChunks(Dataset.from(rows), 20))))[1].join();
+  };
+  assert.match(await warningsOf((i) => i >= 40), /Most values of "age"/);
+  assert.equal(await warningsOf((i) => i < 40), "");
+});
+
+Deno.test("a stream that is not the same each time, or not of Datasets, is an error", async () => {
+  const once = inChunks(titanic, 500)[Symbol.asyncIterator]();
+  await assert.rejects(new QDA().trainStream(new DatasetStream(titanic, () => once)), /873 rows at first, and then 0/);
+  await assert.rejects(
+    new QDA().trainStream(new DatasetStream(titanic, () => [[...titanic]])),
+    /each chunk must be a Dataset/,
+  );
+  const numbered = fileWith("n.arff", "@relation r\n@attribute x real\n@attribute c real\n@data\n1,0\n2,1\n");
+  await assert.rejects(new QDA().trainStream(await streamArff(numbered)), /"c" has no labels\. Declare it as nominal/);
+});
+
+Deno.test("the bias keeps its name beside a feature called bias", () => {
+  // One step of 0.1 from 0: the bias's gradient is the sum of y - 1/2.
+  const model = new LogisticRegression({ eta: 0.1, maxIterations: 1 }).train([1, 5, 2].map((bias) => ({ bias })), [
+    0,
+    1,
+    1,
+  ]);
+  assert.deepEqual([...model.weightsOf().keys()], ["bias (2)", "bias"]);
+  assertClose(model.weightsOf().get("bias"), 0.05);
 });

@@ -12,6 +12,8 @@ export interface DateCell {
   readonly parts: readonly number[];
 }
 
+/** Fewer distinct days above 12 than this may be slips of the hand. */
+const DAYS_TO_CHANGE_ORDER = 3;
 const ORDERS: readonly DateOrder[] = ["dmy", "mdy", "ymd"];
 
 function allows({ layout, parts }: DateCell, order: DateOrder): boolean {
@@ -37,6 +39,22 @@ function patternAdvice({ name }: ColumnContext, layout: DateLayout, orders: read
     }.`;
 }
 
+/** Throws if a test file goes against the training data's order in too few dates to change what the others mean. */
+function checkChangeOfOrder(
+  open: readonly DateCell[],
+  trained: DateOrder,
+  shown: DateOrder,
+  context: ColumnContext,
+): void {
+  const against = open.filter((date) => !allows(date, trained));
+  const days = new Set(against.map(({ parts }) => parts[shown.indexOf("d")]));
+  const wouldChange = open.some((date) => allows(date, trained) && date.parts[0] !== date.parts[1]);
+  if (days.size >= DAYS_TO_CHANGE_ORDER || !wouldChange) return;
+  const [{ cell, layout }] = against;
+  const problem = `but the training data had the form ${quote(patternOf(layout, trained))}.`;
+  throw refusal(context, cell, `${problem} ${patternAdvice(context, layout, [shown])}`);
+}
+
 /**
  * The order of the dates that leave it open: the given one where they allow it, or else the only one that they allow.
  * Undefined if it makes no difference.
@@ -49,7 +67,10 @@ export function chooseOrder(dates: readonly DateCell[], context: ColumnContext):
   if (given && (allowed.includes(given) || (!context.isPatternShared && given !== "ymd"))) return given;
   if (open.length === 0) return undefined;
   const likely = allowed.filter((order) => order !== "ymd" || allowed.length === 1 || mayStartWithYear(open));
-  if (likely.length === 1) return likely[0];
+  if (likely.length === 1) {
+    if (given && context.trained) checkChangeOfOrder(open, given, likely[0], context);
+    return likely[0];
+  }
   if (likely.length === 0) {
     const [earlier, later] = (["dmy", "mdy"] as const).map((order) => open.find((date) => !allows(date, order))!.cell)
       .sort((a, b) => a.line - b.line);

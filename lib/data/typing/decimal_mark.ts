@@ -1,7 +1,8 @@
 // Whether 1,250 is over a thousand or under two.
 import { quote } from "../../core/text.ts";
+import { sum } from "../../math/vectors.ts";
 import type { DecimalMark } from "../notation/notation.ts";
-import { isDoubtful, provenMark } from "../notation/numbers.ts";
+import { isDoubtful, provenMark, type WrittenNumber } from "../notation/numbers.ts";
 import { type ColumnContext, labelsAdvice, refusal } from "./context.ts";
 import type { Quantity } from "./spelling.ts";
 
@@ -32,6 +33,15 @@ function looksGrouped(quantities: readonly Quantity[], leastDigits: number): boo
 function isGroupedByCommas(quantities: readonly Quantity[], { delimiter = "," }: ColumnContext): boolean {
   const hasComma = findDoubtful(quantities)?.number?.body.includes(",") ?? false;
   return hasComma && delimiter === "," && looksGrouped(quantities, 1);
+}
+
+/** Whether the cells that go against the training data's mark are too few to change what the doubtful ones mean. */
+function isStray(proof: Quantity, quantities: readonly Quantity[], { trained }: ColumnContext): boolean {
+  const mark = provenMark(proof.number!);
+  if (!trained?.decimal || trained.decimal === mark) return false;
+  const cellsWhere = (test: (number: WrittenNumber) => boolean): number =>
+    sum(quantities.map(({ number, cell }) => number && test(number) ? cell.count : 0));
+  return cellsWhere((number) => provenMark(number) === mark) <= cellsWhere(isDoubtful);
 }
 
 /** The mark that a column shows by itself, if it shows one and no other. */
@@ -73,7 +83,12 @@ export function chooseMark(
     }.`;
     throw refusal(context, later.cell, problem);
   }
-  if (proofs.length === 1) return { mark: provenMark(proofs[0].number!) };
+  if (proofs.length === 1) {
+    if (isStray(proofs[0], quantities, context)) {
+      throw refusal(context, proofs[0].cell, wrongMark(context.trained!.decimal!));
+    }
+    return { mark: provenMark(proofs[0].number!) };
+  }
   const trained = context.trained?.decimal;
   const doubtful = findDoubtful(quantities);
   if (!doubtful) return { mark: fileMark ?? trained };

@@ -10,6 +10,7 @@ import { DatasetStream } from "../../data/stream.ts";
 import { heldColumn, readColumns } from "../../data/typing/in_memory.ts";
 import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, MOST_BYTES_LOOKED_AT, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
+import { InputFile } from "../input_file.ts";
 import { findIn, vastColumns, withFindings } from "./findings.ts";
 import type { Header } from "./header.ts";
 import { ArffParser } from "./parser.ts";
@@ -39,10 +40,10 @@ interface Part {
 }
 
 /** The file in parts. There is always at least one. */
-async function* readParts(file: string, { encoding }: ArffOptions, cut: Cut): AsyncGenerator<Part> {
+async function* readParts(file: InputFile, { encoding }: ArffOptions, cut: Cut): AsyncGenerator<Part> {
   try {
     const size = expectedSize(file);
-    const parser = new ArffParser(file, Math.min(size, 1.1 * cut.bytes), cut.asWritten);
+    const parser = new ArffParser(file.path, Math.min(size, 1.1 * cut.bytes), cut.asWritten);
     const { header } = parser;
     let read = 0;
     let held = 0;
@@ -60,11 +61,11 @@ async function* readParts(file: string, { encoding }: ArffOptions, cut: Cut): As
     parser.end();
     yield { parts: parser.take().parts, header };
   } catch (error) {
-    throw blameFile(file, error);
+    throw blameFile(file.path, error);
   }
 }
 
-async function firstPart(file: string, options: ArffOptions, cut: Cut): Promise<Part> {
+async function firstPart(file: InputFile, options: ArffOptions, cut: Cut): Promise<Part> {
   const all = readParts(file, options, cut);
   const { value } = await all.next();
   await all.return(undefined);
@@ -72,7 +73,7 @@ async function firstPart(file: string, options: ArffOptions, cut: Cut): Promise<
 }
 
 /** Integers past 2^53 would merge as numbers, so their columns are read again and judged as text is. */
-async function withExactIntegers(file: string, options: ArffOptions, parts: DatasetParts): Promise<DatasetParts> {
+async function withExactIntegers(file: InputFile, options: ArffOptions, parts: DatasetParts): Promise<DatasetParts> {
   const places = vastColumns(parts);
   if (places.length === 0) return parts;
   const written = (await firstPart(file, options, { bytes: Infinity, asWritten: new Set(places) })).parts.fields;
@@ -99,13 +100,14 @@ async function withExactIntegers(file: string, options: ArffOptions, parts: Data
  */
 export async function readArff(path: string | URL, options: ArffOptions = {}): Promise<Dataset> {
   const file = pathArgument("readArff", path);
-  return await readArffFile(file, checkOptions("readArff", options, RULES), consoleReporter());
+  const checked = checkOptions("readArff", options, RULES);
+  return await readArffFile(await InputFile.open(file), checked, consoleReporter());
 }
 
-export async function readArffFile(file: string, options: ArffOptions, reporter: Reporter): Promise<Dataset> {
+export async function readArffFile(file: InputFile, options: ArffOptions, reporter: Reporter): Promise<Dataset> {
   const { target, drop } = options;
-  await aboutFile(file, () => checkFitsInMemory(expectedSize(file), "streamArff"));
-  return await reporter.during(`Reading ${file}`, async () => {
+  await aboutFile(file.path, () => checkFitsInMemory(expectedSize(file), "streamArff"));
+  return await reporter.during(`Reading ${file.path}`, async () => {
     const { parts, header } = await firstPart(file, options, { bytes: Infinity, reporter });
     const whole = await withExactIntegers(file, options, withFindings(parts, findIn(parts, header.dates)));
     return new Dataset(whole).select({ target, drop });
@@ -125,7 +127,12 @@ export async function readArffFile(file: string, options: ArffOptions, reporter:
  */
 export async function streamArff(path: string | URL, options: ArffOptions = {}): Promise<DatasetStream> {
   const file = pathArgument("streamArff", path);
-  const { target, drop } = checkOptions("streamArff", options, RULES);
+  const checked = checkOptions("streamArff", options, RULES);
+  return await streamArffFile(await InputFile.open(file), checked);
+}
+
+export async function streamArffFile(file: InputFile, options: ArffOptions): Promise<DatasetStream> {
+  const { target, drop } = options;
   const first = await firstPart(file, options, { bytes: MOST_BYTES_LOOKED_AT, isSample: true });
   const findings = findIn(first.parts, first.header.dates);
   const finished = (parts: DatasetParts): Dataset =>
@@ -137,11 +144,11 @@ export async function streamArff(path: string | URL, options: ArffOptions = {}):
 
 /** A stream whose chunks also have copies of some columns as the file writes them, for `predict --keep`. */
 export async function streamArffWithCopies(
-  file: string,
+  file: InputFile,
   options: ArffOptions,
   keep: readonly string[],
 ): Promise<DatasetStream> {
-  const stream = await streamArff(file, options);
+  const stream = await streamArffFile(file, options);
   const find = columnFinder(stream.header.attributes.map(({ name }) => name));
   const places = keep.map((name) => find(name, "--keep"));
   const withCopies = ({ parts }: Dataset, { fields }: DatasetParts): Dataset =>
@@ -154,7 +161,7 @@ export async function streamArffWithCopies(
 }
 
 /** About how many bytes of memory the whole file would take, judged from its beginning. */
-export async function memoryNeeded(file: string, options: ArffOptions): Promise<number> {
+export async function memoryNeeded(file: InputFile, options: ArffOptions): Promise<number> {
   const sampleBytes = 2 ** 20;
   const { fields, rows } = (await firstPart(file, options, { bytes: sampleBytes })).parts;
   const dense = fields.every(({ column }) => ArrayBuffer.isView(column));

@@ -7,6 +7,7 @@ import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../d
 import type { DatasetStream } from "../../data/stream.ts";
 import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
+import { InputFile } from "../input_file.ts";
 import { csvSource } from "./source.ts";
 
 /** Options of {@linkcode readCsv}. Each settles something that the file itself may leave open. */
@@ -37,14 +38,14 @@ export const CSV_RULES: Rules = {
 
 /** Opens a file. With `keepsEmptyRows`, as for a test file, each row of the sheet has its place among the predictions. */
 export function openCsv(
-  file: string,
+  input: InputFile,
   options: CsvOptions,
   keepsEmptyRows = options.like !== undefined,
 ): Promise<FileSource> {
   const { delimiter, quote, escape, header, encoding, like } = options;
   const known = like?.attributes.map(({ name }) => name);
-  return aboutFile(file, () => {
-    const text = { file, size: expectedSize(file), chunks: () => utf8Chunks(file, encoding) };
+  return aboutFile(input.path, () => {
+    const text = { file: input.path, size: expectedSize(input), chunks: () => utf8Chunks(input, encoding) };
     return csvSource(text, { delimiter, quote, escape, header, known, keepsEmptyRows });
   });
 }
@@ -65,8 +66,9 @@ export function openCsv(
 export async function readCsv(path: string | URL, options: CsvOptions = {}): Promise<Dataset> {
   const file = pathArgument("readCsv", path);
   const checked = checkOptions("readCsv", options, CSV_RULES);
-  await aboutFile(file, () => checkFitsInMemory(expectedSize(file), "streamCsv"));
-  return await readSource(await openCsv(file, checked), checked, consoleReporter());
+  const input = await InputFile.open(file);
+  await aboutFile(file, () => checkFitsInMemory(expectedSize(input), "streamCsv"));
+  return await readSource(await openCsv(input, checked), checked, consoleReporter());
 }
 
 /**
@@ -84,5 +86,5 @@ export async function readCsv(path: string | URL, options: CsvOptions = {}): Pro
 export async function streamCsv(path: string | URL, options: CsvOptions = {}): Promise<DatasetStream> {
   const file = pathArgument("streamCsv", path);
   const checked = checkOptions("streamCsv", options, CSV_RULES);
-  return await streamSource(await openCsv(file, checked), checked, consoleReporter());
+  return await streamSource(await openCsv(await InputFile.open(file), checked), checked, consoleReporter());
 }

@@ -5,6 +5,7 @@ import type { Dataset } from "../../data/dataset.ts";
 import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import type { DatasetStream } from "../../data/stream.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
+import { InputFile } from "../input_file.ts";
 
 /** Options of {@linkcode readParquet}. */
 export interface ParquetOptions extends TypeOptions {
@@ -15,9 +16,9 @@ export interface ParquetOptions extends TypeOptions {
 const RULES = { ...TYPE_RULES, like: A_TEMPLATE };
 
 /** The decoder loads only for those who read Parquet. */
-export async function openParquet(file: string): Promise<FileSource> {
+export async function openParquet(input: InputFile): Promise<FileSource> {
   const { parquetSource } = await import("./source.ts");
-  return await aboutFile(file, () => parquetSource(file));
+  return await aboutFile(input.path, () => parquetSource(input));
 }
 
 /**
@@ -35,7 +36,7 @@ export async function openParquet(file: string): Promise<FileSource> {
 export async function readParquet(path: string | URL, options: ParquetOptions = {}): Promise<Dataset> {
   const file = pathArgument("readParquet", path);
   const checked = checkOptions("readParquet", options, RULES);
-  const source = await openParquet(file);
+  const source = await openParquet(await InputFile.open(file));
   await aboutFile(file, () => checkFitsInMemory(source.memoryNeeded, "streamParquet"));
   return await readSource(source, checked, consoleReporter());
 }
@@ -56,5 +57,5 @@ export async function readParquet(path: string | URL, options: ParquetOptions = 
 export async function streamParquet(path: string | URL, options: ParquetOptions = {}): Promise<DatasetStream> {
   const file = pathArgument("streamParquet", path);
   const checked = checkOptions("streamParquet", options, RULES);
-  return await streamSource(await openParquet(file), checked, consoleReporter());
+  return await streamSource(await openParquet(await InputFile.open(file)), checked, consoleReporter());
 }

@@ -14,8 +14,8 @@ import { checkLimit } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
 import type { Block, Cells } from "../../data/typing/source.ts";
 import { sum } from "../../math/vectors.ts";
-import { expectedSize, readRange } from "../bytes.ts";
 import { type FileSource, tableName } from "../file_source.ts";
+import type { InputFile } from "../input_file.ts";
 import { annotationsOf, asDigits, describeColumn, isWideInteger, type ParquetColumn } from "./columns.ts";
 
 /** Times stay numbers, since a Date for each cell would be most of the work. JSON stays text. */
@@ -100,13 +100,13 @@ async function hasVastIntegers(
 }
 
 /** Reads the file's description of itself. */
-export function parquetSource(path: string): Promise<FileSource> {
-  return describeFile(path).catch(asDamage);
+export function parquetSource(input: InputFile): Promise<FileSource> {
+  return describeFile(input).catch(asDamage);
 }
 
-async function describeFile(path: string): Promise<FileSource> {
-  const byteLength = expectedSize(path);
-  const file: AsyncBuffer = { byteLength, slice: (start, end = byteLength) => readRange(path, start, end) };
+async function describeFile(input: InputFile): Promise<FileSource> {
+  const { path, size: byteLength } = input;
+  const file: AsyncBuffer = { byteLength, slice: (start, end = byteLength) => input.range(start, end) };
   const metadata = await parquetMetadataAsync(file);
   const trees = parquetSchema(metadata).children;
   const annotations = annotationsOf(metadata);

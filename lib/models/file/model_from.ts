@@ -3,8 +3,8 @@ import { SavedModel, type SavedModelOptions } from "../../predict/saved_model.ts
 import { openEnvelope, openModel } from "./open.ts";
 
 /**
- * A model from the parsed JSON of a file that `saveModel` or `--save` wrote. It is checked as `loadModel` checks it,
- * except for its checksum.
+ * A model from the parsed JSON of a file that `saveModel` or `--save` wrote. All that it predicts by is checked as
+ * `loadModel` checks it, but the checksum is not.
  *
  * @example
  * ```ts

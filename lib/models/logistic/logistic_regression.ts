@@ -109,7 +109,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
 
   /** @internal */
   get columns(): string[] {
-    return [...this.encoding.names, "bias"];
+    return this.encoding.namesWithBias;
   }
 
   /** The weights of the encoded columns, in which numbers are standardised: a column for each class that has any. */
@@ -145,7 +145,9 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     const { encoding } = this;
     const batch = runJob("Encoding", (reporter) => this.read(data, reporter));
     const cells = encoding.expand(batch);
-    const columns = encoding.names.map((name, j) => [name, columnOf(cells, j, encoding.width)] as const);
+    const columns = encoding.namesWithBias.slice(0, -1).map((name, j) =>
+      [name, columnOf(cells, j, encoding.width)] as const
+    );
     return new Table([...columns, ["bias", new Float64Array(batch.rows).fill(1)]], { rows: 15 });
   }
 

@@ -61,7 +61,7 @@ export class Step extends Displayable {
 
   /** The weights by name, with the bias last. Empty for most late steps of a model with very many weights. */
   get weights(): Weights {
-    return new Weights(this.values ? [...this.#encoding.names, "bias"] : [], this.values!);
+    return new Weights(this.values ? this.#encoding.namesWithBias : [], this.values!);
   }
 
   /** The figures and the weights. */

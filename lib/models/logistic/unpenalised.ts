@@ -87,7 +87,7 @@ function inferenceCells(coefficient: number, error: number): number[] {
 
 /** Coefficients in the data's own units with their odds ratios and, given standard errors, Wald tests and intervals. */
 export function coefficientTable(encoding: Encoding, runs: readonly WeightRun[], notes: readonly string[]): Table {
-  const names = [...encoding.names, "bias"];
+  const names = encoding.namesWithBias;
   const hasErrors = runs.every((run) => run.standardErrors);
   const hidden = hasErrors ? baselines(encoding) : new Set();
   const shown = range(names.length).filter((j) => !hidden.has(j));

@@ -11,6 +11,12 @@
  *
  * @module
  */
+import { listenForStop } from "./lib/core/stop.ts";
+
+listenForStop();
+
+export { watchStop } from "./lib/core/stop.ts";
+export type { DebugOutput } from "./lib/models/contract/debug_output.ts";
 export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
 export type { ClassColumn } from "./lib/data/class_column.ts";
 export { type Data, Dataset } from "./lib/data/dataset.ts";
@@ -53,6 +59,6 @@ export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learnin
 export * as plot from "./lib/plot/mod.ts";
 export type { Cell } from "./lib/core/cell.ts";
 export type { Displayable } from "./lib/view/displayable.ts";
-export type { PlotlySpec } from "./lib/view/plotly.ts";
+export type { PlotlySpec } from "./lib/view/browser/arrange.ts";
 export type { Figure } from "./lib/view/figure.ts";
 export { ClasslabError, FileError } from "./lib/core/errors.ts";

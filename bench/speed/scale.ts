@@ -20,7 +20,7 @@ export async function scaleTable(folder: string): Promise<Table> {
       const model = await loadModel(saved);
       const inMemory = model.untrained().train(all);
       const [ours, expected] = [model, inMemory].map((each) =>
-        each.predictions(sample).logProbabilities().map(Math.exp)
+        Float64Array.from([...each.predictProba(sample)].flatMap(Object.values))
       );
       const times = [once.ms, once.megabytes, tenfold.ms, tenfold.megabytes].map(Math.round);
       rows.push([

@@ -1,42 +1,52 @@
 // Results as JSON, in small texts, since with many rows and classes the whole is longer than a string can be.
+import { isRecord } from "../core/options.ts";
 import { printable } from "../core/text.ts";
 import type { Comparison } from "../evaluate/compare.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
+import { type DebugOutput, isGenerator } from "../models/contract/debug_output.ts";
 
 /** JSON in which no character can act on a terminal. The escapes of `printable` are JSON's own. */
 function safeJson(value: unknown): string {
   return printable(JSON.stringify(value));
 }
 
-function* arrayJson<T>(items: Iterable<T>, textsOf: (item: T) => Iterable<string>): Generator<string> {
+/** What `JSON.stringify` would give, if the value's generators were arrays. */
+function* jsonTexts(value: unknown): Generator<string> {
   let separator = "";
-  yield "[";
-  for (const item of items) {
-    yield separator;
-    yield* textsOf(item);
-    separator = ",";
-  }
-  yield "]";
+  if (isGenerator(value)) {
+    yield "[";
+    for (const item of value) {
+      yield separator;
+      yield* jsonTexts(item);
+      separator = ",";
+    }
+    yield "]";
+  } else if (isRecord(value) && Object.values(value).some((member) => isGenerator(member) || isRecord(member))) {
+    yield "{";
+    for (const [name, member] of Object.entries(value).filter(([, member]) => member !== undefined)) {
+      yield `${separator}${safeJson(name)}:`;
+      yield* jsonTexts(member);
+      separator = ",";
+    }
+    yield "}";
+  } else yield safeJson(value);
 }
 
-/** What `JSON.stringify` would give of an evaluation that has its rows. */
-function* resultJson(result: Evaluation): Generator<string> {
-  yield `${safeJson(result.figures).slice(0, -1)},"predictions":`;
-  yield* arrayJson(result.predictions, (label) => [safeJson(label)]);
-  yield ',"probabilities":';
-  yield* arrayJson(result.probabilityRows(), (row) => [JSON.stringify(row)]);
-  yield "}";
+function* oneByOne<T>(items: Iterable<T>): Generator<T> {
+  yield* items;
 }
 
-export function* evaluationJson(result: Evaluation): Generator<string> {
-  yield* resultJson(result);
+/** What `toJSON` gives of an evaluation that has its rows. */
+function membersOf(result: Evaluation): Record<string, unknown> {
+  return { ...result.figures, predictions: oneByOne(result.predictions), probabilities: result.probabilityRows() };
+}
+
+export function* evaluationJson(result: Evaluation, debug?: DebugOutput): Generator<string> {
+  yield* jsonTexts({ ...membersOf(result), debug: debug?.debugging.quantities() });
   yield "\n";
 }
 
 export function* comparisonJson({ results, baseline }: Comparison): Generator<string> {
-  yield '{"results":';
-  yield* arrayJson(results, resultJson);
-  yield ',"baseline":';
-  yield* resultJson(baseline);
-  yield "}\n";
+  yield* jsonTexts({ results: oneByOne(results.map(membersOf)), baseline: membersOf(baseline) });
+  yield "\n";
 }

@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { silentReporter } from "../core/job.ts";
 import type { Rule } from "../core/options.ts";
 import { replaceFiles, type Write } from "../core/replace.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runAsync, waitFor } from "../core/task.ts";
 import { printable } from "../core/text.ts";
+import type { Dataset } from "../data/dataset.ts";
 import type { Outcomes } from "../evaluate/outcomes.ts";
 import { judge } from "../evaluate/trials.ts";
 import type { ModelClass } from "../models/catalogue.ts";
@@ -59,13 +61,11 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
     return result;
   });
 
-  if (job.isDebugged) {
-    const text = (await import("./debug.ts")).debugText(model, tables.test && result);
-    if (call.has("json")) console.error(text);
-    else await print(`${text}\n`);
-  }
+  // The test rows have been read once already, with their warnings.
+  const debug = job.isDebugged ? model.debugOutput(tables.test as Dataset | undefined, silentReporter()) : undefined;
   if (!tables.test) tell(`No test file, so this is ${result.method}.`);
-  await (call.has("json") ? printAll(evaluationJson(result)) : print(labReport(result)));
+  if (call.has("json")) return await printAll(evaluationJson(result, debug));
+  await print((debug ? `${debug}\n\n` : "") + labReport(result));
 }
 
 /** The subcommand of one registered classifier. */

@@ -1,7 +1,8 @@
 // Jobs that report to the terminal, or under the cell.
 import process from "node:process";
 import { currentKernel, liveOutput } from "./jupyter.ts";
-import { Reporter, warnOnConsole } from "./reporter.ts";
+import { type Outlet, Reporter, warnOnConsole } from "./reporter.ts";
+import { watchStop } from "./stop.ts";
 import { printable, shorten } from "./text.ts";
 
 const ERASE_LINE = "\r\x1b[K";
@@ -17,10 +18,11 @@ function openProgressLine(): (line: string) => void {
   };
 }
 
-export function consoleReporter(): Reporter {
+export function consoleReporter(watch: Outlet["watchStop"] = watchStop): Reporter {
   let showLine: ((line: string) => void) | undefined;
   return new Reporter({
     showWarning: warnOnConsole,
+    watchStop: watch,
     showProgress(line): void {
       showLine ??= openProgressLine();
       showLine(printable(line));
@@ -32,4 +34,9 @@ export function consoleReporter(): Reporter {
 export function runJob<T>(label: string, work: (reporter: Reporter) => T): T {
   const reporter = consoleReporter();
   return reporter.during(label, () => work(reporter));
+}
+
+/** A reporter that shows nothing, for work whose warnings have been given already. It still hears Stop. */
+export function silentReporter(): Reporter {
+  return new Reporter({ watchStop });
 }

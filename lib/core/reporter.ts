@@ -30,6 +30,8 @@ export interface Outlet {
   showWarning?(warning: Warning): void;
   /** Replaces the progress line. An empty one erases it. */
   showProgress?(line: string): void;
+  /** Gives a function that throws once the user has asked for the work to end. */
+  watchStop?(): () => void;
 }
 
 /** A job shows no progress until it has run this long, and then this often. */
@@ -41,6 +43,7 @@ interface Stage {
   readonly started: number;
   detail: string;
   nextShow: number;
+  readonly checkStop?: () => void;
 }
 
 export class Reporter {
@@ -70,16 +73,20 @@ export class Reporter {
   during<T>(label: string, work: () => T): T {
     if (this.#stage) return work();
     const started = performance.now();
-    this.#stage = { label, started, detail: "", nextShow: started + QUIET_MS };
+    const checkStop = this.#outlet.watchStop?.();
+    checkStop?.();
+    this.#stage = { label, started, detail: "", nextShow: started + QUIET_MS, checkStop };
     return andFinally(work, () => {
       this.clearProgress();
       this.#stage = undefined;
     });
   }
 
-  /** Every long loop calls this now and then. `detail` stays on the line until another is given. */
+  /** Every long loop calls this now and then, and it throws if the user has asked to stop. `detail` stays on the line. */
   progress(detail?: string): void {
     const stage = this.#stage;
+    const checkStop = stage?.checkStop ?? this.#outlet.watchStop?.();
+    checkStop?.();
     if (!stage) return;
     stage.detail = detail ?? stage.detail;
     const now = performance.now();

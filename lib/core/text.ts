@@ -14,9 +14,21 @@ export function shorten(text: string, most: number): string {
   return characters.length > most ? characters.slice(0, most - 1).join("") + "…" : text;
 }
 
+/** The same, but it loses its middle, since long names often differ at either end. */
+export function shortenMiddle(text: string, most: number): string {
+  if (text.length <= most || shorten(text, most) === text) return text;
+  const half = Math.floor(most / 2);
+  return shorten(text, most - half) + [...text.slice(-2 * half)].slice(-half).join("");
+}
+
+/** A setting as it was meant: 1e-7, where a division has left 1.0000000000000001e-7. */
+export function tidy(setting: unknown): string {
+  return String(typeof setting === "number" ? Number(setting.toPrecision(14)) : setting);
+}
+
 /** A user's name or value as it appears in a message. */
-export function quote(text: string, most = 60): string {
-  return `"${printable(shorten(text, most))}"`;
+export function quote(text: string, most = 100): string {
+  return `"${printable(shortenMiddle(text, most))}"`;
 }
 
 /** Names for a message, with a count of those left out. */

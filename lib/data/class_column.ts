@@ -2,8 +2,9 @@ import { counted, percent } from "../core/text.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
 import { weighCodes } from "./columns.ts";
+import { frameOf } from "./frame.ts";
 import { type LabelField, textCells } from "./labels.ts";
-import { type DataFrame, fieldSeries, loadPolars } from "./polars.ts";
+import { type DataFrame, fieldSeries } from "./polars.ts";
 import { Table } from "./table.ts";
 
 /** How many rows each class has. */
@@ -38,7 +39,7 @@ export class ClassColumn extends Displayable {
 
   /** The column as a polars DataFrame. */
   get df(): DataFrame {
-    return loadPolars().DataFrame([fieldSeries(this.field, this.length)]);
+    return frameOf([fieldSeries(this.field, this.length)]);
   }
 
   /** Each row's class, or null where it has none. */

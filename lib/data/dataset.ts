@@ -9,11 +9,12 @@ import type { Attribute } from "./attribute.ts";
 import { ClassColumn } from "./class_column.ts";
 import { cellAt, type Field, rowTaker } from "./columns.ts";
 import { convertField } from "./convert.ts";
+import { frameOf } from "./frame.ts";
 import { EMPTY } from "./identifiers.ts";
 import { classLabels, labelField, textCells } from "./labels.ts";
 import type { Notations } from "./notation/notation.ts";
 import type { DatasetParts } from "./parts.ts";
-import { cellSeries, type DataFrame, fieldSeries, isDataFrame, loadPolars } from "./polars.ts";
+import { cellSeries, type DataFrame, fieldSeries, isDataFrame } from "./polars.ts";
 import { plainField, type Row } from "./records.ts";
 import { COLUMN_RULES, type ColumnOptions, resolveRoles, TYPE_RULES, type TypeOptions } from "./roles.ts";
 import type { HeldColumn } from "./source_column.ts";
@@ -104,7 +105,7 @@ export class Dataset extends Displayable {
 
   /** The table as a polars DataFrame, built when it is first read. */
   get df(): DataFrame {
-    return this.#df ??= loadPolars().DataFrame(this.parts.fields.map((field) => fieldSeries(field, this.length)));
+    return this.#df ??= frameOf(this.parts.fields.map((field) => fieldSeries(field, this.length)));
   }
 
   /** The columns other than the class, with their declared labels and the row weights. */

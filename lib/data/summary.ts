@@ -1,6 +1,6 @@
-import { counted, formatNumber, quote, shorten } from "../core/text.ts";
+import { counted, formatNumber, quote } from "../core/text.ts";
 import { extent, range } from "../math/vectors.ts";
-import type { Block } from "../view/blocks.ts";
+import { type Block, digitsToTellApart } from "../view/blocks.ts";
 import { classBalance } from "./class_column.ts";
 import { cellAt, countMissing, dense, type Field, isSparse } from "./columns.ts";
 import { asLabels, couldBeClass } from "./labels.ts";
@@ -9,13 +9,22 @@ import type { DatasetParts } from "./parts.ts";
 import { omissions } from "./table.ts";
 
 const SHOWN = { attributes: 24, columns: 12, rows: 5 };
+const LABELS_LENGTH = 48;
+
+/** As many whole labels as fit on a line, and at least one. */
+function firstLabels(labels: readonly string[]): string {
+  let count = 1;
+  while (count < labels.length && labels.slice(0, count + 1).join(", ").length <= LABELS_LENGTH) count++;
+  return [...labels.slice(0, count), ...count < labels.length ? ["…"] : []].join(", ");
+}
 
 function describeValues({ attribute: { type, values }, column }: Field, rows: number, notation: Notation = {}): string {
-  if (values) return `${values.length}: ${shorten(values.slice(0, 30).join(", "), 56)}`;
+  if (values) return `${values.length}: ${firstLabels(values)}`;
   if (type === "string") return "free text";
   const ends = extent(dense(column, rows));
   if (ends[0] > ends[1]) return "";
-  const show = (end: number): string => type === "date" ? new Date(end).toISOString().slice(0, 10) : formatNumber(end);
+  const show = (end: number): string =>
+    type === "date" ? new Date(end).toISOString().slice(0, 10) : formatNumber(end, digitsToTellApart(ends));
   const { unit, dateFormat, shortTime } = notation;
   const written = dateFormat === "yyyy-MM-dd" ? undefined : dateFormat ?? shortTime;
   return [ends.map(show).join(" to "), unit && `in ${unit}`, written && `written as ${written}`].filter(Boolean).join(
@@ -63,7 +72,7 @@ export function summarise(
     { grid: { header: ["column", "type", "missing", "values"], rows: types } },
     ...omissions(0, fields.length - listed.length),
     ...classField && couldBeClass(classField, rows) ? classBalance(asLabels(classField, rows)).view() : [],
-    { grid: { header: previewed.map((field) => field.attribute.name), rows: preview, digits: 7 } },
+    { grid: { header: previewed.map((field) => field.attribute.name), rows: preview, exactFrom: 0 } },
     ...omissions(rows - preview.length, fields.length - previewed.length),
   ];
 }

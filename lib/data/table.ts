@@ -1,11 +1,12 @@
 import type { Cell } from "../core/cell.ts";
 import { ArgumentError } from "../core/errors.ts";
 import { checkArgument, is, wrongArgument } from "../core/options.ts";
-import { counted, distinctNames, grouped, listOf, quote } from "../core/text.ts";
+import { distinctNames, grouped, listOf, quote } from "../core/text.ts";
 import { range } from "../math/vectors.ts";
-import type { Block } from "../view/blocks.ts";
+import { type Block, leftOutOfView } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
-import { cellSeries, type DataFrame, loadPolars } from "./polars.ts";
+import { frameOf } from "./frame.ts";
+import { cellSeries, type DataFrame, type Series } from "./polars.ts";
 
 /** How a table is shown. */
 export interface TableStyle {
@@ -17,14 +18,28 @@ export interface TableStyle {
   blank?: string;
   /** The most rows to show; 30 by default. */
   rows?: number;
+  /** The first of the columns that hold the user's own values, which are shown with all the digits that they need. */
+  exactFrom?: number;
 }
+
+/** A column's cells, or a function that makes them when they are first wanted. */
+export type TableColumn = readonly Cell[] | Float64Array | (() => readonly Cell[]);
 
 const SHOWN_COLUMNS = 30;
 
 /** The line under a cut table. */
 export function omissions(rows: number, columns: number): Block[] {
-  const parts = [rows > 0 && counted(rows, "more row"), columns > 0 && counted(columns, "more column")].filter(Boolean);
-  return parts.length ? [{ text: `… ${parts.join(" and ")} not shown; .df has everything.` }] : [];
+  const cut = leftOutOfView(rows, columns);
+  return cut ? [{ text: `… ${cut} not shown; .df has everything.` }] : [];
+}
+
+/** A polars column has one type, so dates among numbers get a column of their own. */
+function seriesFor(name: string, cells: readonly Cell[] | Float64Array): Series[] {
+  const isMixed = Array.isArray(cells) && cells.some((cell) => cell instanceof Date) &&
+    cells.some((cell) => typeof cell === "number") && !cells.some((cell) => typeof cell === "string");
+  if (!isMixed) return [cellSeries(name, cells)];
+  const only = (isDate: boolean): Cell[] => cells.map((cell) => cell instanceof Date === isDate ? cell : null);
+  return [cellSeries(name, only(false)), cellSeries(`${name} (date)`, only(true))];
 }
 
 /**
@@ -41,15 +56,15 @@ export function omissions(rows: number, columns: number): Block[] {
 export class Table extends Displayable {
   /** The column names. */
   readonly columns: readonly string[];
-  readonly #cells: readonly (readonly Cell[] | Float64Array)[];
+  readonly #sources: TableColumn[];
   readonly #style: TableStyle;
   #df: DataFrame | undefined;
 
   /** A table from its columns. A name that repeats an earlier one gets a number. */
-  constructor(columns: readonly (readonly [string, readonly Cell[] | Float64Array])[], style: TableStyle = {}) {
+  constructor(columns: readonly (readonly [string, TableColumn])[], style: TableStyle = {}) {
     super();
     this.columns = distinctNames(columns.map(([name]) => name));
-    this.#cells = columns.map(([, cells]) => cells);
+    this.#sources = columns.map(([, cells]) => cells);
     this.#style = style;
   }
 
@@ -58,19 +73,24 @@ export class Table extends Displayable {
     return new Table(header.map((name, j) => [name, rows.map((row) => row[j])]), style);
   }
 
+  #cells(column: number): readonly Cell[] | Float64Array {
+    const source = this.#sources[column];
+    return typeof source === "function" ? this.#sources[column] = source() : source;
+  }
+
   /** The number of rows. */
   get length(): number {
-    return this.#cells[0]?.length ?? 0;
+    return this.columns.length > 0 ? this.#cells(0).length : 0;
   }
 
   /** The whole table as a polars DataFrame. */
   get df(): DataFrame {
-    return this.#df ??= loadPolars().DataFrame(this.columns.map((name, j) => cellSeries(name, this.#cells[j])));
+    return this.#df ??= frameOf(this.columns.flatMap((name, j) => seriesFor(name, this.#cells(j))));
   }
 
   /** One column's cells. */
   column(name: string): Cell[] {
-    const cells = this.#cells[this.columns.indexOf(name)];
+    const cells = this.#cells(this.columns.indexOf(name));
     if (!cells) {
       throw new ArgumentError(`No column is named ${quote(String(name))}. There are ${listOf(this.columns)}.`);
     }
@@ -80,13 +100,16 @@ export class Table extends Displayable {
   /** One row, from 0, as a record. */
   row(index: number): Record<string, Cell> {
     checkRowIndex(index, this.length);
-    return Object.fromEntries(this.columns.map((name, j) => [name, this.#cells[j][index]]));
+    return Object.fromEntries(this.columns.map((name, j) => [name, this.#cells(j)[index]]));
   }
 
   /** The first rows, all of which are shown. */
   head(rows = 5): Table {
     checkArgument("head", "the number of rows", rows, is.count);
-    return new Table(this.columns.map((name, j) => [name, this.#cells[j].slice(0, rows)]), { ...this.#style, rows });
+    return new Table(this.columns.map((name, j) => [name, () => Array.from<Cell>(this.#cells(j).slice(0, rows))]), {
+      ...this.#style,
+      rows,
+    });
   }
 
   /** The rows as records. */
@@ -101,12 +124,14 @@ export class Table extends Displayable {
 
   /** The first rows and columns, and how many are left out. */
   view(most: number = this.#style.rows ?? 30): Block[] {
-    const { title, notes = [], blank } = this.#style;
-    const cells = this.#cells.slice(0, SHOWN_COLUMNS);
+    const { title, notes = [], blank, exactFrom } = this.#style;
+    const cells = this.columns.slice(0, SHOWN_COLUMNS).map((_, j) => this.#cells(j));
     const rows = range(Math.min(most, this.length)).map((i) => cells.map((column) => column[i]));
     return [
       ...title ? [{ heading: title }] : [],
-      rows.length ? { grid: { header: this.columns.slice(0, SHOWN_COLUMNS), rows, blank } } : { text: "No rows." },
+      rows.length
+        ? { grid: { header: this.columns.slice(0, SHOWN_COLUMNS), rows, blank, exactFrom } }
+        : { text: "No rows." },
       ...omissions(this.length - rows.length, this.columns.length - cells.length),
       ...notes.map((text) => ({ text })),
     ];

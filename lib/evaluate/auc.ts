@@ -3,6 +3,7 @@
 // In cross-validation, rows are compared only within their fold, and the folds' areas are averaged. Each fold has a
 // model of its own, which learnt less of a class just where its test rows have more, so across folds even a constant
 // would rank rows the wrong way round.
+import { watchStop } from "../core/stop.ts";
 import { logOddsOf } from "../math/probability.ts";
 import { firstAtLeast, indicesWhere, pick } from "../math/vectors.ts";
 import { meanOfDefined, ratio } from "./metrics.ts";
@@ -73,6 +74,7 @@ function contestsAmong(rows: readonly number[], outcomes: Outcomes, ownLogOdds: 
 export function areasUnderRoc(outcomes: Outcomes): (number | undefined)[] {
   const { actual, classes, data: { parts: { weights } } } = outcomes;
   const [ownLogOdds] = logOddsColumns(outcomes, [(row) => actual[row]]);
+  const checkStop = watchStop();
   const foldOf = new Int32Array(actual.length).fill(-1);
   const contests = scoredRows(outcomes).map((rows, fold) => {
     for (const row of rows) foldOf[row] = fold;
@@ -80,6 +82,7 @@ export function areasUnderRoc(outcomes: Outcomes): (number | undefined)[] {
   });
   for (const { first, rows, logs } of probabilityBlocks(outcomes)) {
     for (let k = 0; k < classes.length; k++) {
+      checkStop();
       for (let i = 0; i < rows; i++) {
         const row = first + i;
         if (foldOf[row] < 0 || actual[row] === k) continue;

@@ -1,9 +1,10 @@
 // One class against the rest, over every threshold on its probability. A cross-validation's curve is the mean of those
 // of its folds, for the reason that auc.ts gives, and the area under it is the mean of their areas.
 import { counted } from "../core/text.ts";
+import { weighCodes } from "../data/columns.ts";
 import { Table } from "../data/table.ts";
 import { sigmoid } from "../math/probability.ts";
-import { firstAtLeast, pick, range, sum } from "../math/vectors.ts";
+import { firstAtLeast, greatest, pick, range, sum } from "../math/vectors.ts";
 import { logOddsColumns, scoredRows, weightsAt } from "./auc.ts";
 import { canKeepProbabilities, type Outcomes } from "./outcomes.ts";
 
@@ -28,8 +29,8 @@ interface Sweep {
   readonly alarms: number[];
 }
 
-/** Where probabilities are not kept, each look at them is dear, and a figure is about to ask for the next classes too. */
-const CLASSES_AT_ONCE = 16;
+/** Where probabilities are not kept, each look at them is dear, and a figure is about to ask for the next largest classes too. */
+const CLASSES_AT_ONCE = 32;
 
 /** A function from a class to the rows of each fold. */
 export function foldScorer(outcomes: Outcomes): (k: number) => Scored[] {
@@ -38,7 +39,11 @@ export function foldScorer(outcomes: Outcomes): (k: number) => Scored[] {
   let held = new Map<number, Float64Array>();
   return (k) => {
     if (!held.has(k)) {
-      const wanted = range(classes.length).slice(k, k + count);
+      const bySize = greatest(
+        weighCodes(actual, classes.length, outcomes.data.parts.weights).subarray(0, -1),
+        classes.length,
+      );
+      const wanted = bySize.slice(bySize.indexOf(k)).slice(0, count);
       const columns = logOddsColumns(outcomes, wanted.map((each) => () => each));
       held = new Map(wanted.map((each, i) => [each, columns[i]]));
     }

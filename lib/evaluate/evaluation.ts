@@ -16,7 +16,6 @@ import { logProbabilityOf, type Outcomes, probabilityBlocks } from "./outcomes.t
 import type { Scorecard } from "./scorecard.ts";
 import { confusionTable, summaryBlocks } from "./views.ts";
 
-const SHOWN_FEATURES = 50;
 const BINS = rule("a whole number from 1 to 1,000", (value) => obeys(is.count, value) && value as number <= 1000);
 
 /** Of the folds that have rows with a class. */
@@ -178,19 +177,19 @@ export class Evaluation extends Displayable {
     return new Table(this.classes.map((label, k) => [label, columns[k]]), { rows: 15 });
   }
 
-  /** The rows that were classed wrongly, from 0, with the model's confidence and their first 50 features. */
+  /** The rows that were classed wrongly, from 0, with the model's confidence and their features. */
   get mistakes(): Table {
     const { actual, predicted, data, target } = this.outcomes;
     const logs = logProbabilityOf(this.outcomes, predicted);
     const rows = indicesWhere(data.length, (i) => actual[i] !== predicted[i] && actual[i] < this.classes.length);
-    const features = data.parts.fields.filter(({ attribute }) => attribute.name !== target).slice(0, SHOWN_FEATURES);
+    const features = data.parts.fields.filter(({ attribute }) => attribute.name !== target);
     return new Table([
       ["row", rows],
       ["actual", rows.map((i) => this.classes[actual[i]])],
       ["predicted", rows.map((i) => this.classes[predicted[i]])],
       ["confidence", rows.map((i) => Math.exp(logs[i]))],
-      ...features.map((field) => [field.attribute.name, rows.map((i) => cellAt(field, i))] as const),
-    ], { title: "Mistakes" });
+      ...features.map((field) => [field.attribute.name, () => rows.map((i) => cellAt(field, i))] as const),
+    ], { title: "Mistakes", exactFrom: 4 });
   }
 
   /** @internal */

@@ -2,13 +2,26 @@
 import { sum } from "../math/vectors.ts";
 import { bestClass, type LabRow, type LabTable } from "./table.ts";
 
+/** A count's share of its total, as if each of the possible values had been seen alpha more times. */
+export function laplace(count: number, total: number, valueCount: number, alpha = 1): number {
+  return (count + alpha) / (total + valueCount * alpha);
+}
+
+/** e^score over its sum. Taking off the highest score first changes no ratio, and keeps e^score from underflowing. */
+export function normalised(scores: readonly number[]): number[] {
+  const highest = Math.max(...scores);
+  const raw = scores.map((score) => Math.exp(score - highest));
+  const total = sum(raw);
+  return raw.map((each) => each / total);
+}
+
 /** The lab's formulas. Any of them can be swapped for another. */
 export const NAIVE_BAYES_STEPS = {
   /** P(class), with Laplace's one more row in every class. */
-  prior: (classRows: number, allRows: number, classCount: number): number => (classRows + 1) / (allRows + classCount),
+  prior: (classRows: number, allRows: number, classCount: number): number => laplace(classRows, allRows, classCount),
 
   /** P(label | class), with one more row for every label of the feature. */
-  likelihood: (count: number, classRows: number, labelCount: number): number => (count + 1) / (classRows + labelCount),
+  likelihood: (count: number, classRows: number, labelCount: number): number => laplace(count, classRows, labelCount),
 
   /** ln(prior * likelihood * likelihood * ...), as a sum, since the product itself could underflow to 0. */
   score: (prior: number, likelihoods: readonly number[]): number => Math.log(prior) + sum(likelihoods.map(Math.log)),
@@ -51,9 +64,5 @@ export function classifyByCounts(
     });
     return steps.score(prior, likelihoods);
   });
-  // Taking off the highest score first changes no ratio, and keeps e^score from underflowing.
-  const highest = Math.max(...scores);
-  const raw = scores.map((score) => Math.exp(score - highest));
-  const total = sum(raw);
-  return { label: bestClass(classes, scores), scores, probabilities: raw.map((each) => each / total) };
+  return { label: bestClass(classes, scores), scores, probabilities: normalised(scores) };
 }

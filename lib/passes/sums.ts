@@ -33,7 +33,7 @@ export function mergeSums(earlier: Sums, later: Sums): Sums {
 
 export const SUMS: Pass<SumsQuestion, Sums> = {
   answer({ mostColumns }, batch, { recipe, reporter }): Sums {
-    const tally = tallyBatch(recipe, batch);
+    const tally = tallyBatch(recipe, batch, reporter);
     const encoding = new Encoding(learnRecipe(tally));
     if (encoding.width > mostColumns) return { tally };
     return { tally, products: productsOf(encoding, batch, reporter, { flagsGaps: true }) };

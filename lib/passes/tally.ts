@@ -1,5 +1,6 @@
 // The first pass of every fit: counts of labels and words, and moments of numbers, within each class.
 import { checkLimit } from "../core/limits.ts";
+import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/text.ts";
 import { type Codes, type Column, dense, grown, isSparse, type SparseColumn, weighCodes } from "../data/columns.ts";
 import { pooled } from "../math/moments.ts";
@@ -94,7 +95,7 @@ function rangeOf(column: Column, rows: number): Interval | undefined {
   return low <= high ? [low, high] : undefined;
 }
 
-export function tallyBatch(recipe: Recipe, batch: TrainingBatch): Tally {
+export function tallyBatch(recipe: Recipe, batch: TrainingBatch, reporter: Reporter): Tally {
   const classCount = recipe.classes.length;
   const columns = sum(recipe.steps.map((step) => valuesOf(step)?.length ?? 1));
   checkLimit("encoded columns times classes", columns * classCount, `A model of ${counted(columns, "column")}`);
@@ -106,6 +107,7 @@ export function tallyBatch(recipe: Recipe, batch: TrainingBatch): Tally {
   });
   const denseCounts = countLabels(denseCodes, batch, classCount).values();
   const features = recipe.steps.map((step, j): FeatureTally => {
+    reporter.progress();
     if (step.form === "bag") {
       const bag = batch.inputs[j] as Bag;
       return { form: "bag", counts: countWords(bag, step.words.length, batch, classCount), blankRows: bag.blankRows };
@@ -155,6 +157,6 @@ export function mergeTallies(earlier: Tally, later: Tally): Tally {
 }
 
 export const TALLY: Pass<Record<never, never>, Tally> = {
-  answer: (_question, batch, { recipe }) => tallyBatch(recipe, batch),
+  answer: (_question, batch, { recipe, reporter }) => tallyBatch(recipe, batch, reporter),
   merge: mergeTallies,
 };

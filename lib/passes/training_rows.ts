@@ -1,6 +1,7 @@
 // From tables to the batches that a pass sees.
 import { ClasslabError } from "../core/errors.ts";
-import { Reporter } from "../core/reporter.ts";
+import { silentReporter } from "../core/job.ts";
+import type { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
 import { counted, grouped, listOf, quote } from "../core/text.ts";
 import type { Attribute } from "../data/attribute.ts";
@@ -71,7 +72,7 @@ export class TrainingRows {
     if (this.#whole) return visit(this.#whole);
     const isFirst = this.#passes++ === 0;
     // What there is to say of the rows is said in the first pass.
-    const reader = new RecipeReader(this.recipe, convertField, isFirst ? this.#reporter : new Reporter(), isFirst);
+    const reader = new RecipeReader(this.recipe, convertField, isFirst ? this.#reporter : silentReporter(), isFirst);
     let unlabelled = 0;
     let rows = 0;
     let last: TrainingBatch | undefined;

@@ -1,8 +1,6 @@
 import { type Rule, rule, wrongArgument } from "../core/options.ts";
 import { counted } from "../core/text.ts";
 
-/** The most series that a legend can tell apart. */
-export const MOST_SERIES = 14;
 /** The most points in a line: more would not show, and would swell the notebook. */
 export const MOST_POINTS = 300;
 

@@ -1,15 +1,16 @@
 // ROC, precision-recall and calibration: a line for each model or, for one model of many classes, for each class.
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { distinctNames, formatNumber } from "../core/text.ts";
+import { counted, distinctNames, formatNumber } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { Comparison } from "../evaluate/compare.ts";
 import { averagePrecision } from "../evaluate/curves.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { range, sum, thinned } from "../math/vectors.ts";
-import type { Panel, Trace } from "../view/chart.ts";
+import { isShownUnder, type Panel, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { A_CLASS, expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
+import { A_CLASS, expect, sentences } from "./common.ts";
+import { styleLines } from "./lines.ts";
 
 /** One evaluation, several, or a comparison. */
 export type Results = Evaluation | readonly Evaluation[] | Comparison;
@@ -32,6 +33,17 @@ interface Style {
   guide: { name: string; y(share: number): [number, number] };
 }
 
+function modelNames(results: readonly Evaluation[]): string[] {
+  return distinctNames(results.map((result) => result.model));
+}
+
+function howTested(results: readonly Evaluation[], names: readonly string[]): string {
+  const [{ method }] = results;
+  const areAlike = results.length > 1 && results.every((result) => result.method === method);
+  if (areAlike) return `Each model ${method.replace(/^(?=\d)/, "by ")}.`;
+  return results.map((result, m) => `${names[m]}, ${result.method}.`).join(" ");
+}
+
 function curveFigure(style: Style, given: Results, options: CurveOptions): Figure {
   const results = given instanceof Comparison ? given.results : [given].flat();
   for (const result of results.length ? results : [given]) {
@@ -40,61 +52,65 @@ function curveFigure(style: Style, given: Results, options: CurveOptions): Figur
   const { positive } = checkOptions(`plot.${style.caller}`, options, {
     positive: A_CLASS,
   });
-  const models = distinctNames(results.map((result) => result.model));
-  const all = results.flatMap((result, m) => {
+  const all = results.flatMap((result, model) => {
     const labels = positive === undefined ? result.positives : [result.classes[result.placeOf(String(positive))]];
-    return labels.map((label) => {
-      const share = sum(result.confusion[result.classes.indexOf(label)]) / result.total;
-      const name = labels.length === 1 ? models[m] : results.length === 1 ? label : `${models[m]}: ${label}`;
-      return { result, label, share, name };
-    });
+    return labels.map((label) => ({
+      result,
+      model,
+      label,
+      share: sum(result.confusion[result.classes.indexOf(label)]) / result.total,
+    }));
   });
-  const isDefined = ({ result, label, share }: (typeof all)[number]): boolean =>
-    style.score && result.foldAccuracies ? result.aucOf(label) !== undefined : share > 0 && share < 1;
-  const curves = all.filter(isDefined).slice(0, MOST_SERIES);
-  const areFolds = style.score !== undefined && results[0].foldAccuracies !== undefined;
-  if (curves.length === 0) {
-    const needed = `${areFolds ? "a fold with " : ""}rows both in and out of the class`;
+  const isByFold = (result: Evaluation): boolean => style.score !== undefined && result.foldAccuracies !== undefined;
+  const defined = all.filter(({ result, label, share }) =>
+    isByFold(result) ? result.aucOf(label) !== undefined : share > 0 && share < 1
+  );
+  if (defined.length === 0) {
+    const needed = `${results.some(isByFold) ? "a fold with " : ""}rows both in and out of the class`;
     throw new ClasslabError(`plot.${style.caller}: the curve is undefined, because it needs ${needed}.`);
   }
-  const traces = curves.map(({ result, label, name }, color): Trace => {
+  const models = modelNames(results);
+  const shares = new Map(defined.map(({ label, share }) => [label, share]));
+  const { lines, options: offered, points, note } = styleLines(defined, models, (label) => shares.get(label)!);
+  const traces = lines.map(({ result, label, name, color, option }): Trace => {
     const table = style.table(result, label);
-    const points = thinned(range(table.length), MOST_POINTS).map((i) => table.row(i) as Record<string, number>);
+    const rows = thinned(range(table.length), points).map((i) => table.row(i) as Record<string, number>);
     return {
       kind: style.kind,
       name: style.score ? `${name} (${style.score(result, label, table)})` : name,
       color,
-      x: points.map((point) => point[style.x]),
-      y: points.map((point) => point[style.y]),
-      notes: points.map((point) =>
+      option,
+      x: rows.map((point) => point[style.x]),
+      y: rows.map((point) => point[style.y]),
+      notes: rows.map((point) =>
         Object.entries(point).map(([column, value]) => `${column} ${formatNumber(value, 3)}`).join(", ")
       ),
     };
   });
-  const oneClass = curves.every(({ label }) => label === curves[0].label);
-  const guide: Trace = {
-    kind: "guide",
-    name: style.guide.name,
-    x: [0, 1],
-    y: style.guide.y(oneClass ? curves[0].share : NaN),
-  };
+  // Chance may depend on the class's share, and is drawn only where the lines on view agree on it.
+  const guides = (offered ? range(offered.length) : [undefined]).flatMap((option): Trace[] => {
+    const own = new Set(lines.filter((line) => line.option === option).map(({ share }) => share));
+    const y = style.guide.y(own.size === 1 ? [...own][0] : NaN);
+    return Number.isNaN(y[0]) ? [] : [{ kind: "guide", name: style.guide.name, option, x: [0, 1], y }];
+  });
   const axis = (title: string): Panel["x"] => ({ title, range: [-0.02, 1.02] });
   return new Figure({
-    title: `${style.title}: ${oneClass ? `${curves[0].label} is the positive class` : "each class against the rest"}`,
+    title: `${style.title}: ${
+      shares.size === 1
+        ? `${defined[0].label} is the positive class`
+        : `${offered ? "one" : "each"} class against the rest`
+    }`,
     subtitle: sentences(
-      results.length === 1
-        ? `${results[0].model}, ${results[0].method}.`
-        : `Each model ${results[0].method.replace(/^(?=\d)/, "by ")}.`,
-      areFolds && "A curve is the mean of the folds' curves.",
-      leftOut(all.length - curves.length, "curve"),
+      howTested(results, models),
+      results.some(isByFold) && "A cross-validated curve is the mean of its folds' curves.",
+      note,
+      all.length > defined.length && `Undefined, for want of rows: ${counted(all.length - defined.length, "curve")}.`,
     ),
-    alt: `${style.y} against ${style.x} for ${traces.map(({ name }) => name).join("; ")}.`,
-    panels: [{
-      x: axis(style.x),
-      y: axis(style.y),
-      height: 380,
-      marks: Number.isNaN(guide.y[0]) ? traces : [...traces, guide],
-    }],
+    alt: `${style.y} against ${style.x} for ${
+      traces.filter((trace) => isShownUnder(trace, 0)).map(({ name }) => name).join("; ")
+    }.`,
+    options: offered,
+    panels: [{ x: axis(style.x), y: axis(style.y), height: 380, marks: [...traces, ...guides] }],
   });
 }
 

@@ -1,5 +1,5 @@
 import { checkOptions, oneOf } from "../core/options.ts";
-import { formatNumber, percent, shorten } from "../core/text.ts";
+import { formatNumber, percent } from "../core/text.ts";
 import type { Row } from "../data/records.ts";
 import { greatest, range, sum } from "../math/vectors.ts";
 import { Classifier } from "../models/contract/classifier.ts";
@@ -41,7 +41,11 @@ export function explain(
   const steps = kept.map((i) => {
     const { feature, value, word } = reasons[i];
     return {
-      label: i === 0 ? feature : word && word !== ABSENT_WORDS ? `"${word}"` : `${feature} = ${cellText(value)}`,
+      label: i === 0
+        ? feature
+        : word && word !== ABSENT_WORDS
+        ? `"${word}"`
+        : `${feature} = ${cellText(value, { digits: 8 })}`,
       push: pushes[i],
     };
   });
@@ -56,7 +60,7 @@ export function explain(
     const notes = y.map((i) => `${steps[i].label}: ${formatNumber(steps[i].push)}`);
     return {
       kind: "bars",
-      name: `towards ${shorten(label, 48)}`,
+      name: `towards ${label}`,
       color,
       y,
       from: y.map((i) => ends[i]),

@@ -1,8 +1,8 @@
-import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { consoleReporter } from "../core/job.ts";
 import { currentKernel, liveOutput, type MimeBundle } from "../core/jupyter.ts";
 import { checkOptions, rule } from "../core/options.ts";
+import { StoppedError, stopWatcher } from "../core/stop.ts";
 import type { Data } from "../data/dataset.ts";
 import { TYPE_RULES, type TypeOptions } from "../data/roles.ts";
 import { DEFAULT_ITERATIONS } from "../lab/gradient_ascent.ts";
@@ -23,7 +23,19 @@ export interface LiveOptions extends TypeOptions {
 /** In a notebook the first iterations are slowed to this many milliseconds each, or there would be nothing to watch. */
 const PACE = { iterations: 100, milliseconds: 20 };
 const FRAME_GAP_MS = 250;
-const LISTEN_GAP_MS = 50;
+const TURN_GAP_MS = 50;
+/** After Stop, an iteration has this long to end, which leaves a usable model. */
+const GRACE_MS = 700;
+
+/** A check that throws only if the work is still going on some time after Stop. */
+function stopIfLate(isPressed: () => boolean): () => void {
+  let deadline: number | undefined;
+  return () => {
+    if (!isPressed()) return;
+    deadline ??= performance.now() + GRACE_MS;
+    if (performance.now() > deadline) throw new StoppedError();
+  };
+}
 
 async function frame(model: LogisticRegression, steps: readonly Step[]): Promise<MimeBundle> {
   const { iteration } = steps.at(-1)!;
@@ -52,31 +64,26 @@ export async function live(
     ...TYPE_RULES,
     signal: rule("an AbortSignal", (value) => value instanceof AbortSignal),
   });
-  const training = model.training(labelled("plot.live", data, columns), consoleReporter());
+  const isPressed = stopWatcher();
+  const checkStop = stopIfLate(isPressed);
+  const training = model.training(labelled("plot.live", data, columns), consoleReporter(() => checkStop));
   const inKernel = currentKernel() !== undefined;
   const show = liveOutput();
   const steps: Step[] = [];
-  let stopped = false;
   let nextFrame = 0;
-  let nextListen = 0;
-  const stop = (): void => void (stopped = true);
-  if (inKernel) process.on("SIGINT", stop);
-  try {
-    for (let next = training.next(); !next.done; next = training.next(stopped || signal?.aborted)) {
-      const update = next.value as StepUpdate;
-      if (inKernel) steps.push(...update.steps);
-      const isPaced = inKernel && update.steps[0].iteration <= PACE.iterations;
-      if (inKernel && performance.now() >= nextFrame) {
-        await show(await frame(model, steps));
-        nextFrame = performance.now() + FRAME_GAP_MS;
-      }
-      if (!isPaced && performance.now() < nextListen) continue;
-      await sleep(isPaced ? PACE.milliseconds : 0); // Signals arrive only while the event loop turns.
-      nextListen = performance.now() + LISTEN_GAP_MS;
+  let nextTurn = 0;
+  for (let next = training.next(); !next.done; next = training.next(isPressed() || signal?.aborted)) {
+    const update = next.value as StepUpdate;
+    if (inKernel) steps.push(...update.steps);
+    if (inKernel && performance.now() >= nextFrame) {
+      await show(await frame(model, steps));
+      nextFrame = performance.now() + FRAME_GAP_MS;
     }
-    if (steps.length) await show(await figureBundle(convergence(model)));
-  } finally {
-    if (inKernel) process.off("SIGINT", stop);
+    const isPaced = inKernel && update.steps[0].iteration <= PACE.iterations;
+    if (!isPaced && performance.now() < nextTurn) continue;
+    await sleep(isPaced ? PACE.milliseconds : 0); // The signal can be aborted only while the event loop turns.
+    nextTurn = performance.now() + TURN_GAP_MS;
   }
+  if (steps.length > 0) await show(await figureBundle(convergence(model)));
   return model;
 }

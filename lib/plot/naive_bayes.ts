@@ -1,20 +1,14 @@
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions, is } from "../core/options.ts";
-import { Reporter } from "../core/reporter.ts";
-import { formatNumber } from "../core/text.ts";
-import { type Column, dense } from "../data/columns.ts";
-import type { Data } from "../data/dataset.ts";
+import { formatNumber, tidy } from "../core/text.ts";
 import { columnFinder } from "../data/roles.ts";
-import { evenlySpaced, extent, greatest, indicesWhere, range, rowOf, sum } from "../math/vectors.ts";
-import { tableFor } from "../models/contract/arguments.ts";
+import { extent, greatest, range, rowOf } from "../math/vectors.ts";
 import { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import { likelihoodsOf } from "../models/naive_bayes/tables.ts";
-import { recodeClasses } from "../passes/training_rows.ts";
 import { valuesOf } from "../recipe/recipe.ts";
 import { presentClasses } from "../recipe/tally.ts";
-import type { Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut, MOST_SERIES, sentences } from "./common.ts";
+import { expect, leftOut, sentences } from "./common.ts";
 
 /** Which features a figure shows. */
 export interface FeatureOptions {
@@ -23,10 +17,9 @@ export interface FeatureOptions {
 }
 
 const MOST_VALUES = 40;
-const MOST_PANELS = 4;
-const MOST_BINS = 24;
+const MOST_CLASSES = 26;
 
-function chosenFeatures(caller: string, model: NaiveBayes, options: FeatureOptions, numeric: boolean): number[] {
+export function chosenFeatures(caller: string, model: NaiveBayes, options: FeatureOptions, numeric: boolean): number[] {
   expect(caller, model, NaiveBayes, "a Naive Bayes model");
   const { steps } = model.recipe;
   const asked = checkOptions(`plot.${caller}`, options, { features: is.texts }).features;
@@ -47,7 +40,7 @@ export function likelihoods(model: NaiveBayes, options: FeatureOptions = {}): Fi
   const chosen = chosenFeatures("likelihoods", model, options, false);
   const present = presentClasses(model.fitted);
   const { classes, steps } = model.recipe;
-  const shown = present.slice(0, 26);
+  const shown = greatest(model.fitted.classWeights, Math.min(present.length, MOST_CLASSES)).sort((a, b) => a - b);
   const all = chosen.flatMap((j) => {
     const table = likelihoodsOf(model.fitted, j);
     const { form, name } = steps[j];
@@ -69,7 +62,7 @@ export function likelihoods(model: NaiveBayes, options: FeatureOptions = {}): Fi
   return new Figure({
     title: "Likelihoods: P(value | class)",
     subtitle: sentences(
-      `With alpha ${model.alpha}. A row whose shades differ is evidence.`,
+      `With alpha ${tidy(model.alpha)}. A row whose shades differ is evidence.`,
       leftOut(all.length - lines.length, "value"),
       leftOut(present.length - shown.length, "class", "classes"),
     ),
@@ -88,84 +81,5 @@ export function likelihoods(model: NaiveBayes, options: FeatureOptions = {}): Fi
         ),
       }],
     }],
-  });
-}
-
-/** A histogram of unit area, as a stepped outline. */
-function outline(
-  values: readonly number[],
-  weights: readonly number[],
-  low: number,
-  high: number,
-): Pick<Trace, "x" | "y"> {
-  const bins = Math.min(MOST_BINS, Math.ceil(2 * Math.sqrt(values.length)));
-  const edges = evenlySpaced(low, high, bins + 1);
-  const width = edges[1] - edges[0];
-  const heights = new Float64Array(bins);
-  const total = sum(weights);
-  values.forEach((value, i) =>
-    heights[Math.min(bins - 1, Math.floor((value - low) / width))] += weights[i] / total / width
-  );
-  return {
-    x: edges.flatMap((edge) => [edge, edge]),
-    y: [0, ...Array.from(heights).flatMap((height) => [height, height]), 0],
-  };
-}
-
-/** Each class's Gaussian for numeric features and, given `data`, the histograms that they stand for. */
-export function densities(model: NaiveBayes, data?: Data, options: FeatureOptions = {}): Figure {
-  const chosen = chosenFeatures("densities", model, options, true);
-  const { recipe } = model;
-  const present = presentClasses(model.fitted);
-  const table = data && tableFor(recipe, data);
-  const batch = table && model.read(table, new Reporter());
-  const actual = table && recodeClasses(recipe, table).codes;
-  const shown = present.slice(0, MOST_SERIES);
-  const features = options.features ? chosen : chosen.slice(0, MOST_PANELS);
-  const panels = features.map((j): Panel => {
-    const { means, deviations } = model.fitted.parameters.gaussians[j]!;
-    const cells = batch && dense(batch.inputs[j] as Column, batch.rows);
-    const observed = extent(cells ?? []);
-    const reaches = shown.map((k) => evenlySpaced(means[k] - 3.5 * deviations[k], means[k] + 3.5 * deviations[k], 61));
-    const marks = shown.flatMap((k, color): Trace[] => {
-      const mean = means[k];
-      const deviation = deviations[k];
-      const name = recipe.classes[k];
-      const x = reaches[color];
-      const gaussian: Trace = {
-        kind: "line",
-        name,
-        color,
-        x,
-        y: x.map((at) => Math.exp(-(((at - mean) / deviation) ** 2) / 2) / deviation / Math.sqrt(2 * Math.PI)),
-      };
-      const rows = cells && observed[0] < observed[1]
-        ? indicesWhere(cells.length, (i) => actual![i] === k && Number.isFinite(cells[i]))
-        : [];
-      if (rows.length === 0) return [gaussian];
-      return [gaussian, {
-        kind: "guide",
-        name,
-        color,
-        ...outline(rows.map((i) => cells![i]), rows.map((i) => batch!.weights?.[i] ?? 1), ...observed),
-      }];
-    });
-    return {
-      x: { title: recipe.steps[j].name },
-      y: { title: "density" },
-      height: features.length > 1 ? 150 : 280,
-      marks,
-    };
-  });
-  return new Figure({
-    title: "Class-conditional densities",
-    subtitle: sentences(
-      "Solid lines are the model's Gaussians.",
-      data && "Dashed lines are the data's histograms.",
-      leftOut(chosen.length - features.length, "feature"),
-      leftOut(present.length - shown.length, "class", "classes"),
-    ),
-    alt: `A Gaussian for each class, over ${panels.map(({ x }) => x.title).join(", ")}.`,
-    panels,
   });
 }

@@ -1,21 +1,22 @@
 // Rows as points in a plane.
 import { ClasslabError } from "../core/errors.ts";
+import { silentReporter } from "../core/job.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
-import { Reporter } from "../core/reporter.ts";
 import { percent, quote } from "../core/text.ts";
 import { type Column, dense } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
 import { eigen } from "../math/eigen.ts";
 import { scrambled } from "../math/random.ts";
-import { evenlySpaced, extent, indicesWhere, range, sum, thinned } from "../math/vectors.ts";
+import { evenlySpaced, extent, greatest, indicesWhere, range, sum, thinned } from "../math/vectors.ts";
 import { tableFor } from "../models/contract/arguments.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { LDA } from "../models/lda/lda.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import { attributesOf, kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
-import type { Trace } from "../view/chart.ts";
+import { textWidth } from "../view/browser/wrapping.ts";
+import { COLOURS, type Names, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { expect, leftOut, sentences } from "./common.ts";
 
@@ -30,6 +31,38 @@ export interface RegionOptions {
 const MOST_DOTS = 1200;
 const GRID = 90;
 
+/** A name that is wider than this, in pixels, is written in the plane as its number. */
+const WIDEST_NAME = 50;
+
+/** Past the palette's end, classes share colours. They are then named in the plane, by these texts. */
+function namesInPlane(classes: readonly string[]): { short: readonly string[]; full: readonly string[] } | undefined {
+  if (classes.length <= COLOURS) return undefined;
+  if (classes.every((label) => textWidth(label) <= WIDEST_NAME)) return { short: classes, full: classes };
+  return { short: classes.map((_, k) => `(${k + 1})`), full: classes.map((label, k) => `(${k + 1}) ${label}`) };
+}
+
+/** Each class's name, at the one of its points that is nearest to their mean. */
+function nameMarks(classes: readonly string[], traces: readonly Trace[]): Names[] {
+  const short = namesInPlane(classes)?.short;
+  if (!short) return [];
+  const spots = traces.map(({ x, y }) => {
+    const offsets = (values: readonly number[]): number[] => {
+      const [low, high] = extent(values);
+      const mean = sum(values) / values.length;
+      return values.map((value) => (value - mean) / (high - low || 1));
+    };
+    const up = offsets(y);
+    const [nearest] = greatest(offsets(x).map((across, i) => -Math.hypot(across, up[i])), 1);
+    return { x: x[nearest], y: y[nearest] };
+  });
+  return [{
+    kind: "names",
+    x: spots.map(({ x }) => x),
+    y: spots.map(({ y }) => y),
+    texts: traces.map(({ color }) => short[color!]),
+  }];
+}
+
 /** The points of each class that has any, and a sample of them to draw. */
 function classPoints(
   model: Classifier,
@@ -39,12 +72,13 @@ function classPoints(
 ): { all: Trace[]; drawn: Trace[]; note: string } {
   const { recipe } = model;
   const { codes } = recodeClasses(recipe, data);
+  const names = namesInPlane(recipe.classes)?.full ?? recipe.classes;
   const groups = recipe.classes.map((): number[] => []);
   for (let i = 0; i < data.length; i++) if (Number.isFinite(x[i] + y[i])) groups[codes[i]]?.push(i);
   const traces = (pick: (rows: number[]) => readonly number[]): Trace[] =>
     groups.map(pick).flatMap((rows, color) =>
       rows.length
-        ? { kind: "points", name: recipe.classes[color], color, x: rows.map((i) => x[i]), y: rows.map((i) => y[i]) }
+        ? { kind: "points", name: names[color], color, x: rows.map((i) => x[i]), y: rows.map((i) => y[i]) }
         : []
     );
   const drawn = traces((rows) => thinned(rows, Math.max(5, Math.ceil(rows.length * MOST_DOTS / data.length))));
@@ -73,7 +107,7 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
   }
   const table = tableFor(recipe, data);
   // The grid is made up, so what a reader would say of it is no news of the user's data.
-  const unheard = new Reporter();
+  const unheard = silentReporter();
   const batch = model.read(table, unheard);
   const [across, up] = pair.map((j) => features[j].name);
   const cells = pair.map((j) => dense(batch.inputs[j] as Column, batch.rows));
@@ -94,6 +128,16 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
   const gridRows = model.read(new Dataset({ name: "grid", fields, rows: GRID ** 2 }), unheard);
   const codes = model.predictions(gridRows, unheard).codes();
   const { drawn, note } = classPoints(model, table, cells[0], cells[1]);
+  const regionOf = (k: number): Trace => {
+    const cells = indicesWhere(codes.length, (cell) => codes[cell] === k);
+    return {
+      kind: "points",
+      color: k,
+      x: cells.map((cell) => x[cell % GRID]),
+      y: cells.map((cell) => y[Math.floor(cell / GRID)]),
+    };
+  };
+  const names = nameMarks(recipe.classes, [...new Set(codes)].map(regionOf));
   return new Figure({
     title: `Decision regions of ${model.name}`,
     subtitle: sentences(
@@ -106,12 +150,16 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
       x: { title: across, range: [x[0], x.at(-1)!] },
       y: { title: up, range: [y[0], y.at(-1)!] },
       height: 380,
-      marks: [{
-        kind: "regions",
-        x,
-        y,
-        colors: range(GRID).map((i) => Array.from(codes.subarray(i * GRID, (i + 1) * GRID))),
-      }, ...drawn],
+      marks: [
+        {
+          kind: "regions",
+          x,
+          y,
+          colors: range(GRID).map((i) => Array.from(codes.subarray(i * GRID, (i + 1) * GRID))),
+        },
+        ...drawn,
+        ...names,
+      ],
     }],
   });
 }
@@ -164,7 +212,7 @@ export function projection(model: LDA, data: Data): Figure {
       x: { title: title(0) },
       y: { title: isFlat ? "random height" : title(1) },
       height: isFlat ? 200 : 380,
-      marks: [...drawn, ...isFlat ? [] : all.map(ellipse)],
+      marks: [...drawn, ...isFlat ? [] : all.map(ellipse), ...nameMarks(model.classes, drawn)],
     }],
   });
 }

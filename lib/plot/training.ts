@@ -1,14 +1,15 @@
 // The course of logistic regression's training.
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { counted, distinctNames, formatNumber } from "../core/text.ts";
+import { counted, distinctNames, formatNumber, tidy } from "../core/text.ts";
 import { DEFAULT_TOLERANCE } from "../lab/gradient_ascent.ts";
 import { extent, greatest, range, thinned } from "../math/vectors.ts";
 import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
 import type { Step } from "../models/logistic/step.ts";
-import type { Chart, Panel, Trace } from "../view/chart.ts";
+import { type Chart, COLOURS, type Panel, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { A_CLASS, expect, leftOut, MOST_POINTS, MOST_SERIES, sentences } from "./common.ts";
+import { A_CLASS, expect, leftOut, sentences } from "./common.ts";
+import { styleLines } from "./lines.ts";
 
 /** Options of {@linkcode weights}. */
 export interface WeightOptions {
@@ -22,6 +23,9 @@ export interface Course {
   steps: readonly Step[];
 }
 
+/** Each has its own colour and dash. */
+const MOST_WEIGHTS = 2 * COLOURS;
+
 function courseOf(caller: string, model: LogisticRegression): Course {
   expect(caller, model, LogisticRegression, "a logistic regression model");
   const steps = model.history;
@@ -33,27 +37,35 @@ function courseOf(caller: string, model: LogisticRegression): Course {
 
 export function convergenceChart(courses: readonly Course[], status: string): Chart {
   const names = distinctNames(
-    courses.map(({ model: { options } }) => options.eta ? `eta ${options.eta}` : `optimum, l2 ${options.l2 ?? 1}`),
+    courses.map(({ model: { options } }) =>
+      options.eta ? `eta ${tidy(options.eta)}` : `optimum, l2 ${tidy(options.l2 ?? 1)}`
+    ),
   );
-  const all = courses.flatMap(({ steps }, m) => {
-    const classes = [...new Set(steps.map((step) => step.class))];
-    return classes.map((label) => ({
-      name: classes.length === 1 ? names[m] : courses.length === 1 ? `class ${label}` : `${names[m]}, class ${label}`,
-      steps: thinned(steps.filter((step) => step.class === label), MOST_POINTS),
-    }));
+  const all = courses.flatMap(({ steps }, model) => {
+    const labels = [...new Set(steps.map((step) => step.class))];
+    return labels.map((label) => ({ model, label }));
   });
-  const lines = all.slice(0, MOST_SERIES);
+  const { model: first } = courses[0];
+  const sizeOf = (label: string): number =>
+    first.isTrained ? first.fitted.classWeights[first.recipe.classes.indexOf(label)] ?? 0 : 0;
+  const styled = styleLines(all, names, sizeOf);
+  const lines = styled.lines.map((line) => ({
+    ...line,
+    name: line.name === line.label ? `class ${line.label}` : line.name,
+    steps: thinned(courses[line.model].steps.filter((step) => step.class === line.label), styled.points),
+  }));
   const last = Math.max(2, ...lines.map(({ steps }) => steps.at(-1)!.iteration));
   const panel = (title: string, field: "delta" | "logLikelihood" | "l1Norm", more: Trace[] = []): Panel => ({
     x: { title: "iteration", range: [0, last] },
     y: { title, log: field === "delta" },
     height: 140,
     marks: [
-      ...lines.map(({ name, steps }, color): Trace => (
+      ...lines.map(({ name, steps, color, option }): Trace => (
         {
           kind: last > 25 ? "line" : "dotted line",
           name,
           color,
+          option,
           x: steps.map((step) => step.iteration),
           y: steps.map((step) => step[field]),
         }
@@ -66,7 +78,7 @@ export function convergenceChart(courses: readonly Course[], status: string): Ch
   );
   const guides = [...tolerances].filter(Boolean).map((y): Trace => ({
     kind: "guide",
-    name: `stop below ${y}`,
+    name: `stop below ${tidy(y)}`,
     x: [0, last],
     y: [y, y],
   }));
@@ -78,9 +90,10 @@ export function convergenceChart(courses: readonly Course[], status: string): Ch
     subtitle: sentences(
       status,
       "Delta is the L1 norm of the change in the weights.",
-      leftOut(all.length - lines.length, "line"),
+      styled.note,
     ),
     alt: `Delta, log-likelihood and L1 norm over ${counted(last, "iteration")}. ${ends.slice(0, 3).join("; ")}.`,
+    options: styled.options,
     panels: [panel("delta", "delta", guides), panel("log-likelihood", "logLikelihood"), panel("L1 norm", "l1Norm")],
   };
 }
@@ -101,7 +114,7 @@ export function weights(model: LogisticRegression, options: WeightOptions = {}):
       model.runs[0].class,
   );
   const final = [...model.weightsOf(label).values()];
-  const shown = greatest(final.map(Math.abs), MOST_SERIES).sort((a, b) => a - b);
+  const shown = greatest(final.map(Math.abs), MOST_WEIGHTS).sort((a, b) => a - b);
   const kept = course.steps.filter((step) => step.class === label);
   const iterations = kept.at(-1)!.iteration;
   const stops = [

@@ -8,6 +8,7 @@ import type { Bag, Batch } from "./batch.ts";
 import { kindOf, type Recipe, type Tally } from "./recipe.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "./step.ts";
 import type { FeatureTally } from "./tally.ts";
+import { unitOf } from "./units.ts";
 
 /** Where one step's encoded columns are. */
 export interface Span {
@@ -53,14 +54,14 @@ export class Encoding {
     return [...names, bias];
   }
 
-  /** For each column, what turns the data's own units into encoded ones: (x - center) * scale. */
+  /** For each column, what turns the data's own units into encoded ones: (x - center) * scale. Dates are in days. */
   get scaling(): { centers: Float64Array; scales: Float64Array } {
     const centers = new Float64Array(this.width);
     const scales = new Float64Array(this.width).fill(1);
     for (const { step, first } of this.spans) {
       if (step.form !== "numbers") continue;
-      centers[first] = step.center;
-      scales[first] = step.scale;
+      centers[first] = step.center / unitOf(step);
+      scales[first] = step.scale * unitOf(step);
     }
     return { centers, scales };
   }

@@ -81,6 +81,8 @@ export interface StepKind<Step extends RecipeStep = RecipeStep, Tally extends Fe
   readonly isJoint?: boolean;
   /** Whether it learns from the least and the greatest value, which cost time to find. */
   readonly needsRange?: boolean;
+  /** Whether its numbers are times. Tables and figures then give them as dates, and spans of them in days. */
+  readonly isTime?: boolean;
   /** What to tell the user when most raw values are outside `usual`. A kind that transforms its numbers has none. */
   readonly driftAdvice?: string;
   takes(type: AttributeType, options: RecipeOptions): boolean;

@@ -1,6 +1,6 @@
 // The one description of a chart, from which both the plotly figure and the SVG are derived. All text is plain.
-import { printable, shorten } from "../core/text.ts";
-import { displayWidth } from "./plain_text.ts";
+import { printable, shortenMiddle } from "../core/text.ts";
+import { textWidth } from "./browser/wrapping.ts";
 
 /** A numeric axis or, with `labels`, one whose positions 0, 1, 2... stand for those labels. */
 export interface Axis {
@@ -8,6 +8,8 @@ export interface Axis {
   title: string;
   /** Whether the scale is logarithmic. */
   log?: boolean;
+  /** Whether the positions are times, in milliseconds. */
+  isTime?: boolean;
   /** The span shown, instead of the data's. */
   range?: readonly [number, number];
   /** The categories: left to right, or top to bottom. */
@@ -22,12 +24,14 @@ export interface Series {
   color?: number;
   /** What hovering shows, one text for each point or bar. */
   notes?: readonly string[];
+  /** The one of the chart's `options` that shows it. Without, it is always shown. */
+  option?: number;
 }
 
-/** A line, a line with dots, a dashed guide, or points alone. */
+/** A line, a line with dots, a dashed guide, a line in the background, or points alone. */
 export interface Trace extends Series {
   /** How the points are drawn. */
-  kind: "line" | "dotted line" | "guide" | "points";
+  kind: "line" | "dotted line" | "guide" | "faint line" | "points";
   /** The horizontal positions. */
   x: readonly number[];
   /** The vertical positions. */
@@ -72,8 +76,20 @@ export interface Regions {
   colors: readonly (readonly number[])[];
 }
 
+/** Short names, written at points. */
+export interface Names {
+  /** The kind of mark. */
+  kind: "names";
+  /** The horizontal positions. */
+  x: readonly number[];
+  /** The vertical positions. */
+  y: readonly number[];
+  /** What is written at each. */
+  texts: readonly string[];
+}
+
 /** Anything drawn in a panel. */
-export type Mark = Trace | Bars | Cells | Regions;
+export type Mark = Trace | Bars | Cells | Regions | Names;
 
 /** One pair of axes. */
 export interface Panel {
@@ -98,12 +114,15 @@ export interface Chart {
   subtitle?: string;
   /** What it says, for someone who cannot see it. */
   alt: string;
+  /** What the reader may choose between, such as classes. A picture shows the first. */
+  options?: readonly string[];
   /** From the top down. */
   panels: readonly Panel[];
 }
 
 /** Okabe and Ito's colour-blind-safe set, without the yellow that fades on white. */
 const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"];
+export const COLOURS: number = PALETTE.length;
 export const SHADES = ["#f7fbff", "#08306b"];
 export const FONT = "Arial, Helvetica, sans-serif";
 
@@ -121,38 +140,53 @@ export function inkOn(shade: number): string {
   return shade > 0.55 ? "#ffffff" : "#222222";
 }
 
-/** A label as a chart shows it. A long one loses its middle, since labels often differ at either end. */
+/** Labels are wrapped, and only beyond this many characters is any of one lost. */
+const LONGEST_LABEL = 200;
+/** In pixels: wider labels would push a table of cells off the page if they stood under it. */
+const WIDEST_BOTTOM_LABEL = 110;
+
 export function labelText(label: string): string {
-  const characters = [...label];
-  return printable(characters.length > 84 ? `${shorten(label, 42)}${characters.slice(-42).join("")}` : label);
+  return printable(shortenMiddle(label, LONGEST_LABEL));
 }
 
-/** A generous guess at the width of the longest label, in pixels at 12 points. */
-export function labelWidth(labels: readonly string[]): number {
-  const width = (text: string): number => 6.4 * displayWidth(text) + 3.2 * (text.match(/[A-Zmw@%]/g)?.length ?? 0);
-  return labels.reduce((most, label) => Math.max(most, width(labelText(label))), 0);
+/** Numbers stand for long labels under a panel. The key is at its side, if the same labels are there, or in the subtitle. */
+export function withShortBottomLabels(chart: Chart): Chart {
+  const keys: string[] = [];
+  const panels = chart.panels.map((panel) => {
+    const { labels } = panel.x;
+    if (!labels?.some((label) => textWidth(label) > WIDEST_BOTTOM_LABEL)) return panel;
+    const x = { ...panel.x, labels: labels.map((_, i) => `(${i + 1})`) };
+    const numbered = labels.map((label, i) => `${x.labels[i]} ${labelText(label)}`);
+    if (panel.y.labels === labels) return { ...panel, x, y: { ...panel.y, labels: numbered } };
+    keys.push(`${numbered.join("; ")}.`);
+    return { ...panel, x };
+  });
+  return { ...chart, panels, subtitle: [chart.subtitle, ...keys].filter(Boolean).join(" ") };
 }
 
-/** Text broken at blanks into lines of about `most` characters. */
-export function wrapped(text: string, most: number): string[] {
-  return printable(text).match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? [];
-}
-
-/** The size of a panel's drawing area, and whether its bottom labels must stand upright to fit. */
-export function panelSize({ x, y, height }: Panel): { width: number; height: number; upright: boolean } {
+/** The size that a panel's drawing area would like. */
+export function panelSize({ x, y, height }: Panel): { width: number; height: number } {
   const cell = x.labels && Math.max(26, Math.min(84, 480 / x.labels.length));
   const pitch = cell ? Math.min(cell, Math.max(22, 340 / y.labels!.length)) : 22;
   return {
     width: cell ? cell * x.labels!.length : 480,
     height: y.labels ? Math.max(60, pitch * y.labels.length) : height ?? 300,
-    upright: cell !== undefined && labelWidth(x.labels!) > cell - 4,
   };
 }
 
-/** The marks that have a legend entry: the first of each name. */
+/** Whether a mark is shown under one of the chart's options. */
+export function isShownUnder(mark: Mark, chosen: number): boolean {
+  return !("option" in mark) || mark.option === undefined || mark.option === chosen;
+}
+
+/** The marks that have a legend entry: the first of each name, under each option. */
 export function legendOf(chart: Chart): (Trace | Bars)[] {
   const named = chart.panels.flatMap((panel) => panel.marks).filter((mark) =>
     "name" in mark && mark.name !== undefined
   );
-  return (named as (Trace | Bars)[]).filter((mark, i, all) => all.findIndex(({ name }) => name === mark.name) === i);
+  const seen = new Set<string>();
+  return (named as (Trace | Bars)[]).filter(({ name, option }) => {
+    const key = `${option} ${name}`;
+    return !seen.has(key) && seen.add(key);
+  });
 }

@@ -4,10 +4,11 @@ import { pathArgument } from "../core/files.ts";
 import type { MimeBundle } from "../core/jupyter.ts";
 import { replaceFile } from "../core/replace.ts";
 import { printable, quote } from "../core/text.ts";
+import type { PlotlyObject, PlotlySpec } from "./browser/arrange.ts";
 import type { Chart } from "./chart.ts";
 import { showAs } from "./displayable.ts";
 import { toPage } from "./html.ts";
-import { type PlotlySpec, toPlotly } from "./plotly.ts";
+import { toPlotly } from "./plotly.ts";
 import { figureHtml, plotlyScript } from "./plotly_page.ts";
 import { toSvg } from "./svg.ts";
 
@@ -66,9 +67,28 @@ export class Figure {
   }
 }
 
+/** Whether the user has changed what laying the figure out again would undo. */
+function hasOwnLayout({ chart, plotly: { layout, data } }: Figure): boolean {
+  const sizes = (spec: PlotlyObject): string =>
+    JSON.stringify([
+      spec.width,
+      spec.height,
+      spec.margin,
+      spec.legend,
+      spec.meta,
+      spec.title?.font,
+      spec.sliders?.length,
+    ]);
+  const usual = toPlotly(chart);
+  const axes = Object.keys(usual.layout).filter((name) => /^[xy]axis/.test(name));
+  const hasTitles = axes.every((name) => typeof layout[name]?.title?.text === "string");
+  return !hasTitles || sizes(layout) !== sizes(usual.layout) ||
+    data.some(({ showlegend, name }) => showlegend && !name);
+}
+
 /** A figure as part of a page that holds plotly.js. */
 export async function embedded(figure: Figure): Promise<string> {
-  return figureHtml(await figure.toSVG(), figure.chart.alt, figure.plotly);
+  return figureHtml(await figure.toSVG(), figure.chart.alt, figure.plotly, hasOwnLayout(figure));
 }
 
 let librarySent = false;
@@ -80,7 +100,7 @@ export async function figureBundle(figure: Figure): Promise<MimeBundle> {
   librarySent = true;
   return {
     "application/vnd.plotly.v1+json": figure.plotly,
-    "text/html": library + figureHtml(svg, figure.chart.alt, figure.plotly),
+    "text/html": library + figureHtml(svg, figure.chart.alt, figure.plotly, hasOwnLayout(figure)),
     "image/svg+xml": svg,
     "text/plain": String(figure),
   };

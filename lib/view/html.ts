@@ -9,14 +9,20 @@ export function escapeHtml(text: string): string {
 /** Keeps Jupyter from typesetting text between dollar signs. */
 export const NO_MATH = 'class="mathjax_ignore tex2jax_ignore"';
 
+/** Text of more characters than this may wrap. A width is given, since a table would otherwise squeeze it to a word. */
+const LONG_TEXT = 32;
+const WRAPPING = `white-space:pre-wrap;overflow-wrap:anywhere;min-width:14em;max-width:30em`;
+
+function cellHtml(text: string, tag: string, isNumeric: boolean): string {
+  const content = text.length > LONG_TEXT ? `<div style="${WRAPPING}">${escapeHtml(text)}</div>` : escapeHtml(text);
+  return `<${tag}${isNumeric ? "" : ' style="text-align:left"'}>${content}</${tag}>`;
+}
+
 function gridHtml(grid: Grid): string {
   const { lines: [header, ...body], numeric } = layOut(grid);
   const row = (cells: string[], tag: string): string =>
-    `<tr>${
-      cells.map((cell, j) => `<${tag}${numeric[j] ? "" : ' style="text-align:left"'}>${escapeHtml(cell)}</${tag}>`)
-        .join("")
-    }</tr>`;
-  return `<div style="overflow-x:auto"><table style="margin:4px 0 8px;text-align:right;white-space:pre">` +
+    `<tr>${cells.map((cell, j) => cellHtml(cell, tag, numeric[j])).join("")}</tr>`;
+  return `<div style="overflow-x:auto"><table style="margin:4px 0 8px;text-align:right;white-space:pre;table-layout:auto">` +
     `<thead>${row(header, "th")}</thead><tbody>${body.map((cells) => row(cells, "td")).join("")}</tbody></table></div>`;
 }
 
@@ -28,7 +34,7 @@ export function toHtml(blocks: readonly Block[]): string {
       ? `<div style="margin:6px 0 2px"><strong>${escapeHtml(block.heading)}</strong></div>`
       : `<div style="margin:2px 0">${escapeHtml(block.text)}</div>`;
   });
-  return `<div ${NO_MATH}>${parts.join("")}</div>`;
+  return `<div ${NO_MATH} style="overflow-wrap:break-word;min-width:0">${parts.join("")}</div>`;
 }
 
 /** A whole page around `body`, which is already HTML. Its policy forbids every request to the network. */

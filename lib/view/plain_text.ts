@@ -1,6 +1,8 @@
 import stringWidth from "fast-string-width";
 import { printable } from "../core/text.ts";
+import { range } from "../math/vectors.ts";
 import { type Block, type Grid, layOut } from "./blocks.ts";
+import { breakLines } from "./browser/wrapping.ts";
 
 /** How many terminal cells text takes: East Asian letters and emoji two, combining marks none. */
 export function displayWidth(text: string): number {
@@ -13,10 +15,24 @@ export function pad(text: string, width: number, alignRight: boolean): string {
   return alignRight ? blanks + text : text + blanks;
 }
 
+/** A cell that is wider than this takes more lines. */
+const WIDEST_CELL = 56;
+
+function wrapCell(text: string): string[] {
+  if (text.length <= WIDEST_CELL / 2 || displayWidth(text) <= WIDEST_CELL) return [text];
+  return breakLines([...text], displayWidth, WIDEST_CELL).map((line) => line.trimEnd());
+}
+
 function gridText(grid: Grid): string {
   const { lines, numeric } = layOut(grid);
-  const widths = numeric.map((_, j) => lines.reduce((most, line) => Math.max(most, displayWidth(line[j])), 1));
-  return lines.toSpliced(1, 0, widths.map((width) => "─".repeat(width)))
+  const [header, ...body] = lines.map((cells) => {
+    const wrapped = cells.map(wrapCell);
+    const height = wrapped.reduce((most, parts) => Math.max(most, parts.length), 1);
+    return range(height).map((i) => wrapped.map((parts) => parts[i] ?? ""));
+  });
+  const all = [...header, ...body.flat()];
+  const widths = numeric.map((_, j) => all.reduce((most, line) => Math.max(most, displayWidth(line[j])), 1));
+  return all.toSpliced(header.length, 0, widths.map((width) => "─".repeat(width)))
     .map((line) => line.map((cell, j) => pad(cell, widths[j], numeric[j])).join("  ").trimEnd())
     .join("\n");
 }

@@ -1,5 +1,7 @@
-import { printable } from "../core/text.ts";
-import { range, sum } from "../math/vectors.ts";
+import { distinctNames, printable, shortenMiddle } from "../core/text.ts";
+import { extent, indicesWhere, largestSize, range } from "../math/vectors.ts";
+import { arrange, type PlotlyObject, type PlotlySpec } from "./browser/arrange.ts";
+import { textWidth } from "./browser/wrapping.ts";
 import {
   type Axis,
   type Bars,
@@ -8,40 +10,25 @@ import {
   FONT,
   inkOn,
   labelText,
-  labelWidth,
   legendOf,
   type Mark,
+  type Panel,
   panelSize,
   SHADES,
   styleOf,
-  wrapped,
+  withShortBottomLabels,
 } from "./chart.ts";
-
-/**
- * Part of a plotly.js figure. Its fields are plotly's, and open to change.
- * @internal
- */
-// deno-lint-ignore no-explicit-any
-export type PlotlyObject = Record<string, any>;
-
-/** The arguments of `Plotly.newPlot`. */
-export interface PlotlySpec {
-  /** The traces. */
-  data: PlotlyObject[];
-  /** Titles, axes, sizes and sliders. */
-  layout: PlotlyObject;
-  /** How the figure behaves. */
-  config: PlotlyObject;
-}
 
 const DASHES = ["solid", "dash", "dot", "dashdot"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
-const GAP_BELOW = 62;
-const SLIDER_HEIGHT = 80;
+/** The width in pixels that a figure is laid out for until it is in a page. */
+const USUAL_WIDTH = 860;
+/** A menu's text does not wrap, and this many characters fit on a phone. */
+const LONGEST_OPTION = 44;
 
-/** Plotly reads tags, entities and $math$ in its text. */
+/** Plotly reads tags, entities, $math$ and %{templates} in its text. */
 function literal(text: string): string {
-  return printable(text).replace(/[&<>$]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return printable(text).replace(/[&<>${]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** Six digits draw the same picture as seventeen in a third of the bytes, unless the values are close together. */
@@ -51,11 +38,28 @@ function compact(values: readonly number[]): (number | null)[] {
   return values.map((value) => !Number.isFinite(value) ? null : spread ? Number(value.toPrecision(6)) : value);
 }
 
+/** plotly would take a number on an axis of dates for local time. */
+function positions(values: readonly number[], { isTime }: Axis): (number | string | null)[] {
+  return isTime ? values.map((time) => new Date(time).toJSON()?.slice(0, -1) ?? null) : compact(values);
+}
+
 function barLengths(bars: Bars, to: readonly number[]): (number | null)[] {
   return compact(to.map((end, i) => end - (bars.from?.[i] ?? 0)));
 }
 
-function toTrace(mark: Mark): PlotlyObject {
+function toTrace(mark: Mark, panel: Panel): PlotlyObject {
+  if (mark.kind === "names") {
+    const textfont = { weight: "bold", shadow: "auto" };
+    return {
+      type: "scatter",
+      mode: "text",
+      x: mark.x,
+      y: mark.y,
+      text: mark.texts.map(literal),
+      textfont,
+      hoverinfo: "skip",
+    };
+  }
   if (mark.kind === "cells") {
     return {
       type: "heatmap",
@@ -81,6 +85,7 @@ function toTrace(mark: Mark): PlotlyObject {
   const common = {
     name,
     legendgroup: name,
+    ...mark.option !== undefined && { meta: { option: mark.option }, visible: mark.option === 0 },
     ...mark.notes && { hovertext: mark.notes.map(literal), hoverinfo: "text" },
   };
   if (mark.kind === "bars") {
@@ -92,10 +97,11 @@ function toTrace(mark: Mark): PlotlyObject {
   return {
     type: "scatter",
     mode: points ? "markers" : mark.kind === "dotted line" ? "lines+markers" : "lines",
-    x: compact(mark.x),
+    x: positions(mark.x, panel.x),
     y: compact(mark.y),
     line: { color, width: guide ? 1.5 : 2, dash: guide ? "dash" : DASHES[styleOf(mark.color)] },
     marker: { color, size: 7, symbol: SYMBOLS[styleOf(mark.color)], opacity: points ? 0.75 : 1 },
+    ...mark.kind === "faint line" && { opacity: 0.3, hoverinfo: "skip" },
     hoverlabel: { namelength: -1 },
     ...common,
   };
@@ -114,21 +120,36 @@ function cellTexts(mark: Mark): PlotlyObject[] {
     textfont: { size: 11, color: cells.map(({ x, y }) => inkOn(mark.shades[y][x])) },
     hoverinfo: "skip",
     showlegend: false,
+    meta: { width: mark.texts[0].length * largestSize(cells.map(({ text }) => textWidth(text))) },
   }];
 }
 
-function toAxis({ title, log, range: span, labels }: Axis, vertical: boolean): PlotlyObject {
-  const axis = { title: { text: literal(labelText(title)), standoff: 10 }, automargin: true, gridcolor: "#e6e6e6" };
+/** On a log axis, labels between the powers of ten would collide, unless there are hardly any powers. */
+function logTicks(values: readonly number[]): PlotlyObject {
+  const [low, high] = extent(values.filter((value) => value > 0).map(Math.log10));
+  const decades = high - low;
+  if (decades >= 2) return { dtick: Math.ceil(decades / 5), minexponent: 4 };
+  return decades >= 0.8 ? { dtick: "D2" } : {};
+}
+
+function toAxis(
+  { title, log, isTime, range: span, labels }: Axis,
+  vertical: boolean,
+  marks: readonly Mark[],
+): PlotlyObject {
+  const axis = { title: { text: literal(labelText(title)), standoff: 8 }, gridcolor: "#e6e6e6" };
+  if (isTime) return { ...axis, type: "date" };
   if (!labels) {
-    const shown = span && { range: log ? span.map(Math.log10) : span };
+    const values = marks.flatMap((mark) => "x" in mark ? mark[vertical ? "y" : "x"] : []);
     return {
       ...axis,
       type: log ? "log" : "linear",
       zerolinecolor: "#bbbbbb",
       exponentformat: "e",
-      minexponent: 6,
+      minexponent: 4,
       minorloglabels: "complete",
-      ...shown,
+      ...log && logTicks(values),
+      ...span && { range: log ? span.map(Math.log10) : span },
     };
   }
   const ends = [-0.5, labels.length - 0.5];
@@ -148,7 +169,7 @@ function toSlider(bars: Bars, trace: number): PlotlyObject {
   return {
     active: stops.length - 1,
     y: 0,
-    pad: { t: GAP_BELOW - 8 },
+    pad: {},
     ticklen: 0,
     minorticklen: 0,
     currentvalue: { prefix: `${literal(title)} ` },
@@ -160,65 +181,56 @@ function toSlider(bars: Bars, trace: number): PlotlyObject {
   };
 }
 
+function toMenu(options: readonly string[], data: readonly PlotlyObject[]): PlotlyObject {
+  const traces = indicesWhere(data.length, (i) => data[i].meta?.option !== undefined);
+  const labels = distinctNames(options.map((option) => shortenMiddle(option, LONGEST_OPTION)));
+  return {
+    xanchor: "left",
+    yanchor: "bottom",
+    buttons: labels.map((label, option) => ({
+      label: literal(label),
+      method: "restyle",
+      args: [{ visible: traces.map((i) => data[i].meta.option === option) }, traces],
+    })),
+  };
+}
+
 /** A chart as a plotly.js figure. */
-export function toPlotly(chart: Chart): PlotlySpec {
-  const { panels } = chart;
-  const sizes = panels.map(panelSize);
-  const legend = legendOf(chart);
-  const height = sum(sizes.map((size) => size.height)) + GAP_BELOW * (panels.length - 1);
+export function toPlotly(described: Chart): PlotlySpec {
+  const chart = withShortBottomLabels(described);
+  const legend = new Set<Mark>(legendOf(chart));
   const data: PlotlyObject[] = [];
   const axes: PlotlyObject = {};
   const sliders: PlotlyObject[] = [];
-  let top = height;
-  panels.forEach((panel, i) => {
-    const suffix = i ? i + 1 : "";
+  chart.panels.forEach((panel, i) => {
+    const suffix = i === 0 ? "" : i + 1;
     const on = { xaxis: `x${suffix}`, yaxis: `y${suffix}` };
-    const domain = [Math.max(0, top - sizes[i].height) / height, top / height];
-    top -= sizes[i].height + GAP_BELOW;
-    axes[`xaxis${suffix}`] = { ...toAxis(panel.x, false), anchor: on.yaxis, tickangle: sizes[i].upright ? -90 : 0 };
-    axes[`yaxis${suffix}`] = { ...toAxis(panel.y, true), anchor: on.xaxis, domain };
+    axes[`xaxis${suffix}`] = { ...toAxis(panel.x, false, panel.marks), anchor: on.yaxis, tickangle: 0 };
+    axes[`yaxis${suffix}`] = { ...toAxis(panel.y, true, panel.marks), anchor: on.xaxis };
     for (const mark of panel.marks) {
       if (mark.kind === "bars" && mark.slider) sliders.push(toSlider(mark, data.length));
-      const main = { ...toTrace(mark), showlegend: legend.some((entry) => entry === mark) };
+      const main = { ...toTrace(mark, panel), showlegend: legend.has(mark) };
       data.push(...[main, ...cellTexts(mark)].map((trace) => ({ ...trace, ...on })));
     }
   });
-  const title = wrapped(chart.title, 66).map(literal);
-  const subtitle = wrapped(chart.subtitle ?? "", 90).map(literal);
-  const margin = {
-    l: Math.max(76, 48 + labelWidth(panels.flatMap((panel) => panel.y.labels ?? []))),
-    r: legend.length ? 70 + labelWidth(legend.map((mark) => mark.name!)) : 24,
-    t: 42 + 20 * title.length + 17 * subtitle.length,
-    b: GAP_BELOW + (sizes.at(-1)!.upright ? labelWidth(panels.at(-1)!.x.labels!) : 0) + sliders.length * SLIDER_HEIGHT,
+  const subtitle = chart.subtitle && `<br><span style="font-size:12px;color:#555555">${literal(chart.subtitle)}</span>`;
+  const layout = {
+    title: { text: literal(chart.title) + subtitle, font: { size: 15 } },
+    font: { family: FONT, size: 12, color: "#222222" },
+    paper_bgcolor: "#ffffff",
+    plot_bgcolor: "#ffffff",
+    showlegend: legend.size > 0,
+    legend: { tracegroupgap: 0 },
+    hovermode: "closest",
+    barmode: "overlay",
+    sliders,
+    updatemenus: chart.options ? [toMenu(chart.options, data)] : [],
+    meta: { panels: chart.panels.map(panelSize) },
+    ...axes,
   };
-  const width = margin.l + Math.max(...sizes.map((size) => size.width)) + margin.r;
-  margin.r += Math.max(0, 600 - width); // Room for the titles.
-  return {
-    data,
-    layout: {
-      // The first line is set at a fixed depth, under plotly's tool bar; more lines hang below it.
-      title: {
-        text: [...title, ...subtitle.map((line) => `<span style="font-size:12px;color:#555555">${line}</span>`)]
-          .join("<br>"),
-        font: { size: 15 },
-        x: 0.015,
-        y: 1 - 36 / (margin.t + height + margin.b),
-        yanchor: "bottom",
-      },
-      width: Math.round(Math.max(600, width)),
-      height: Math.round(margin.t + height + margin.b),
-      margin,
-      font: { family: FONT, size: 12, color: "#222222" },
-      paper_bgcolor: "#ffffff",
-      plot_bgcolor: "#ffffff",
-      showlegend: legend.length > 0,
-      legend: { tracegroupgap: 0 },
-      hovermode: "closest",
-      barmode: "overlay",
-      sliders,
-      ...axes,
-    },
-    // Plotly's cloud button would upload the user's data.
-    config: { displaylogo: false, showSendToCloud: false, modeBarButtonsToRemove: ["select2d", "lasso2d"] },
-  };
+  // Plotly's cloud button would upload the user's data.
+  const config = { displaylogo: false, showSendToCloud: false, modeBarButtonsToRemove: ["select2d", "lasso2d"] };
+  const spec = { data, layout, config };
+  arrange(spec, USUAL_WIDTH);
+  return spec;
 }

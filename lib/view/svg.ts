@@ -1,10 +1,13 @@
-import { range } from "../math/vectors.ts";
+import { printable } from "../core/text.ts";
+import { largestSize, range } from "../math/vectors.ts";
+import { textWidth, wrapPixels } from "./browser/wrapping.ts";
 import {
   type Axis,
   type Chart,
   colorOf,
   FONT,
   inkOn,
+  isShownUnder,
   labelText,
   legendOf,
   type Mark,
@@ -13,7 +16,7 @@ import {
   type Regions,
   SHADES,
   styleOf,
-  wrapped,
+  withShortBottomLabels,
 } from "./chart.ts";
 import { escapeHtml } from "./html.ts";
 
@@ -21,6 +24,18 @@ type Spec = Record<string, unknown>;
 
 const DASHES = [[1, 0], [8, 4], [2, 3], [8, 3, 2, 3]];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
+
+/** In pixels, at which text wraps. */
+const WIDTHS = { title: 460, subtitle: 580, bottomTitle: 420, sideTitle: 260, label: 280, legend: 220 };
+const LINE_HEIGHT = 14;
+/** A log axis leaves some of its ticks without a label. */
+const TICK_LABEL =
+  "datum.label === '' ? '' : datum.value != 0 && (abs(datum.value) < 1e-4 || abs(datum.value) >= 1e7)" +
+  " ? format(datum.value, '~e') : datum.label";
+
+function wrapped(text: string, most: number): string[] {
+  return wrapPixels(labelText(text), most).map((line) => line.trimEnd());
+}
 
 /** Users' text reaches Vega only as the value of a parameter, never inside an expression or as a field name. */
 class Parameters {
@@ -34,15 +49,24 @@ class Parameters {
 }
 
 function channel(field: string, axis: Axis, parameters: Parameters, labelAngle = 0): Spec {
-  const title = labelText(axis.title);
+  const title = wrapped(axis.title, field === "x" ? WIDTHS.bottomTitle : WIDTHS.sideTitle);
   if (axis.labels) {
-    const labelExpr = parameters.lookup(axis.labels.map(labelText));
-    const look = { title, labelExpr, labelAngle, ticks: false, domain: false, labelPadding: 6 };
+    const lines = axis.labels.map((label) => wrapped(label, WIDTHS.label));
+    const labelExpr = parameters.lookup(lines);
+    // Lines hang from the first, so a label of several is moved up to stand in the middle.
+    const labelOffset = { expr: parameters.lookup(lines.map(({ length }) => -LINE_HEIGHT * (length - 1) / 2)) };
+    const look = { title, labelExpr, labelOffset, labelAngle, ticks: false, domain: false, labelPadding: 6 };
     return { field, type: "ordinal", scale: { domain: range(axis.labels.length) }, axis: look };
   }
+  if (axis.isTime) return { field, type: "temporal", scale: { type: "utc" }, axis: { title, tickCount: 5 } };
   const span = axis.range ? { domain: axis.range, nice: false } : {};
   const scale = { ...axis.log ? { type: "log" } : { zero: false }, ...span };
-  return { field, type: "quantitative", scale, axis: { title, tickCount: 6, format: axis.log ? "~g" : "~r" } };
+  return {
+    field,
+    type: "quantitative",
+    scale,
+    axis: { title, tickCount: 6, format: "~r", labelExpr: TICK_LABEL, labelOverlap: true },
+  };
 }
 
 /** One rectangle for each run of a colour in each row of the grid. */
@@ -60,6 +84,10 @@ function regionRuns({ x, y, colors }: Regions): Spec[] {
 function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec): Spec[] {
   const layer = (values: unknown[], look: Spec, encoding: Spec): Spec => ({ data: { values }, mark: look, encoding });
   const x2 = { field: "x2" };
+  if (mark.kind === "names") {
+    const names = mark.texts.map((text, i) => ({ x: mark.x[i], y: mark.y[i], text: printable(text) }));
+    return [layer(names, { type: "text", fontSize: 12, fontWeight: "bold" }, { text: { field: "text" } })];
+  }
   if (mark.kind === "regions") {
     const encoding = { x2, y2: { field: "y2" }, fill: { field: "fill", scale: null } };
     return [layer(regionRuns(mark), { type: "rect", opacity: 0.2, clip: true }, encoding)];
@@ -87,18 +115,33 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
   const style = styleOf(mark.color);
   const guide = mark.kind === "guide";
   const stroke = { type: "line", strokeWidth: guide ? 1.5 : 2, strokeDash: guide ? [6, 4] : DASHES[style], clip: true };
-  const line = layer(points, stroke, { color, order: { field: "i" } });
+  const line = layer(points, { ...stroke, opacity: mark.kind === "faint line" ? 0.3 : 1 }, {
+    color,
+    order: { field: "i" },
+  });
   const dots = layer(points, { type: "point", filled: true, size: 40, shape: SYMBOLS[style], opacity: 0.8 }, { color });
   return mark.kind === "points" ? [dots] : mark.kind === "dotted line" ? [line, dots] : [line];
 }
 
-function toVegaLite(chart: Chart): Spec {
+/** A picture has no menu, so it shows the first option and names it. */
+function withFirstOption(chart: Chart): Chart {
+  const panels = chart.panels.map((panel) => ({
+    ...panel,
+    marks: panel.marks.filter((mark) => isShownUnder(mark, 0)),
+  }));
+  return chart.options
+    ? { ...chart, panels, subtitle: `${chart.subtitle} This picture shows ${chart.options[0]}.` }
+    : chart;
+}
+
+function toVegaLite(described: Chart): Spec {
+  const chart = withShortBottomLabels(withFirstOption(described));
   const parameters = new Parameters();
   const entries = legendOf(chart);
   const scale = { domain: range(entries.length), range: entries.map((mark) => colorOf(mark.color)) };
   const legend = {
     title: null,
-    labelExpr: parameters.lookup(entries.map((mark) => labelText(mark.name!))),
+    labelExpr: parameters.lookup(entries.map((mark) => wrapped(mark.name!, WIDTHS.legend))),
     symbolLimit: 0,
     symbolOpacity: 1,
     symbolSize: entries.some(({ kind }) => kind === "points" || kind === "bars") ? 90 : 300,
@@ -117,13 +160,23 @@ function toVegaLite(chart: Chart): Spec {
     { datum: entries.findIndex((mark) => mark.name === name), type: "nominal", scale, legend }
   );
   const vconcat = chart.panels.map((panel) => {
-    const { width, height, upright } = panelSize(panel);
+    const { width, height: least } = panelSize(panel);
+    const bottom = panel.x.labels ?? [];
+    const side = panel.y.labels ?? [];
+    const upright = bottom.some((label) => textWidth(label) > width / bottom.length - 2);
+    const lines = largestSize(side.map((label) => wrapped(label, WIDTHS.label).length));
+    const height = Math.max(least, side.length * (LINE_HEIGHT * lines + 6));
     const encoding = { x: channel("x", panel.x, parameters, upright ? -90 : 0), y: channel("y", panel.y, parameters) };
     return { width, height, encoding, layer: panel.marks.flatMap((mark) => toLayers(mark, panel, legendColor)) };
   });
   const labels = { labelFontSize: 12, labelLimit: 0 };
   return {
-    title: { text: wrapped(chart.title, 66), subtitle: wrapped(chart.subtitle ?? "", 90), anchor: "start", offset: 14 },
+    title: {
+      text: wrapPixels(printable(chart.title), WIDTHS.title),
+      subtitle: wrapPixels(printable(chart.subtitle ?? ""), WIDTHS.subtitle),
+      anchor: "start",
+      offset: 14,
+    },
     background: "white",
     padding: 12,
     params: parameters.list,

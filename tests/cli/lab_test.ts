@@ -67,13 +67,13 @@ Deno.test("a bad file gives status 1 and its line, and leaves the output", async
 Deno.test("--debug prints the lab's quantities before the result", async () => {
   const folder = folderWith(LAB_FILES);
   const [nb, lr] = [await task(folder, "nb", "tennis", "--debug"), await task(folder, "lr", "tennis", ".1", "--debug")];
-  assert.match(nb.stdout, /Overcast +0 +4[^]*1 +No +No +-3\.83858 +0\.0215242 +0\.704247[^]*Accuracy: 0\.928571/);
+  assert.match(nb.stdout, /Overcast +0 +4[^]*0 +No +No +-3\.83858 +0\.0215242 +0\.704247[^]*Accuracy: 0\.928571/);
   assert.match(lr.stdout, /2 +0\.580351 +1\.68108[^]*Outlook=Sunny +-0\.05 +-0\.152533 +-2\.46912[^]*Accuracy: 1\.0/);
-  // Row 1 is Sunny, Hot, High and Weak, and its score is w . x although it is a No.
+  // Row 0 is Sunny, Hot, High and Weak, and its score is w . x although it is a No.
   const { columns, runs: [{ finalWeights }] } = reference("tennis").gradientAscent;
   const [first] = (await sample("tennis"))[1];
   const isOn = (name) => name === "bias" || first[name.split("=")[0]] === name.split("=")[1];
-  const score = Number(lr.stdout.match(/^ *1 +No +No +(\S+)/m)[1]);
+  const score = Number(lr.stdout.match(/^ *0 +No +No +(\S+)/m)[1]);
   assertClose([score, score], [sum(finalWeights.filter((_, j) => isOn(columns[j]))), -2.472], 1e-4);
 });
 

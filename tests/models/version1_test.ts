@@ -15,6 +15,11 @@ function assertFrozen(actual, expected, where) {
   assertClose(numbers(asJson), numbers(expected), 1e-12, where);
 }
 
+/** That release gave dates in milliseconds. A test below holds them in today's units. */
+function withoutDates(rows, { columns }) {
+  return rows.filter((row) => !row.includes("day")).map((row) => row.filter((_, j) => columns[j] !== "day"));
+}
+
 for (const [table, { rows, models }] of Object.entries(frozen)) {
   for (const [name, expected] of Object.entries(models)) {
     Deno.test(`version 1 of ${name} on ${table} predicts as it did, and again once saved anew`, () =>
@@ -29,7 +34,8 @@ for (const [table, { rows, models }] of Object.entries(frozen)) {
           assertFrozen(probabilities(model, rows), expected.probabilities, "probabilities");
           assertFrozen(cells(model.scores(rows)), expected.scores, "scores");
           for (const [method, shown] of Object.entries(expected.tables)) {
-            assertFrozen(cells(model[method]()), shown, method);
+            const table = model[method]();
+            assertFrozen(withoutDates(cells(table), table), withoutDates(shown, table), method);
           }
           const alone = modelFrom(JSON.parse(readText(file)));
           assertFrozen(alone.predictProba(rows).map(Object.values), expected.probabilities, "classlab/predict");
@@ -37,6 +43,23 @@ for (const [table, { rows, models }] of Object.entries(frozen)) {
       }));
   }
 }
+
+Deno.test("a version 1 model's tables give its dates as dates, and its spans in days", async () => {
+  const DAY = 864e5;
+  const ofDay = (rows) => rows.find((row) => row.includes("day"));
+  const both = async (name, method) => [
+    ofDay(cells((await loadModel(fixturePath(`version1/two-${name}.json`)))[method]())),
+    ofDay(frozen.two.models[name].tables[method]),
+  ];
+  const [gaussian, [, , , mean, deviation]] = await both("nb", "gaussians");
+  assertClose([gaussian[3] / DAY, gaussian[4]], [Math.round(mean / DAY), deviation / DAY], 1e-12);
+  const [slope, frozenSlope] = (await both("lr", "coefficients")).map((row) =>
+    row.find((cell) => typeof cell === "number")
+  );
+  assertClose(slope, frozenSlope * DAY, 1e-12);
+  const [covariances, frozenCovariances] = await both("lda", "covariance");
+  assertClose(covariances[1], frozenCovariances[1] / DAY, 1e-12);
+});
 
 Deno.test("a version 1 model can be updated", async () => {
   const { rows, models: { nb } } = frozen.counts;

@@ -6,85 +6,124 @@ import { withPage } from "../support/browser.ts";
 import { gallery } from "../support/gallery.ts";
 import { folderWith, readText, ROOT, task } from "../support/helpers.ts";
 import { withLab } from "../support/lab_server.ts";
+import { stepThroughAscent, stepThroughBayes } from "../support/stepping.ts";
 import { hostile, HOSTILE_LABELS } from "../support/tables.ts";
 
 const OPTIONS = { sanitizeOps: false, sanitizeResources: false };
 
-const CELLS = [
-  `import { evaluate, LogisticRegression, NaiveBayes, plot, readArff } from "classlab";
-   const train = await readArff("../input/tennis_train.arff"), odd = await readArff("odd.arff");
-   plot.confusion(evaluate(new NaiveBayes().train(train), train))`,
-  "odd.Y",
-  "const lr = new LogisticRegression({ eta: 0.1, maxIterations: 1e9, tolerance: 0 }); await plot.live(lr, train)",
-  "`${train.length} rows, ${lr.stop}, ${lr.predict(train.row(0))}`",
-];
+const SET_UP =
+  `import { crossValidate, evaluate, LogisticRegression, NaiveBayes, plot, readArff, readCsv, watchStop } from "classlab";
+  const read = (name) => readArff("../input/" + name + ".arff");
+  const train = await read("tennis_train"), kept = new LogisticRegression({ eta: 0.1, maxIterations: 1e9, tolerance: 0 });`;
 
-async function runNotebook(page, address) {
-  const cell = (index) => page.locator(".jp-Notebook .jp-CodeCell").nth(index);
-  const output = (index) => cell(index).locator(".jp-OutputArea");
-  const runCell = async (index) => {
-    await cell(index).locator(".cm-content").click();
-    await page.keyboard.press("Control+Enter");
-  };
-  await page.goto(address);
-  await page.getByText("Deno (classlab) | Idle").waitFor({ timeout: 90_000 });
-
-  await runCell(0);
-  await output(0).locator(".js-plotly-plot .heatmaplayer image").waitFor({ timeout: 120_000 });
-  await output(0).locator(".nsewdrag").hover({ position: { x: 30, y: 30 }, force: true });
-  assert.equal(await output(0).locator(".hovertext").textContent(), "actual No, predicted No: 4 (80.0%)");
-
-  await runCell(1);
-  await output(1).locator("table").waitFor();
-  await page.waitForTimeout(1000); // Time for MathJax to do harm, if it is going to.
-  assert.deepEqual((await output(1).locator("td:first-child").allInnerTexts()).sort(), HOSTILE_LABELS.toSorted());
-
-  await runCell(2);
-  const frames = new Set();
-  while (frames.size < 3) frames.add(await output(2).locator("img").getAttribute("src"));
-  assert.ok(await output(2).locator("progress").isVisible());
-  await page.locator('.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]').click();
-  await output(2).getByText("Training was interrupted").waitFor();
-  await output(2).locator(".js-plotly-plot .scatterlayer .js-line").first().waitFor();
-
-  await runCell(3);
-  await output(3).getByText("14 rows, interrupted, No").waitFor();
+/** Starts JupyterLab in an empty folder, and gives `work` a new notebook, in which `SET_UP` has run. */
+function withNotebook(files, work) {
+  const folder = folderWith(files);
+  const command = [Deno.execPath(), "run", "-A", "--config", join(ROOT, "deno.json"), join(ROOT, "cli.ts")];
+  return withLab(command, folder, async (addressOf) => {
+    const { metadata } = JSON.parse(readText(join(folder, "notebooks/1_start_here.ipynb")));
+    writeFileSync(
+      join(folder, "notebooks/test.ipynb"),
+      JSON.stringify({ cells: [], metadata, nbformat: 4, nbformat_minor: 5 }),
+    );
+    await withPage(async (page, blocked) => {
+      await page.goto(addressOf("test.ipynb"));
+      const idle = () => page.getByText("Deno (classlab) | Idle").waitFor({ timeout: 90_000 });
+      await idle();
+      let count = 0;
+      /** Types a cell and starts it. Gives its output. */
+      const start = async (source) => {
+        const cell = page.locator(".jp-Notebook .jp-CodeCell").nth(count++);
+        await cell.locator(".cm-content").fill(source);
+        await page.keyboard.press("Shift+Enter");
+        return cell.locator(".jp-OutputArea");
+      };
+      const stop = () => page.locator('.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]').click();
+      await (await start(`${SET_UP} "ready"`)).getByText("ready").waitFor({ timeout: 120_000 });
+      await work({ page, folder, addressOf, start, stop, idle });
+      assert.deepEqual(blocked, []);
+    }, { viewport: { width: 1200, height: 6000 } });
+  });
 }
 
 Deno.test(
-  "JupyterLab, started in an empty folder, draws and hovers figures offline, and survives Stop",
+  "JupyterLab draws and hovers figures offline, and steps through both views",
   OPTIONS,
-  () => {
-    const folder = folderWith();
-    return withLab(
-      [Deno.execPath(), "run", "-A", "--config", join(ROOT, "deno.json"), join(ROOT, "cli.ts")],
-      folder,
-      async (addressOf) => {
-        const { metadata } = JSON.parse(readText(join(folder, "notebooks/1_start_here.ipynb")));
-        const cells = CELLS.map((source, i) => ({
-          cell_type: "code",
-          id: `c${i}`,
-          source,
-          metadata: {},
-          outputs: [],
-          execution_count: null,
-        }));
-        writeFileSync(
-          join(folder, "notebooks/test.ipynb"),
-          JSON.stringify({ cells, metadata, nbformat: 4, nbformat_minor: 5 }),
-        );
-        await writeArff(hostile(), join(folder, "notebooks/odd.arff"));
-        await withPage(async (page, blocked) => {
-          await runNotebook(page, addressOf("test.ipynb"));
-          // A committed notebook is untrusted, so it shows pictures.
-          await page.goto(addressOf("1_start_here.ipynb"));
-          await page.locator('img[alt^="Actual against predicted"]').waitFor({ state: "attached" });
-          assert.deepEqual(blocked, []);
-        }, { viewport: { width: 1200, height: 4000 } });
-      },
-    );
-  },
+  () =>
+    withNotebook({}, async ({ page, folder, addressOf, start }) => {
+      const figure = await start("plot.confusion(evaluate(new NaiveBayes().train(train), train))");
+      await figure.locator(".js-plotly-plot .heatmaplayer image").waitFor({ timeout: 120_000 });
+      await figure.locator(".nsewdrag").hover({ position: { x: 30, y: 30 }, force: true });
+      assert.equal(await figure.locator(".hovertext").textContent(), "actual No, predicted No: 4 (80.0%)");
+
+      await writeArff(hostile(), join(folder, "notebooks/odd.arff"));
+      const classes = await start('(await readArff("odd.arff")).Y');
+      await classes.locator("table").waitFor();
+      await page.waitForTimeout(1000); // Time for MathJax to do harm, if it is going to.
+      assert.deepEqual((await classes.locator("td:first-child").allInnerTexts()).sort(), HOSTILE_LABELS.toSorted());
+
+      for (const name of ["tennis", "zoo"]) {
+        const debug = `.train(await read("${name}_train")).debug(await read("${name}_test"))`;
+        await stepThroughBayes(await ready(await start(`new NaiveBayes()${debug}`)), name);
+        await stepThroughAscent(await ready(await start(`new LogisticRegression({ eta: 0.1 })${debug}`)), name);
+      }
+
+      // A committed notebook is untrusted, so it shows pictures and tables.
+      await page.goto(addressOf("1_start_here.ipynb"));
+      await page.locator('img[alt^="Actual against predicted"]').first().waitFor({ state: "attached" });
+    }),
 );
+
+async function ready(output) {
+  await output.getByRole("status").waitFor();
+  return output;
+}
+
+Deno.test("Stop ends the library's calls, and never costs a variable", OPTIONS, () => {
+  const lines = Array.from({ length: 50_000 }, (_, i) => `${i / 7},day ${i % 9},${i % 2 ? "a" : "b"}\n`).join("");
+  return withNotebook({ "long.csv": `x,day,kind\n${lines.repeat(20)}` }, async ({ page, start, stop, idle }) => {
+    const assertKept = async () =>
+      (await start("`${train.length} rows, ${kept.stop}, ${kept.predict(train.row(0))}`")).getByText(
+        "14 rows, interrupted, No",
+      ).waitFor();
+
+    const live = await start("await plot.live(kept, train)");
+    const frames = new Set();
+    while (frames.size < 3) frames.add(await live.locator("img").getAttribute("src"));
+    assert.ok(await live.locator("progress").isVisible());
+    await stop();
+    await live.getByText("Training was interrupted").waitFor();
+    await live.locator(".js-plotly-plot .scatterlayer .js-line").first().waitFor();
+    await assertKept();
+
+    for (const presses of [1, 2]) {
+      await idle();
+      for (let press = 0; press < presses; press++) await stop();
+      await page.waitForTimeout(500);
+      await assertKept();
+    }
+
+    // None of these would ever end. The earlier model of `kept` outlives its training.
+    const endless = [
+      'kept.train(await read("zoo_train"))',
+      "crossValidate(kept, train)",
+      'while (true) await readCsv("../long.csv")',
+      "const checkStop = watchStop(); while (true) checkStop()",
+    ];
+    for (const call of endless) {
+      const output = await start(
+        `console.log("started"); await new Promise((resolve) => setTimeout(resolve, 100)); ${call}`,
+      );
+      await output.getByText("started").waitFor();
+      await page.waitForTimeout(600);
+      await stop();
+      if (call.startsWith("crossValidate")) await stop();
+      await output.getByText("Stop was pressed").first().waitFor();
+      await page.waitForTimeout(500);
+      await assertKept();
+    }
+  });
+});
 
 Deno.test("markup in labels is text in every plotly figure and in the report", OPTIONS, async () => {
   const folder = folderWith();

@@ -52,13 +52,28 @@ for (const name of NOTEBOOKS) {
   });
 }
 
+/** A column that only that sample has. */
+const SAMPLES = { tennis: "Outlook", zoo: "feathers", iris: "petal_length", titanic: "fare" };
+
 for (const name of NOTEBOOKS.slice(0, 3)) {
-  Deno.test(`${name} runs with another dataset, alpha and eta`, async () => {
-    const text = readText(join(NOTEBOOK_FOLDER, name)).replace(/const dataset = \\"\w+/, 'const dataset = \\"zoo')
-      .replace("const alpha = 1", "const alpha = 0.5").replace("const eta = 0.1", "const eta = 0.02");
-    assert.match(
-      JSON.stringify(codeCells(await executeNotebook(text)).slice(0, 5).map((cell) => cell.outputs)),
-      /feathers/,
+  Deno.test(`${name}: "Your turn" takes every sample, a file of one's own, and other settings`, async () => {
+    const notebook = JSON.parse(readText(join(NOTEBOOK_FOLDER, name)));
+    const [imports] = codeCells(notebook);
+    const yours = codeCells(notebook).at(-1);
+    const source = yours.source.join("");
+    const onSamples = Object.keys(SAMPLES).map((dataset, i) =>
+      source.replace(/dataset = "\w+/, `dataset = "${dataset}`)
+        .replace(/alpha = [\d.]+/, `alpha = ${[0, 3, 0.1, 1][i]}`)
+        .replace(/eta = [\d.]+/, `eta = ${[5, 0.02, 1e-7, 0.001][i]}`)
+    );
+    const onOwnFile = source.replace(/const train = .*\n.*\n.*your own: /, "").replace(
+      "my.csv",
+      "../input/seedlings.csv",
+    );
+    const cells = [...onSamples, onOwnFile].map((source, i) => ({ ...yours, id: `yours-${i}`, source }));
+    const executed = await executeNotebook(JSON.stringify({ ...notebook, cells: [imports, ...cells] }));
+    [...Object.values(SAMPLES), "shaded"].forEach((column, i) =>
+      assert.ok(JSON.stringify(executed.cells[i + 1].outputs).includes(column), column)
     );
   });
 }

@@ -16,7 +16,8 @@ function methodsOf(object) {
   return [...own.map(([name]) => name), ...methodsOf(prototype)];
 }
 
-const INTERNAL = /^(constructor|estimate|details|training|trainFurther|read|reader|predictions|debugScores|view)$/;
+const INTERNAL =
+  /^(constructor|estimate|details|training|trainFurther|read|reader|predictions|debug(ging|Output|Scores)|view)$/;
 
 Deno.test("a wrong argument gives a ClasslabError, never a TypeError", async () => {
   const data = mixed(30);

@@ -62,3 +62,16 @@ export function watchingPasses(model, change = (request) => request) {
   };
   return requests;
 }
+
+/** 26 classes of unequal sizes, A the smallest, in a ring. */
+export function letters() {
+  const random = seededRandom(5);
+  const rows = Array.from({ length: 26 }, (_, k) =>
+    Array.from({ length: 10 + k }, () => ({
+      across: 8 * Math.cos(k / 4) + random.normal(),
+      up: 8 * Math.sin(k / 4) + random.normal(),
+      strokes: ["one", "two", "three"][Math.floor(k / 9 + random.uniform() / 3) % 3],
+      letter: String.fromCharCode(65 + k),
+    })));
+  return Dataset.from(rows.flat());
+}

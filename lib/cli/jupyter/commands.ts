@@ -1,14 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import process from "node:process";
 import { packageFile } from "../../core/packages.ts";
 import type { Command } from "../arguments.ts";
 import { print } from "../output.ts";
-import { HOME } from "../places.ts";
+import { HOME, typedPath } from "../places.ts";
 import { KERNEL_TITLE, kernelEnvironment, userDataFolder, writeKernelspec } from "./kernelspec.ts";
 import { offerStart } from "./starter.ts";
 import { jupyterProgram } from "./tools.ts";
+
+/** JupyterLab starts in notebooks/, and the user's paths start from where they stand. */
+function fromWhereTyped(arg: string): string {
+  return arg !== "" && existsSync(typedPath(arg)) ? resolve(typedPath(arg)) : arg;
+}
 
 export const JUPYTER: Command = {
   summary: "Open the notebooks in JupyterLab",
@@ -22,7 +28,7 @@ export const JUPYTER: Command = {
     await offerStart(HOME);
     // A reopened notebook gets plotly.js from the server, so it need not carry its own copy.
     const statics = `--ServerApp.extra_static_paths=${dirname(packageFile("plotly.js-cartesian-dist-min"))}`;
-    const server = spawn(jupyter, ["lab", statics, ...operands], {
+    const server = spawn(jupyter, ["lab", statics, ...operands.map(fromWhereTyped)], {
       cwd: join(HOME, "notebooks"),
       env,
       stdio: "inherit",

@@ -19,9 +19,10 @@ export function offerStart(home: string): Promise<void> {
       }
     }
     // The kernel finds the deno.json beside the notebooks, so the user's own project stays as it is.
-    const library = pathToFileURL(join(PACKAGE_ROOT, `mod${extname(import.meta.url)}`));
     const config = join(notebooks, "deno.json");
-    fs.writeFileSync(config, fs.readFileSync(config, "utf8").replace('"../mod.ts"', () => JSON.stringify(library)));
+    const addressOf = (_: string, name: string): string =>
+      JSON.stringify(pathToFileURL(join(PACKAGE_ROOT, name + extname(import.meta.url))));
+    fs.writeFileSync(config, fs.readFileSync(config, "utf8").replace(/"\.\.\/(\w+)\.ts"/g, addressOf));
     tell("Added the sample notebooks in notebooks/ and their data in input/.");
   });
 }

@@ -2,11 +2,12 @@
 import { spawnSync, type SpawnSyncOptions } from "node:child_process";
 import fs from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { ClasslabError } from "../../core/errors.ts";
 import { tell } from "../output.ts";
+import { typedPath } from "../places.ts";
 
 /** Later kernels drop some cell outputs, so notebooks run on this one, whichever Deno runs the rest. */
 const KERNEL_DENO = "2.8.1";
@@ -15,7 +16,11 @@ const IS_WINDOWS = process.platform === "win32";
 
 /** Where classlab keeps what it fetches. */
 export function toolsFolder(): string {
-  return process.env.CLASSLAB_TOOLS || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "classlab");
+  const chosen = process.env.CLASSLAB_TOOLS;
+  // Jupyter and its kernels run in other folders, so the path must be whole.
+  return chosen
+    ? resolve(typedPath(chosen))
+    : join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "classlab");
 }
 
 /** A program's standard output, or undefined if it is missing or fails. */

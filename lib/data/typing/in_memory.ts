@@ -34,8 +34,9 @@ export function readColumns(columns: readonly HeldColumn[], rows: number, option
   };
   return Workspace.borrow((workspace) => {
     const reader = new TableReader(source, options, new CellSpace(workspace), true);
-    do reader.add(block); while (!reader.endPass());
-    reader.reportDoubts(consoleReporter());
+    const reporter = consoleReporter();
+    do reader.add(block, reporter); while (!reader.endPass());
+    reader.reportDoubts(reporter);
     return reader.take();
   });
 }

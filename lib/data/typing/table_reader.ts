@@ -24,8 +24,11 @@ class HeldRows {
     this.#holdsCells = holdsCells;
   }
 
-  add(block: Block): void {
-    for (const reader of this.readers) reader.add(block);
+  add(block: Block, reporter?: Reporter): void {
+    for (const reader of this.readers) {
+      reader.add(block);
+      reporter?.progress();
+    }
     this.count += block.rows;
     if (this.#holdsCells) this.#lines.add(block);
   }
@@ -86,8 +89,9 @@ export class TableReader {
     return this.#current.readers.map(({ assignment }) => assignment.place);
   }
 
-  add(block: Block): void {
-    this.#current.add(block);
+  /** With a reporter, for a block so long that each column takes a while. */
+  add(block: Block, reporter?: Reporter): void {
+    this.#current.add(block, reporter);
   }
 
   /** Judges the columns and returns true, or returns false if some of them have to be read again. */

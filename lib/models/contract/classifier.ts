@@ -1,9 +1,10 @@
+import type { Cell } from "../../core/cell.ts";
 import { ArgumentError, ClasslabError } from "../../core/errors.ts";
 import { runJob } from "../../core/job.ts";
 import { checkArgument, checkOptions, is, type Rule, rule } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { runAsync, runSync, type Task } from "../../core/task.ts";
-import { counted } from "../../core/text.ts";
+import { counted, tidy } from "../../core/text.ts";
 import type { Attribute } from "../../data/attribute.ts";
 import { convertField } from "../../data/convert.ts";
 import type { Data, Dataset } from "../../data/dataset.ts";
@@ -29,8 +30,10 @@ import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../..
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
+import { type Debugging, DebugOutput } from "./debug_output.ts";
 import { Explanation } from "./explanation.ts";
 import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf } from "./kind.ts";
+import { actualClasses, resultJson, type RowResult, rowResults, type TestedRows } from "./tested_rows.ts";
 
 /** A fitted model, with what is worked out from it on first use. */
 interface State<F> {
@@ -71,7 +74,7 @@ export abstract class Classifier<
 
   /** The model's name, with the options that it was given. */
   get name(): string {
-    const given = Object.entries(this.options).map(([name, value]) => `${name} ${value}`).join(", ");
+    const given = Object.entries(this.options).map(([name, value]) => `${name} ${tidy(value)}`).join(", ");
     return this.kind.title + (given && ` (${given})`);
   }
 
@@ -237,6 +240,59 @@ export abstract class Classifier<
     );
   }
 
+  /**
+   * The lab's debugging output, for training and for any test rows. Naive Bayes and gradient ascent can be stepped
+   * through in a cell.
+   */
+  debug(test?: Data | Row): DebugOutput {
+    return runJob("Debugging", (reporter) => this.debugOutput(test, reporter));
+  }
+
+  /** @internal */
+  debugOutput(test: Data | Row | undefined, reporter: Reporter): DebugOutput {
+    const { recipe } = this;
+    if (test === undefined) return new DebugOutput(this.debugging());
+    const data = tableFor(recipe, test);
+    const batch = this.read(data, reporter);
+    const tested = { batch, predictions: this.predictions(batch, reporter), actual: actualClasses(recipe, data) };
+    return new DebugOutput(this.debugging(tested));
+  }
+
+  /**
+   * It must hold what the model is now, since the model may be trained again while the output lives.
+   * @internal
+   */
+  protected debugging(tested?: TestedRows): Debugging {
+    const now = this.untrained();
+    now.fitted = this.fitted;
+    const { classes } = now.recipe;
+    const header = [
+      "row",
+      "actual",
+      "predicted",
+      ...Object.keys(now.debugScores(new Float64Array(classes.length), 0)),
+      "probability",
+    ];
+    const cellsOf = ({ row, actual, predicted, scores, probabilities }: RowResult): Cell[] => [
+      row,
+      actual,
+      classes[predicted],
+      ...Object.values(now.debugScores(scores, predicted)),
+      probabilities[predicted],
+    ];
+    function* rows(): Generator<object> {
+      for (const result of tested ? rowResults(tested, classes.length) : []) yield resultJson(result, classes);
+    }
+    return {
+      title: now.name,
+      testRows: tested?.batch.rows ?? 0,
+      training: () => now.debugView(),
+      results: (most) =>
+        tested && { header, rows: Array.from(rowResults(tested, classes.length, most), cellsOf), digits: 6 },
+      quantities: () => ({ model: now.name, classes, rows: rows() }),
+    };
+  }
+
   /** The quantities of training that `--debug` prints. */
   debugView(): Block[] {
     return this.view();
@@ -246,8 +302,8 @@ export abstract class Classifier<
    * What `--debug` prints of a test row, by name, from each class's score and the class that won.
    * @internal
    */
-  debugScores(scoreOf: (k: number) => number, predicted: number): Record<string, number> {
-    return { score: scoreOf(predicted) };
+  debugScores(scores: Float64Array, predicted: number): Record<string, number> {
+    return { score: scores[predicted] };
   }
 
   /** What the model was trained on, and what it learnt. */

@@ -71,7 +71,9 @@ export class Explanation extends Displayable implements Account {
     const confidence = percent(this.probabilities[this.classes.indexOf(this.prediction)]);
     return [
       { heading: `Predicted: ${this.prediction} (${confidence})` },
-      { grid: { header: ["feature", "value", ...classes.map((k) => this.classes[k])], rows } },
+      {
+        grid: { header: ["feature", "value", ...classes.map((k) => this.classes[k])], rows, exactFrom: 1, exactTo: 2 },
+      },
       ...omissions(this.reasons.length - shown.length, this.classes.length - classes.length),
     ];
   }

@@ -1,4 +1,5 @@
 // Covariances of the encoded columns around their class's mean, from what a pass has gathered.
+import type { Cell } from "../../core/cell.ts";
 import { TooWideError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { counted, grouped, quote } from "../../core/text.ts";
@@ -10,6 +11,7 @@ import type { ScatterSums } from "../../passes/scatter.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import { presentClasses } from "../../recipe/tally.ts";
+import { shownMean } from "../../recipe/units.ts";
 import { matrixScatter, rowScatter, type Scatter } from "./scatter.ts";
 
 /** Where the classes lie. */
@@ -84,12 +86,18 @@ export function checkWidth(title: string, { width, spans }: Encoding, most: numb
 
 /** Each class's share of the rows, and its mean in each encoded column, in the data's own units. */
 export function classMeanTable({ encoding, classWeights, classMeans }: ClassLayout): Table {
-  const { centers, scales } = encoding.scaling;
   const total = sum(classWeights);
+  const cellsOf = (means: Float64Array): Cell[] =>
+    encoding.spans.flatMap(({ step, first, width }) => {
+      if (step.form !== "numbers") return Array.from(means.subarray(first, first + width));
+      const offset = means[first] === 0 ? 0 : means[first] / step.scale;
+      return [shownMean(step, step.center + offset, 1 / step.scale)];
+    });
   const columns = encoding.recipe.classes.map((label, k) => {
-    const own = rowOf(classMeans, k, encoding.width).map((mean, j) => centers[j] + (mean === 0 ? 0 : mean / scales[j]));
-    if (classWeights[k] === 0) own.fill(NaN);
-    return [label, [classWeights[k] / total, ...own]] as const;
+    const means = classWeights[k] > 0
+      ? rowOf(classMeans, k, encoding.width)
+      : new Float64Array(encoding.width).fill(NaN);
+    return [label, [classWeights[k] / total, ...cellsOf(means)]] as const;
   });
   return new Table([["column", ["(prior)", ...encoding.names]], ...columns], { title: "Class means" });
 }

@@ -1,6 +1,6 @@
 import { ClasslabError } from "../../core/errors.ts";
-import { runJob } from "../../core/job.ts";
-import { Reporter } from "../../core/reporter.ts";
+import { runJob, silentReporter } from "../../core/job.ts";
+import type { Reporter } from "../../core/reporter.ts";
 import { formatNumber } from "../../core/text.ts";
 import type { Data } from "../../data/dataset.ts";
 import { Table } from "../../data/table.ts";
@@ -9,6 +9,7 @@ import { allScores } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { linearScore } from "../../predict/linear.ts";
 import { presentClasses } from "../../recipe/tally.ts";
+import { unitNotes } from "../../recipe/units.ts";
 import type { Block } from "../../view/blocks.ts";
 import type { Classes } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
@@ -72,13 +73,13 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
   covariance(): Table {
     const { sums } = this.fitted.parameters;
     if (!sums) throw tooWideToKeep("covariance");
-    const matrix = pooledScatter({ products: sums.products }, this.#layout, new Reporter()).matrix!;
+    const matrix = pooledScatter({ products: sums.products }, this.#layout, silentReporter()).matrix!;
     const { names, width, scaling } = this.encoding;
     const deviations = scaling.scales.map((scale) => scale > 0 ? 1 / scale : 0);
     const inOwnUnits = (i: number): Float64Array =>
       rowOf(matrix, i, width).map((cell, j) => cell * deviations[i] * deviations[j]);
     const columns = names.map((name, i) => [name, inOwnUnits(i)] as const);
-    return new Table([["column", names], ...columns], { title: "Pooled covariance" });
+    return new Table([["column", names], ...columns], { title: "Pooled covariance", notes: unitNotes(this.recipe) });
   }
 
   #logOdds(): Float64Array {
@@ -127,7 +128,9 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
     return [
       { text },
       ...this.means().view(),
-      ...twoClasses ? [...this.w.view(), { text: `b = ${formatNumber(this.b)}` }] : [],
+      ...twoClasses
+        ? [...this.w.view(), { text: [`b = ${formatNumber(this.b)}.`, ...unitNotes(this.recipe)].join(" ") }]
+        : [],
     ];
   }
 

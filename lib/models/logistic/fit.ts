@@ -1,4 +1,5 @@
 import type { Reporter } from "../../core/reporter.ts";
+import type { Dataset } from "../../data/dataset.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe } from "../../recipe/recipe.ts";
@@ -13,6 +14,8 @@ import type { Step, StepUpdate } from "./step.ts";
 export interface LogisticFit extends Fitted<LogisticParameters> {
   /** Every step, in the order in which they were taken. A model file does not hold them. */
   readonly history?: readonly Step[];
+  /** The table that gradient ascent was run on, whose rows its debugging output lists. */
+  readonly table?: Dataset;
 }
 
 /** With `eta`, the lab's gradient ascent. Without it, the optimum for a penalty of `l2`. */

@@ -37,9 +37,10 @@ export function* ascend(encoding: Encoding, options: AscentOptions, reporter: Re
   const logLikelihoods = [likelihood.logLikelihoods];
   let running = range(classes.length);
   for (let iteration = 1; iteration <= maxIterations && running.length > 0; iteration++) {
+    const gradients = likelihood.gradient;
     const deltas = new Float64Array(classes.length);
     for (const output of running) {
-      const gradient = rowOf(likelihood.gradient, output, size);
+      const gradient = rowOf(gradients, output, size);
       addScaled(runs[output].weights, eta, gradient); // w += eta * gradient
       deltas[output] = eta * l1Norm(gradient);
     }
@@ -54,6 +55,7 @@ export function* ascend(encoding: Encoding, options: AscentOptions, reporter: Re
         new Step(encoding, {
           ...runs[output],
           iteration,
+          gradient: rowOf(gradients, output, size),
           delta: deltas[output],
           logLikelihood: likelihood.logLikelihoods[output],
         })

@@ -1,19 +1,29 @@
 import { ArgumentError } from "../../core/errors.ts";
-import { consoleReporter, runJob } from "../../core/job.ts";
+import { consoleReporter, runJob, silentReporter } from "../../core/job.ts";
 import { wrongArgument } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import type { Task } from "../../core/task.ts";
 import { listOf } from "../../core/text.ts";
-import type { Data } from "../../data/dataset.ts";
+import { convertField } from "../../data/convert.ts";
+import { type Data, Dataset } from "../../data/dataset.ts";
 import type { TypeOptions } from "../../data/roles.ts";
+import type { Rows } from "../../data/rows.ts";
 import { Table } from "../../data/table.ts";
+import { DEFAULT_TOLERANCE } from "../../lab/gradient_ascent.ts";
+import { ascentHtml } from "../../lab/views.ts";
 import { columnOf } from "../../math/vectors.ts";
 import type { Fit } from "../../passes/requests.ts";
+import { RecipeReader } from "../../recipe/reader.ts";
 import { presentClasses } from "../../recipe/tally.ts";
+import { unitNotes } from "../../recipe/units.ts";
 import type { Block } from "../../view/blocks.ts";
 import { type Classes, labelled } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
+import type { Debugging } from "../contract/debug_output.ts";
 import type { ModelOptions } from "../contract/kind.ts";
+import type { TestedRows } from "../contract/tested_rows.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
+import { type Ascent, ascentPage, ascentQuantities } from "./debug.ts";
 import { fitLogistic, type LogisticFit } from "./fit.ts";
 import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
 import type { Run, Step, StepUpdate } from "./step.ts";
@@ -67,6 +77,12 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** @internal */
   protected estimate(reporter: Reporter): Fit<LogisticFit> {
     return fitLogistic(this.options, reporter);
+  }
+
+  /** @internal */
+  override *training(rows: Rows, reporter: Reporter): Task<void> {
+    yield* super.training(rows, reporter);
+    if (this.options.eta !== undefined && rows instanceof Dataset) this.fitted = { ...this.fitted, table: rows };
   }
 
   /**
@@ -137,7 +153,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     if (this.#hasStandardErrors) {
       note = `Odds are against ${baseline}, and each label is compared with its feature's first.`;
     } else if (this.options.l2 === 0) note = `There are no standard errors: ${this.stop}.`;
-    return coefficientTable(this.encoding, this.#weightRuns, [note]);
+    return coefficientTable(this.encoding, this.#weightRuns, [note, ...unitNotes(this.recipe)]);
   }
 
   /** Rows as the numbers that the weights multiply, with the bias last. */
@@ -165,12 +181,33 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     );
   }
 
+  /** @internal */
+  protected override debugging(tested?: TestedRows): Debugging {
+    const usual = super.debugging(tested);
+    const { options, encoding, history, fitted: { table, rows, recipe } } = this;
+    if (options.eta === undefined || history.length === 0) return usual;
+    const ascent: Ascent = {
+      encoding,
+      eta: options.eta,
+      tolerance: options.tolerance ?? DEFAULT_TOLERANCE,
+      runs: this.runs.map((run) => ({ label: run.class, steps: history.filter((step) => step.class === run.class) })),
+      table,
+      rowCount: rows,
+      read: ({ parts }) => new RecipeReader(recipe, convertField, silentReporter()).read(parts),
+    };
+    return {
+      ...usual,
+      quantities: () => ({ ...usual.quantities(), ...ascentQuantities(ascent) }),
+      stepThrough: (tables) => ascentHtml(tables, ascentPage(ascent, usual.results, usual.testRows)),
+    };
+  }
+
   /**
    * Two classes have one w . x between them, whichever of them wins.
    * @internal
    */
-  override debugScores(scoreOf: (k: number) => number, predicted: number): Record<string, number> {
+  override debugScores(scores: Float64Array, predicted: number): Record<string, number> {
     const runs = this.#weightRuns;
-    return { score: scoreOf(runs.length === 1 ? runs[0].class : predicted) };
+    return { score: scores[runs.length === 1 ? runs[0].class : predicted] };
   }
 }

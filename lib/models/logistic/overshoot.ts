@@ -1,4 +1,5 @@
 // Noticing that eta is too large, and finding one that is not.
+import { tidy } from "../../core/text.ts";
 import { difference, dot, scaled } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
@@ -30,6 +31,6 @@ function* greatestCurvature({ recipe, width }: Encoding): Fit<number> {
 /** Ascent never overshoots with eta <= 1 / the greatest curvature. */
 export function* etaAdvice(encoding: Encoding, eta: number, symptom: string): Fit<string> {
   const safeEta = 1 / (yield* greatestCurvature(encoding));
-  return `eta ${eta} is too large for this data: ${symptom}. ` +
+  return `eta ${tidy(eta)} is too large for this data: ${symptom}. ` +
     `Use eta ${Number(safeEta.toPrecision(1))}, or leave eta out to get the optimum.`;
 }

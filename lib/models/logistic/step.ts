@@ -26,6 +26,8 @@ interface StepFigures {
   readonly delta: number;
   readonly logLikelihood: number;
   readonly weights: Float64Array;
+  /** For gradient ascent, the one that gave this update. */
+  readonly gradient?: Float64Array;
 }
 
 /** One class's weights after one update. */
@@ -42,6 +44,8 @@ export class Step extends Displayable {
   readonly logLikelihood: number;
   /** @internal */
   readonly values: Float64Array | undefined;
+  /** @internal */
+  readonly gradient: Float64Array | undefined;
   readonly #encoding: Encoding;
 
   /** @internal */
@@ -57,6 +61,7 @@ export class Step extends Displayable {
     this.logLikelihood = figures.logLikelihood;
     const hasRoom = iteration * weights.length * classes.length <= MOST_WEIGHTS_KEPT;
     this.values = hasRoom || Number.isInteger(Math.log2(iteration)) ? weights.slice() : undefined;
+    this.gradient = this.values && figures.gradient?.slice();
   }
 
   /** The weights by name, with the bias last. Empty for most late steps of a model with very many weights. */

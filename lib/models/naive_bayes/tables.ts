@@ -5,6 +5,7 @@ import { columnOf, greatest, rowOf, rowSums, sum } from "../../math/vectors.ts";
 import { valuesOf } from "../../recipe/recipe.ts";
 import type { BagStep } from "../../recipe/step.ts";
 import { type BagTally, type CodesTally, presentClasses } from "../../recipe/tally.ts";
+import { shownMean, unitNotes, unitOf } from "../../recipe/units.ts";
 import type { Fitted } from "../contract/kind.ts";
 import { likelihoods, priors } from "./estimates.ts";
 import type { NaiveBayesParameters } from "./parameters.ts";
@@ -51,13 +52,14 @@ export function gaussianTable({ recipe, parameters }: Model): Table {
   const rows = parameters.tallies.flatMap((tally, j) => {
     if (tally.form !== "numbers") return [];
     const { means, deviations } = parameters.gaussians[j] ?? tally;
-    const { name } = recipe.steps[j];
-    return recipe.classes.map((
-      label,
-      k,
-    ) => [name, label, tally.weights[k], means[k], deviations[k], deviations[k] ** 2]);
+    const step = recipe.steps[j];
+    return recipe.classes.map((label, k) => {
+      const deviation = deviations[k] / unitOf(step);
+      return [step.name, label, tally.weights[k], shownMean(step, means[k], deviations[k]), deviation, deviation ** 2];
+    });
   });
-  return Table.fromRows(["feature", "class", "rows", "mean", "deviation", "variance"], rows, { title: "Gaussians" });
+  const header = ["feature", "class", "rows", "mean", "deviation", "variance"];
+  return Table.fromRows(header, rows, { title: "Gaussians", notes: unitNotes(recipe) });
 }
 
 /**

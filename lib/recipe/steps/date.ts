@@ -19,6 +19,8 @@ export const DATE: StepKind<DateStep, NumbersTally> = {
 
   needsRange: true,
 
+  isTime: true,
+
   driftAdvice: "so they say little. A model holds dates at the edge of its training range, unless it is from a " +
     "version 1 file.",
 

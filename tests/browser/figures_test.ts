@@ -1,0 +1,88 @@
+// Figures of awkward data, on a phone and on a wide screen.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { plot, readCsv } from "classlab";
+import { embedded } from "../../lib/view/figure.ts";
+import { toPage } from "../../lib/view/html.ts";
+import { plotlyScript } from "../../lib/view/plotly_page.ts";
+import { withPage } from "../support/browser.ts";
+import { gallery } from "../support/gallery.ts";
+import { fixturePath, folderWith, quietly } from "../support/helpers.ts";
+import { letters } from "../support/tables.ts";
+
+const OPTIONS = { sanitizeOps: false, sanitizeResources: false };
+
+/** Runs in the page. What sticks out of its figure, is drawn over its neighbour, or leaves the data no room. */
+function faultsOfPage() {
+  const overlap = (a, b) =>
+    a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
+  return [...document.querySelectorAll(".js-plotly-plot")].flatMap((figure) => {
+    const frame = figure.getBoundingClientRect();
+    const boxes = (selector) =>
+      [...figure.querySelectorAll(selector)].map((node) => ({
+        text: node.textContent,
+        ...node.getBoundingClientRect().toJSON(),
+      }));
+    const outside = boxes(".gtitle, .legendtext, .xtick text, .ytick text, .xtitle, .ytitle")
+      .filter(({ left, right, bottom }) =>
+        left < frame.left - 1 || right > frame.right + 1 || bottom > frame.bottom + 1
+      );
+    const colliding = [".xtick text", ".ytick text"].flatMap((selector) =>
+      boxes(selector).filter((box, i, all) => i > 0 && overlap(box, all[i - 1]))
+    );
+    return [
+      ...frame.right > innerWidth ? ["too wide"] : [],
+      ...boxes(".nsewdrag")[0].width < 120 ? ["no room for the data"] : [],
+      ...outside.map(({ text }) => `outside: ${text}`),
+      ...colliding.map(({ text }) => `collides: ${text}`),
+    ].map((fault) => `${figure.querySelector(".gtitle").textContent.slice(0, 30)}: ${fault}`);
+  });
+}
+
+async function show(page, figures) {
+  let html = plotlyScript();
+  for (const figure of figures) html += await embedded(figure);
+  const path = join(folderWith(), "figures.html");
+  writeFileSync(path, toPage("Figures", html));
+  await page.goto(`file://${path}`);
+  await page.waitForFunction(() => !document.querySelector("img"));
+}
+
+for (const name of ["odd.csv", "churn.csv", "26 classes"]) {
+  Deno.test(`the figures of ${name} fit a phone and a wide screen`, OPTIONS, () =>
+    withPage(async (page) => {
+      const data = name.endsWith(".csv") ? await quietly(() => readCsv(fixturePath(`files/${name}`))) : letters();
+      await show(page, Object.values((await quietly(() => gallery(data))).figures));
+      assert.deepEqual(await page.evaluate(faultsOfPage), []);
+      if (name === "odd.csv") {
+        assert.ok((await page.locator(".legendtext").allTextContents()).includes("price <$> [a.b] %{x}"));
+      }
+      await page.setViewportSize({ width: 390, height: 800 });
+      await page.waitForFunction(() =>
+        [...document.querySelectorAll(".js-plotly-plot")].every((node) => node.clientWidth < 390)
+      );
+      assert.deepEqual(await page.evaluate(faultsOfPage), []);
+    }, { viewport: { width: 1366, height: 800 } }));
+}
+
+Deno.test(
+  "a figure follows the theme, lets a finger scroll, and offers its classes",
+  OPTIONS,
+  () =>
+    withPage(async (page) => {
+      await show(page, [plot.roc(gallery(letters()).tables.comparison)]);
+      const figure = page.locator(".js-plotly-plot");
+      assert.equal(await figure.evaluate((node) => node.layout.dragmode), false);
+      assert.equal(await figure.evaluate((node) => node.style.filter), "");
+      await page.emulateMedia({ colorScheme: "dark" });
+      await page.waitForFunction(() => document.querySelector(".js-plotly-plot").style.filter.includes("invert"));
+
+      const legend = () => page.locator(".legendtext").allTextContents();
+      const before = await legend();
+      await page.getByText("class Z").click();
+      await page.getByText("class Y").click();
+      await page.waitForFunction(() => document.querySelector(".js-plotly-plot").data[0].visible === false);
+      assert.deepEqual([before.length, (await legend()).length], [4, 4]); // Three models, and chance.
+    }, { hasTouch: true }),
+);

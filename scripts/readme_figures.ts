@@ -1,10 +1,12 @@
-// Draws the figures that the README shows.
-import { evaluate, LDA, LogisticRegression, NaiveBayes, plot, readArff } from "../mod.ts";
+// Draws the pictures that the README shows. It needs Chromium.
+import { compare, LDA, LogisticRegression, NaiveBayes, plot, readArff } from "../mod.ts";
+import { withPage } from "./browser.ts";
 
-const [tennis, train, test] = await Promise.all(
-  ["tennis_train", "titanic_train", "titanic_test"].map((name) => readArff(`input/${name}.arff`)),
-);
-await plot.explain(new NaiveBayes().train(tennis), tennis.row(0)).save("docs/explain.svg");
-await plot.roc(
-  [new NaiveBayes(), new LogisticRegression(), new LDA()].map((model) => evaluate(model.train(train), test)),
-).save("docs/roc.svg");
+const titanic = await readArff("input/titanic_train.arff");
+await plot.roc(compare([new NaiveBayes(), new LogisticRegression(), new LDA()], titanic)).save("docs/roc.svg");
+
+const tennis = await readArff("input/tennis_train.arff");
+await withPage(async (page) => {
+  await page.setContent(new NaiveBayes().train(tennis).debug(tennis).toHTML());
+  await page.locator("body").screenshot({ path: "docs/debug.png" });
+}, { viewport: { width: 860, height: 600 }, deviceScaleFactor: 1.5 });

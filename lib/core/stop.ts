@@ -47,6 +47,20 @@ export function stopWatcher(): () => boolean {
   };
 }
 
+/** For synchronous work, during which no press can be forgotten. */
+export function checkStop(): void {
+  if (presses && Atomics.load(presses, 0) !== settled) watchStop()();
+}
+
+/** The same function, but it throws once Stop has been pressed. For the callback of a long sort or filter. */
+export function stoppable<Args extends unknown[], T>(callback: (...args: Args) => T): (...args: Args) => T {
+  if (!presses) return callback;
+  return (...args) => {
+    checkStop();
+    return callback(...args);
+  };
+}
+
 /**
  * For a long loop of your own in a notebook. The function that it gives throws once Stop has been pressed.
  *

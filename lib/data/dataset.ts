@@ -1,6 +1,7 @@
 import type { Cell } from "../core/cell.ts";
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { checkArgument, checkOptions, describeValue, is } from "../core/options.ts";
+import { checkStop } from "../core/stop.ts";
 import { distinctNames, quote } from "../core/text.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
 import type { Block } from "../view/blocks.ts";
@@ -124,6 +125,7 @@ export class Dataset extends Displayable {
   /** One row, from 0, as a record. */
   row(index: number): Record<string, Cell> {
     checkRowIndex(index, this.length);
+    checkStop(); // So Stop ends any loop over the rows.
     return Object.fromEntries(this.parts.fields.map((field) => [field.attribute.name, cellAt(field, index)]));
   }
 

@@ -1,5 +1,6 @@
 import { ArgumentError } from "../core/errors.ts";
 import { checkOptions, is } from "../core/options.ts";
+import { stoppable } from "../core/stop.ts";
 import { counted } from "../core/text.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
@@ -29,7 +30,7 @@ export function stratifiedOrder(classes: ArrayLike<number>, seed: number): numbe
   for (const rows of shuffledByClass(classes, seed)) {
     rows.forEach((row, i) => place[row] = i && (i + 0.5) / rows.length);
   }
-  return range(classes.length).sort((a, b) => place[a] - place[b]);
+  return range(classes.length).sort(stoppable((a, b) => place[a] - place[b]));
 }
 
 /** Options of {@linkcode split}. */

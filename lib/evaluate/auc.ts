@@ -3,7 +3,7 @@
 // In cross-validation, rows are compared only within their fold, and the folds' areas are averaged. Each fold has a
 // model of its own, which learnt less of a class just where its test rows have more, so across folds even a constant
 // would rank rows the wrong way round.
-import { watchStop } from "../core/stop.ts";
+import { checkStop } from "../core/stop.ts";
 import { logOddsOf } from "../math/probability.ts";
 import { firstAtLeast, indicesWhere, pick } from "../math/vectors.ts";
 import { meanOfDefined, ratio } from "./metrics.ts";
@@ -74,7 +74,6 @@ function contestsAmong(rows: readonly number[], outcomes: Outcomes, ownLogOdds: 
 export function areasUnderRoc(outcomes: Outcomes): (number | undefined)[] {
   const { actual, classes, data: { parts: { weights } } } = outcomes;
   const [ownLogOdds] = logOddsColumns(outcomes, [(row) => actual[row]]);
-  const checkStop = watchStop();
   const foldOf = new Int32Array(actual.length).fill(-1);
   const contests = scoredRows(outcomes).map((rows, fold) => {
     for (const row of rows) foldOf[row] = fold;

@@ -1,5 +1,6 @@
 // One class against the rest, over every threshold on its probability. A cross-validation's curve is the mean of those
 // of its folds, for the reason that auc.ts gives, and the area under it is the mean of their areas.
+import { checkStop, stoppable } from "../core/stop.ts";
 import { counted } from "../core/text.ts";
 import { weighCodes } from "../data/columns.ts";
 import { Table } from "../data/table.ts";
@@ -56,7 +57,7 @@ export function foldScorer(outcomes: Outcomes): (k: number) => Scored[] {
 }
 
 function sweep({ logOdds, isPositive, weights }: Scored): Sweep {
-  const order = Uint32Array.from(range(weights.length)).sort((a, b) => logOdds[b] - logOdds[a] || 0);
+  const order = Uint32Array.from(range(weights.length)).sort(stoppable((a, b) => logOdds[b] - logOdds[a] || 0));
   const result: Sweep = { thresholds: [Infinity], hits: [0], alarms: [0] };
   let hits = 0;
   let alarms = 0;
@@ -90,6 +91,7 @@ type Point = readonly [threshold: number, y: number];
 
 /** A point at `x` that is the mean of some, as a row of a table. */
 function meanPoint(x: number, points: readonly Point[]): number[] {
+  checkStop();
   const mean = (part: 0 | 1): number => sum(points.map((point) => point[part])) / points.length;
   return [mean(0), x, mean(1)];
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LogisticRegression, NaiveBayes } from "classlab";
-import { withPage } from "../support/browser.ts";
+import { withPage } from "../../scripts/browser.ts";
 import { assertClose, cells, folderWith, sample } from "../support/helpers.ts";
 import { numbersOf, rowsOf, stepThroughAscent, stepThroughBayes } from "../support/stepping.ts";
 import { hostile, HOSTILE_LABELS, mixed } from "../support/tables.ts";

@@ -6,7 +6,7 @@ import { plot, readCsv } from "classlab";
 import { embedded } from "../../lib/view/figure.ts";
 import { toPage } from "../../lib/view/html.ts";
 import { plotlyScript } from "../../lib/view/plotly_page.ts";
-import { withPage } from "../support/browser.ts";
+import { withPage } from "../../scripts/browser.ts";
 import { gallery } from "../support/gallery.ts";
 import { fixturePath, folderWith, quietly } from "../support/helpers.ts";
 import { letters } from "../support/tables.ts";

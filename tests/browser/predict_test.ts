@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { withPage } from "../support/browser.ts";
+import { withPage } from "../../scripts/browser.ts";
 import { assertClose, folderWith, parsedFileOf, probabilities, readText, run } from "../support/helpers.ts";
 import { mixed, mixedRows, MODELS } from "../support/tables.ts";
 

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { writeArff } from "classlab";
-import { withPage } from "../support/browser.ts";
+import { toolsFolder } from "../../lib/cli/jupyter/tools.ts";
+import { withPage } from "../../scripts/browser.ts";
 import { gallery } from "../support/gallery.ts";
 import { folderWith, readText, ROOT, task } from "../support/helpers.ts";
 import { withLab } from "../support/lab_server.ts";
@@ -43,7 +44,7 @@ function withNotebook(files, work) {
       await work({ page, folder, addressOf, start, stop, idle });
       assert.deepEqual(blocked, []);
     }, { viewport: { width: 1200, height: 6000 } });
-  });
+  }, { notebook: ["notebooks/1_start_here.ipynb"], tools: relative(folder, toolsFolder()) });
 }
 
 Deno.test(

@@ -12,9 +12,10 @@ const pages = [
 const read = (path) => readText(join(ROOT, path));
 
 Deno.test("the examples in the manual and in the JSDoc type-check and run", async () => {
-  const cwd = folderWith();
+  const cwd = join(folderWith(), "notebooks");
   const files = ["mod.ts", "predict.ts", "lib", ...pages].map((path) => join(ROOT, path));
-  cpSync(join(ROOT, "input"), join(cwd, "input"), { recursive: true });
+  // A script has the samples beside it, and a notebook above.
+  for (const place of ["input", "../input"]) cpSync(join(ROOT, "input"), join(cwd, place), { recursive: true });
   const { code, stdout, stderr } = await run(Deno.execPath(), [
     "test",
     "-A",

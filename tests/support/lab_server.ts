@@ -5,9 +5,9 @@ import process from "node:process";
 import { folderWith } from "./helpers.ts";
 
 /** Starts `classlab jupyter` in a folder, and gives `work` a function from a notebook's name to its address. */
-export async function withLab(command, cwd, work, settings = {}) {
-  const home = folderWith(settings);
-  const env = { ...process.env, INIT_CWD: cwd };
+export async function withLab(command, cwd, work, { notebook = [], tools } = {}) {
+  const home = folderWith();
+  const env = { ...process.env, INIT_CWD: cwd, ...tools && { CLASSLAB_TOOLS: tools } };
   for (const name of ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR"]) {
     env[name] = join(home, name);
   }
@@ -16,7 +16,7 @@ export async function withLab(command, cwd, work, settings = {}) {
     "check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "extension_manager=readonly",
   ];
-  const args = ["jupyter", "--no-browser", "--allow-root", ...quiet.map((option) => `--LabApp.${option}`)];
+  const args = ["jupyter", ...notebook, "--no-browser", "--allow-root", ...quiet.map((option) => `--LabApp.${option}`)];
   const server = spawn(command[0], [...command.slice(1), ...args], { cwd, env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(server, "exit");
   try {

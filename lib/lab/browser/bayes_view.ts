@@ -74,7 +74,7 @@ export function countRowsOf(data: BayesPage, cells: readonly TracedCell[], class
   const lines = data.features.flatMap((feature, j) => {
     const cell = cells[j];
     if (!("counts" in feature)) {
-      const day = (days: number): string => new Date(days * feature.unit).toJSON().slice(0, 10);
+      const day = (days: number): string => new Date(Math.round(days) * feature.unit).toJSON().slice(0, 10);
       const means = classes.map((k) => (feature.kind === "date" ? day : sixDigits)(feature.means[k]));
       const spread = `${feature.name}: deviation${feature.kind === "date" ? " in days" : ""}`;
       return [
@@ -125,6 +125,7 @@ export function showBayes(mark: string, data: BayesPage): void {
     const verdict = element("div", { role: "status" });
     const scores = tableFrame("From counts to probabilities");
     const counts = tableFrame("What training learnt");
+    if (data.features.length <= 24) scores.frame.style.maxHeight = "none"; // The totals at its foot stay in sight.
     let place = 0;
     let alpha = data.alpha;
     let cells: TracedCell[] = [];

@@ -26,7 +26,11 @@ export function openView(box: PageElement, title: string): void {
     .classlab-debug .beside { display: flex; flex-wrap: wrap; gap: 8px 24px; align-items: start }
     .classlab-debug .beside > * { max-width: 100%; min-width: 0 }`;
   box.setAttribute("class", `${box.getAttribute("class")} classlab-debug`);
-  box.setAttribute("data-lm-suppress-shortcuts", "true"); // Or JupyterLab would take the arrow keys for itself.
+  // JupyterLab takes the arrow keys for itself, unless the very element in focus says otherwise.
+  box.addEventListener(
+    "focusin",
+    () => box.querySelector(":focus")?.setAttribute("data-lm-suppress-shortcuts", "true"),
+  );
   box.replaceChildren(element("style", {}, css), element("strong", {}, title));
   followTheme(box, (isDark) => box.style.colorScheme = isDark ? "dark" : "light");
 }

@@ -1,8 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { chromium } from "playwright-core";
+import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
 
 /** A page in the system's Chromium that can reach nothing but files and this machine. `blocked` lists other attempts. */
-export async function withPage(work, options = {}) {
+export async function withPage<T>(
+  work: (page: Page, blocked: string[]) => Promise<T>,
+  options: BrowserContextOptions = {},
+): Promise<T> {
   const find = "command -v chromium || command -v chromium-browser || command -v google-chrome";
   const executablePath = String(spawnSync("sh", ["-c", find]).stdout).trim();
   if (!executablePath) throw new Error("These tests need Chromium on the PATH.");
@@ -14,7 +17,7 @@ export async function withPage(work, options = {}) {
     "--no-first-run",
   ];
   const browser = await chromium.launch({ executablePath, args });
-  const blocked = [];
+  const blocked: string[] = [];
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 1400 }, ...options });
     await page.route((url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1", (route) => {

@@ -55,6 +55,11 @@ export type { Evaluation } from "./lib/evaluate/evaluation.ts";
 export type { FoldOptions } from "./lib/evaluate/folds.ts";
 export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
 
+export { check, type CheckOptions } from "./lib/check/check.ts";
+export type { LabKind } from "./lib/check/algorithms.ts";
+export type { Diagnoses, Diagnosis } from "./lib/check/diagnosis.ts";
+export type { OwnModel, OwnModelMaker } from "./lib/check/own_model.ts";
+
 /** Figures of models and evaluations. Each is a {@linkcode Figure}. */
 export * as plot from "./lib/plot/mod.ts";
 export type { Cell } from "./lib/core/cell.ts";

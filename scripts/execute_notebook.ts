@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { kernelEnvironment } from "../lib/cli/jupyter/kernelspec.ts";
 import { jupyterProgram } from "../lib/cli/jupyter/tools.ts";
-import { PACKAGE_ROOT } from "../lib/cli/places.ts";
+import { PACKAGE_ROOT } from "../lib/core/packages.ts";
 
 /** As much of the notebook format as is used here. */
 export interface Notebook {
@@ -24,7 +24,12 @@ export async function executeNotebook(text: string): Promise<Notebook> {
     "--to=notebook",
     "--ExecutePreprocessor.record_timing=False",
   ];
-  const options = { cwd: NOTEBOOK_FOLDER, env: await kernelEnvironment(), input: text, maxBuffer: 2 ** 28 };
+  const options = {
+    cwd: NOTEBOOK_FOLDER,
+    env: { ...await kernelEnvironment(), NO_COLOR: "1" },
+    input: text,
+    maxBuffer: 2 ** 28,
+  };
   const { status, stdout, stderr } = spawnSync(jupyterProgram(), args, options);
   if (status !== 0) throw new Error(String(stderr).slice(-3000));
   return JSON.parse(String(stdout));

@@ -12,7 +12,7 @@ export type Flags = Readonly<Record<string, Flag>>;
 /** A subcommand. */
 export interface Command {
   summary: string;
-  /** Such as ["DATA", "[eta]"]. */
+  /** Such as ["DATA", "[eta]"]. The last may end in "...", for one or more. */
   operands: readonly string[];
   flags: Flags;
   /** Lines under the usage. */
@@ -62,7 +62,7 @@ function checkOperands(given: readonly string[], operands: readonly string[]): v
   if (given.length < needed.length) {
     throw new ArgumentError(`incorrect number of arguments: ${needed[given.length]} is missing.`);
   }
-  if (given.length > operands.length) {
+  if (given.length > operands.length && !operands.at(-1)?.endsWith("...")) {
     throw new ArgumentError(`incorrect number of arguments: ${quote(given[operands.length])} is one too many.`);
   }
 }

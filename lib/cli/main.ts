@@ -3,18 +3,20 @@ import { join } from "node:path";
 import process from "node:process";
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { consoleReporter } from "../core/job.ts";
+import { PACKAGE_ROOT } from "../core/packages.ts";
 import { quote } from "../core/text.ts";
 import { CATALOGUE } from "../models/catalogue.ts";
 import { Call, type Command } from "./arguments.ts";
 import { modelCommand } from "./model_command.ts";
 import { print, ReaderGone, tell } from "./output.ts";
-import { IN_CHECKOUT, PACKAGE_ROOT } from "./places.ts";
+import { IN_CHECKOUT } from "./places.ts";
 
 /** Each is loaded when it is wanted, to keep the lab's runs quick to start. */
 const COMMANDS = new Map<string, () => Command | Promise<Command>>([
   ...[...CATALOGUE].map(([name, load]) => [name, async () => modelCommand(await load())] as const),
   ["compare", async () => (await import("./compare_command.ts")).COMPARE],
   ["predict", async () => (await import("./predict_command.ts")).PREDICT],
+  ["check", async () => (await import("./check_command.ts")).CHECK],
   ["jupyter", async () => (await import("./jupyter/commands.ts")).JUPYTER],
   ["kernel", async () => (await import("./jupyter/commands.ts")).KERNEL],
 ]);

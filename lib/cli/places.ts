@@ -2,13 +2,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
 import { ArgumentError, FileError } from "../core/errors.ts";
+import { PACKAGE_ROOT } from "../core/packages.ts";
 import { listOf, quote } from "../core/text.ts";
 import { tell } from "./output.ts";
-
-/** The checkout or the installed package, with its `input/`, `notebooks/` and `deno.json`. */
-export const PACKAGE_ROOT: string = resolve(fileURLToPath(new URL("../..", import.meta.url)));
 
 /** A task runs in the checkout, wherever it was called from. */
 const STANDING = process.cwd() === PACKAGE_ROOT && process.env.INIT_CWD || process.cwd();

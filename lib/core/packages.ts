@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // Deno fetches an npm package only if the module graph names it. These are named here and never imported.
@@ -8,6 +9,9 @@ void (() => [
   import("date-fns/parse"),
   import("@date-fns/utc"),
 ]);
+
+/** The checkout or the installed package, with its `input/`, `notebooks/` and `deno.json`. */
+export const PACKAGE_ROOT: string = resolve(fileURLToPath(new URL("../..", import.meta.url)));
 
 type PackageName = "nodejs-polars" | "plotly.js-cartesian-dist-min" | "date-fns/parse" | "@date-fns/utc";
 

@@ -1,13 +1,11 @@
 // Replacing files whole or not at all. Each is written as a draft beside it, which takes its name at the very end.
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import process from "node:process";
 import { promisify } from "node:util";
+import { beforeEnding } from "./ending.ts";
 import { FileError } from "./errors.ts";
 import { aboutFile } from "./files.ts";
 
-/** The signals that end a process, with the exit status that a shell gives each. */
-const ENDING_SIGNALS = { SIGINT: 130, ...process.platform === "win32" ? {} : { SIGHUP: 129, SIGTERM: 143 } };
 const PERMISSION_BITS = 0o7777;
 
 const append = promisify(fs.writeFile);
@@ -53,23 +51,6 @@ class Draft {
     if (this.#isOpen) fs.closeSync(this.#descriptor);
     this.#isOpen = false;
   }
-}
-
-/** Has `cleanUp` run if a signal ends the process, until the function that it returns is called. */
-function beforeEnding(cleanUp: () => void): () => void {
-  const stoppers = Object.entries(ENDING_SIGNALS).map(([signal, status]) => {
-    const end = (): void => {
-      // A program with a listener of its own decides for itself whether to end.
-      if (process.listeners(signal as "SIGINT").every((listener) => "endsProcess" in listener)) process.exit(status);
-    };
-    process.on(signal, Object.assign(end, { endsProcess: true }));
-    return () => process.off(signal, end);
-  });
-  process.on("exit", cleanUp);
-  return () => {
-    for (const stop of stoppers) stop();
-    process.off("exit", cleanUp);
-  };
 }
 
 /** Adds text to a file's new content. */

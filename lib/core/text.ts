@@ -74,3 +74,8 @@ export function distinctNames(names: readonly string[]): string[] {
     return candidate;
   });
 }
+
+/** Sentences, some of which may be empty, as one text. */
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
+}

@@ -5,7 +5,7 @@ import { bestClass, type LabFeature, type LabRow, type LabTable } from "./table.
 export const DEFAULT_ITERATIONS = 100;
 export const DEFAULT_TOLERANCE = 1e-4;
 
-type Vector = readonly number[];
+export type Vector = readonly number[];
 
 /** The lab's formulas. Any of them can be swapped for another. */
 export const ASCENT_STEPS = {
@@ -18,6 +18,11 @@ export const ASCENT_STEPS = {
     return [...columns, 1];
   },
 
+  /** Two classes need one classifier, for the second. More need one each, against all the others. */
+  positives: (classes: readonly string[]): readonly string[] => classes.length === 2 ? classes.slice(1) : classes,
+
+  start: (width: number): Vector => new Array(width).fill(0),
+
   /** The sigmoid of w . x. */
   probability: (w: Vector, x: Vector): number => 1 / (1 + Math.exp(-dot(w, x))),
 
@@ -29,18 +34,22 @@ export const ASCENT_STEPS = {
 
   update: (w: Vector, gradient: Vector, eta: number): number[] => w.map((weight, j) => weight + eta * gradient[j]),
 
+  /** The L1 norm of the change in the weights. */
+  delta: (before: Vector, after: Vector): number => sum(after.map((weight, j) => Math.abs(weight - before[j]))),
+
   isDone: (iteration: number, delta: number): boolean => delta < DEFAULT_TOLERANCE || iteration >= DEFAULT_ITERATIONS,
 };
 
-export type AscentSteps = typeof ASCENT_STEPS;
+export type AscentSteps = typeof ASCENT_STEPS & { iterate?: typeof iterate };
 
-/** Every quantity of one iteration. The first three are found with the weights of the one before. */
+/** One pass over the rows, and one update. */
+export function iterate(X: readonly Vector[], y: Vector, w: Vector, eta: number, steps: AscentSteps): Vector {
+  const errors = X.map((x, i) => steps.error(y[i], steps.probability(w, x)));
+  return steps.update(w, steps.gradient(X, errors), eta);
+}
+
 export interface LabIteration {
-  readonly probabilities: Vector;
-  readonly errors: Vector;
-  readonly gradient: Vector;
   readonly weights: Vector;
-  /** The L1 norm of the change in the weights. */
   readonly delta: number;
 }
 
@@ -54,23 +63,18 @@ export function ascendPlainly(
   const X = table.X.map((row) => steps.encode(table.features, row));
   const y = table.Y.map((label) => label === positive ? 1 : 0);
   const iterations: LabIteration[] = [];
-  let w: Vector = X[0].map(() => 0);
+  let w = steps.start(X[0].length);
   while (true) {
-    const probabilities = X.map((x) => steps.probability(w, x));
-    const errors = probabilities.map((p, i) => steps.error(y[i], p));
-    const gradient = steps.gradient(X, errors);
-    const weights = steps.update(w, gradient, eta);
-    const delta = sum(weights.map((weight, j) => Math.abs(weight - w[j])));
-    iterations.push({ probabilities, errors, gradient, weights, delta });
+    const weights = (steps.iterate ?? iterate)(X, y, w, eta, steps);
+    const delta = steps.delta(w, weights);
+    iterations.push({ weights, delta });
     if (steps.isDone(iterations.length, delta)) return iterations;
     w = weights;
   }
 }
 
-/** Two classes need one classifier, for the second. More need one each, against all the others. */
 export function trainByAscent(table: LabTable, eta: number, steps: AscentSteps = ASCENT_STEPS): Vector[] {
-  const positives = table.classes.length === 2 ? table.classes.slice(1) : table.classes;
-  return positives.map((positive) => ascendPlainly(table, positive, eta, steps).at(-1)!.weights);
+  return steps.positives(table.classes).map((positive) => ascendPlainly(table, positive, eta, steps).at(-1)!.weights);
 }
 
 export function classifyByWeights(
@@ -78,10 +82,10 @@ export function classifyByWeights(
   classifiers: readonly Vector[],
   row: LabRow,
   steps: AscentSteps = ASCENT_STEPS,
-): { label: string; probabilities: number[] } {
+): { label: string; scores: number[]; probabilities: number[] } {
   const x = steps.encode(features, row);
   const own = classifiers.map((w) => steps.probability(w, x));
-  const total = sum(own);
-  const probabilities = classes.length === 2 ? [1 - own[0], own[0]] : own.map((p) => p / total);
-  return { label: bestClass(classes, probabilities), probabilities };
+  const scores = own.length === 1 ? [1 - own[0], own[0]] : own;
+  const total = sum(scores);
+  return { label: bestClass(classes, scores), scores, probabilities: scores.map((p) => p / total) };
 }

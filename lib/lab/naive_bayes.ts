@@ -23,6 +23,9 @@ export const NAIVE_BAYES_STEPS = {
   /** P(label | class), with one more row for every label of the feature. */
   likelihood: (count: number, classRows: number, labelCount: number): number => laplace(count, classRows, labelCount),
 
+  /** How many labels a feature has: all that it declares, whichever of them the rows of a class have. */
+  labelCount: ({ table }: LabCounts, feature: number, _class: number): number => table.features[feature].labels.length,
+
   /** ln(prior * likelihood * likelihood * ...), as a sum, since the product itself could underflow to 0. */
   score: (prior: number, likelihoods: readonly number[]): number => Math.log(prior) + sum(likelihoods.map(Math.log)),
 };
@@ -51,16 +54,16 @@ export function countRows(table: LabTable): LabCounts {
 }
 
 export function classifyByCounts(
-  { table, classRows, counts }: LabCounts,
+  trained: LabCounts,
   x: LabRow,
   steps: NaiveBayesSteps = NAIVE_BAYES_STEPS,
 ): { label: string; scores: number[]; probabilities: number[] } {
-  const { features, classes, Y } = table;
+  const { table: { features, classes, Y }, classRows, counts } = trained;
   const scores = classes.map((_, k) => {
     const prior = steps.prior(classRows[k], Y.length, classes.length);
     const likelihoods = features.map(({ labels }, j) => {
       const count = counts[k][j][labels.indexOf(x[j])];
-      return steps.likelihood(count, classRows[k], labels.length);
+      return steps.likelihood(count, classRows[k], steps.labelCount(trained, j, k));
     });
     return steps.score(prior, likelihoods);
   });

@@ -18,6 +18,30 @@ export interface LabTable {
   readonly Y: readonly string[];
 }
 
+/** What one run of a program is given. */
+export interface Exercise {
+  /** The dataset's name. */
+  readonly name: string;
+  readonly train: LabTable;
+  /** With the same features and classes. */
+  readonly test: LabTable;
+  /** For logistic regression. */
+  readonly eta?: number;
+}
+
+/** The same exercise with both of its tables changed. */
+export function withTables(exercise: Exercise, change: (table: LabTable) => LabTable): Exercise {
+  return { ...exercise, train: change(exercise.train), test: change(exercise.test) };
+}
+
+export function withRows(table: LabTable, rows: readonly number[]): LabTable {
+  return { ...table, X: rows.map((i) => table.X[i]), Y: rows.map((i) => table.Y[i]) };
+}
+
+export function withFeatures(table: LabTable, kept: readonly number[]): LabTable {
+  return { ...table, features: kept.map((j) => table.features[j]), X: table.X.map((x) => kept.map((j) => x[j])) };
+}
+
 /** The class with the highest score, and of equal ones the first. */
 export function bestClass(classes: readonly string[], scores: readonly number[]): string {
   return classes[scores.indexOf(Math.max(...scores))];

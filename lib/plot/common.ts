@@ -17,8 +17,3 @@ export function expect(caller: string, value: unknown, kind: { prototype: object
 export function leftOut(count: number, noun: string, plural?: string): string {
   return count > 0 ? `${counted(count, `more ${noun}`, plural && `more ${plural}`)} not shown.` : "";
 }
-
-/** Sentences, some of which may be empty, as one text. */
-export function sentences(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(" ");
-}

@@ -1,9 +1,9 @@
 import { checkOptions, is } from "../core/options.ts";
-import { formatNumber, grouped, percent } from "../core/text.ts";
+import { formatNumber, grouped, percent, sentences } from "../core/text.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { greatest, sum } from "../math/vectors.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut, sentences } from "./common.ts";
+import { expect, leftOut } from "./common.ts";
 
 /** Options of {@linkcode confusion}. */
 export interface ConfusionOptions {

@@ -1,7 +1,7 @@
 // ROC, precision-recall and calibration: a line for each model or, for one model of many classes, for each class.
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { counted, distinctNames, formatNumber } from "../core/text.ts";
+import { counted, distinctNames, formatNumber, sentences } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { Comparison } from "../evaluate/compare.ts";
 import { averagePrecision } from "../evaluate/curves.ts";
@@ -9,7 +9,7 @@ import { Evaluation } from "../evaluate/evaluation.ts";
 import { range, sum, thinned } from "../math/vectors.ts";
 import { isShownUnder, type Panel, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { A_CLASS, expect, sentences } from "./common.ts";
+import { A_CLASS, expect } from "./common.ts";
 import { styleLines } from "./lines.ts";
 
 /** One evaluation, several, or a comparison. */

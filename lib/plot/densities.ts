@@ -1,5 +1,6 @@
 import { silentReporter } from "../core/job.ts";
 import { isRecord } from "../core/options.ts";
+import { sentences } from "../core/text.ts";
 import { type Codes, type Column, dense } from "../data/columns.ts";
 import type { Data } from "../data/dataset.ts";
 import { isDataFrame } from "../data/polars.ts";
@@ -14,7 +15,7 @@ import { presentClasses } from "../recipe/tally.ts";
 import { unitOf } from "../recipe/units.ts";
 import type { Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { leftOut, sentences } from "./common.ts";
+import { leftOut } from "./common.ts";
 import { styleLines } from "./lines.ts";
 import { chosenFeatures, type FeatureOptions } from "./naive_bayes.ts";
 

@@ -1,5 +1,5 @@
 import { checkOptions, oneOf } from "../core/options.ts";
-import { formatNumber, percent } from "../core/text.ts";
+import { formatNumber, percent, sentences } from "../core/text.ts";
 import type { Row } from "../data/records.ts";
 import { greatest, range, sum } from "../math/vectors.ts";
 import { Classifier } from "../models/contract/classifier.ts";
@@ -8,7 +8,7 @@ import { ABSENT_WORDS } from "../predict/shares.ts";
 import { cellText } from "../view/blocks.ts";
 import type { Bars } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, sentences } from "./common.ts";
+import { expect } from "./common.ts";
 
 /** Options of {@linkcode explain}. */
 export interface ExplainOptions {

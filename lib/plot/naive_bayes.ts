@@ -1,6 +1,6 @@
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions, is } from "../core/options.ts";
-import { formatNumber, tidy } from "../core/text.ts";
+import { formatNumber, sentences, tidy } from "../core/text.ts";
 import { columnFinder } from "../data/roles.ts";
 import { extent, greatest, range, rowOf } from "../math/vectors.ts";
 import { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
@@ -8,7 +8,7 @@ import { likelihoodsOf } from "../models/naive_bayes/tables.ts";
 import { valuesOf } from "../recipe/recipe.ts";
 import { presentClasses } from "../recipe/tally.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut, sentences } from "./common.ts";
+import { expect, leftOut } from "./common.ts";
 
 /** Which features a figure shows. */
 export interface FeatureOptions {

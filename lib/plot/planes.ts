@@ -2,7 +2,7 @@
 import { ClasslabError } from "../core/errors.ts";
 import { silentReporter } from "../core/job.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
-import { percent, quote } from "../core/text.ts";
+import { percent, quote, sentences } from "../core/text.ts";
 import { type Column, dense } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
@@ -18,7 +18,7 @@ import type { RecipeStep } from "../recipe/step.ts";
 import { textWidth } from "../view/browser/wrapping.ts";
 import { COLOURS, type Names, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut, sentences } from "./common.ts";
+import { expect, leftOut } from "./common.ts";
 
 /** Options of {@linkcode regions}. */
 export interface RegionOptions {

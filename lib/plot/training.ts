@@ -1,14 +1,14 @@
 // The course of logistic regression's training.
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { counted, distinctNames, formatNumber, tidy } from "../core/text.ts";
+import { counted, distinctNames, formatNumber, sentences, tidy } from "../core/text.ts";
 import { DEFAULT_TOLERANCE } from "../lab/gradient_ascent.ts";
 import { extent, greatest, range, thinned } from "../math/vectors.ts";
 import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
 import type { Step } from "../models/logistic/step.ts";
 import { type Chart, COLOURS, type Panel, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { A_CLASS, expect, leftOut, sentences } from "./common.ts";
+import { A_CLASS, expect, leftOut } from "./common.ts";
 import { styleLines } from "./lines.ts";
 
 /** Options of {@linkcode weights}. */

@@ -77,3 +77,13 @@ for (const name of NOTEBOOKS.slice(0, 3)) {
     );
   });
 }
+
+Deno.test("7_write_your_own.ipynb leads to two right models", async () => {
+  const mended = readText(join(NOTEBOOK_FOLDER, "7_write_your_own.ipynb"))
+    .replace("return classRows / allRows", "return (classRows + 1) / (allRows + classCount)")
+    .replace("return count / classRows", "return (count + 1) / (classRows + labelCount)")
+    .replace("[...columns]", "[...columns, 1]")
+    .replace("y - (p > 0.5 ? 1 : 0)", "y - p");
+  const verdicts = codeCells(await executeNotebook(mended)).flatMap(contents).map(({ text }) => text.split("\n")[0]);
+  assert.deepEqual(verdicts, ["MyNaiveBayes: correct", "MyLogisticRegression: correct"]);
+});

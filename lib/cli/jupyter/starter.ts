@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { aboutFile } from "../../core/files.ts";
+import { PACKAGE_ROOT } from "../../core/packages.ts";
 import { tell } from "../output.ts";
-import { PACKAGE_ROOT } from "../places.ts";
 
 /** Gives a folder that has no `notebooks/` the sample notebooks and their data. No file is ever replaced. */
 export function offerStart(home: string): Promise<void> {

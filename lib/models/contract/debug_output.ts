@@ -92,7 +92,7 @@ export class DebugOutput {
   }
 }
 
-function debugBundle({ debugging }: DebugOutput): { "text/html": string; "text/plain": string } {
+export function debugBundle({ debugging }: DebugOutput): { "text/html": string; "text/plain": string } {
   const training = debugging.training();
   const grid = debugging.results(STATIC.rows);
   const blocks = [

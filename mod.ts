@@ -36,6 +36,8 @@ export { type ParquetOptions, readParquet, streamParquet } from "./lib/formats/p
 
 export { NaiveBayes, type NaiveBayesOptions } from "./lib/models/naive_bayes/naive_bayes.ts";
 export { LogisticRegression, type LogisticRegressionOptions } from "./lib/models/logistic/logistic_regression.ts";
+export type { Density } from "./lib/models/naive_bayes/parameters.ts";
+export { AdditiveModel, type AdditiveModelOptions } from "./lib/models/additive/additive_model.ts";
 export { LDA, type LDAOptions } from "./lib/models/lda/lda.ts";
 export { QDA, type QDAOptions } from "./lib/models/qda/qda.ts";
 export type { Classifier } from "./lib/models/contract/classifier.ts";

@@ -108,9 +108,9 @@ export class Call {
 }
 
 /** Typed text as the number or word that obeys a rule. */
-export function optionValue(name: string, text: string | undefined, rule: Rule): string | number | undefined {
+export function optionValue(name: string, text: string | undefined, rule: Rule): unknown {
   if (text === undefined) return undefined;
-  const value = parseDecimal(text) ?? text;
+  const value = rule.fromText?.(text) ?? parseDecimal(text) ?? text;
   if (obeys(rule, value)) return value;
   throw new ArgumentError(`${name} must be ${rule.expected}, not ${quote(text)}.`);
 }

@@ -73,7 +73,9 @@ export function modelCommand(Model: ModelClass): Command {
   const { title, command, rules, argument } = new Model().kind;
   const ownFlags = Object.entries(rules)
     .filter(([name]) => name !== argument)
-    .map(([name, { expected }]) => [flagName(name), ["N", expected]]);
+    .map((
+      [name, { expected }],
+    ) => [flagName(name), [/^(a|the) (finite|whole|number|most)/.test(expected) ? "N" : "WORD", expected]]);
   return {
     summary: `${title}: train, test, and write output/${command.toUpperCase()}/DATA.labels`,
     operands: argument ? ["DATA", `[${argument}]`] : ["DATA"],

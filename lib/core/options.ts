@@ -10,6 +10,8 @@ import { listOf, quote } from "./text.ts";
 export interface Rule {
   readonly expected: string;
   readonly schema: v.GenericSchema;
+  /** Reads the option as it is typed on the command line, where that is no number or word. */
+  fromText?(text: string): unknown;
 }
 
 /** @internal */

@@ -1,9 +1,27 @@
 import type { Reporter } from "../core/reporter.ts";
+import { checkStop } from "../core/stop.ts";
 import { Workspace } from "./kernels/workspace.ts";
 import { indicesWhere } from "./vectors.ts";
 
 /** How many rows the kernel is given between two reports of progress. */
 const ROWS_AT_ONCE = 16;
+
+/** The sum of matrix[row + j] * x[j] for j from `from` up to `to`. Four sums run side by side, since one would wait for itself. */
+function partialDot(matrix: Float64Array, row: number, x: Float64Array, from: number, to: number): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let j = from;
+  for (; j + 4 <= to; j += 4) {
+    a += matrix[row + j] * x[j];
+    b += matrix[row + j + 1] * x[j + 1];
+    c += matrix[row + j + 2] * x[j + 2];
+    d += matrix[row + j + 3] * x[j + 3];
+  }
+  for (; j < to; j++) a += matrix[row + j] * x[j];
+  return a + b + c + d;
+}
 
 /** A = L L' for a symmetric matrix. A row that earlier rows explain gets a zero pivot, and is 0 in every solution. */
 export class Cholesky {
@@ -40,6 +58,20 @@ export class Cholesky {
     return total;
   }
 
+  /** A matrix R with A^-1 = R R'. So a cell of the inverse is the dot product of two of its rows. */
+  inverseRoots(): Float64Array {
+    const { size } = this;
+    return Workspace.borrow((space) => {
+      const factor = space.put(this.#lower);
+      const roots = space.reserve(8 * size * size);
+      for (let from = 0; from < size; from += ROWS_AT_ONCE) {
+        space.kernels.invertFactor(roots, factor, size, from, Math.min(size, from + ROWS_AT_ONCE));
+        checkStop();
+      }
+      return space.doubles(roots, size * size).slice();
+    });
+  }
+
   /** The x with L x = b, by forward substitution. */
   solveLower(b: Float64Array): Float64Array {
     const { size } = this;
@@ -47,8 +79,7 @@ export class Cholesky {
     const x = b.slice();
     const first = Math.max(0, x.findIndex((value) => value !== 0));
     for (let i = first; i < size; i++) {
-      let rest = x[i];
-      for (let j = first; j < i; j++) rest -= lower[i * size + j] * x[j];
+      const rest = x[i] - partialDot(lower, i * size, x, first, i);
       x[i] = this.#pivot(i) > 0 ? rest / this.#pivot(i) : 0;
     }
     return x;

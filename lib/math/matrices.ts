@@ -2,7 +2,7 @@
 import type { Reporter } from "../core/reporter.ts";
 import type { Address } from "./kernels/kernels.ts";
 import { Workspace } from "./kernels/workspace.ts";
-import { addScaled, rowOf } from "./vectors.ts";
+import { addScaled, rowOf, sum, transposed } from "./vectors.ts";
 
 /** How many rows a kernel is given between two reports of progress. */
 const ROWS_AT_ONCE = 64;
@@ -74,4 +74,55 @@ export function addOuterProduct(matrix: Float64Array, factor: number, v: Float64
 /** All zeros but for a 1 at `index`. */
 export function unitVector(size: number, index: number): Float64Array {
   return new Float64Array(size).fill(1, index, index + 1);
+}
+
+/** A block on the diagonal of a matrix, with `rows` rows. Without cells, it is the identity. */
+export interface DiagonalBlock {
+  readonly cells?: Float64Array;
+  readonly rows: number;
+}
+
+/** S M S' for a symmetric M, of which only the lower triangle is read, and an S that has these blocks on its diagonal. */
+export function sandwiched(matrix: Float64Array, blocks: readonly DiagonalBlock[]): Float64Array {
+  const size = Math.sqrt(matrix.length);
+  const height = sum(blocks.map(({ rows }) => rows));
+  const pitch = padded(Math.max(size, height));
+  return Workspace.borrow((space) => {
+    const [input, output] = [0, 1].map(() => space.reserve(8 * pitch * pitch));
+    const factors = blocks.map(({ cells, rows }) => cells && space.put(transposed(cells, cells.length / rows)));
+    const from = space.doubles(input, pitch * pitch);
+    const to = space.doubles(output, pitch * pitch);
+    const multiplyByBlocks = (length: number): void => {
+      let row = 0;
+      let column = 0;
+      blocks.forEach(({ cells, rows }, b) => {
+        const width = cells ? cells.length / rows : rows;
+        if (cells) {
+          space.kernels.multiply(
+            output + 8 * pitch * row,
+            rows,
+            input + 8 * pitch * column,
+            width,
+            factors[b]!,
+            padded(length),
+            8 * pitch,
+          );
+        } else to.set(from.subarray(pitch * column, pitch * (column + width)), pitch * row);
+        row += rows;
+        column += width;
+      });
+    };
+    for (let i = 0; i < size; i++) {
+      for (let j = 0; j <= i; j++) from[i * pitch + j] = from[j * pitch + i] = matrix[i * size + j];
+    }
+    multiplyByBlocks(size);
+    for (let i = 0; i < height; i++) {
+      for (let j = 0; j < size; j++) from[j * pitch + i] = to[i * pitch + j];
+    }
+    to.fill(0);
+    multiplyByBlocks(height);
+    const result = new Float64Array(height * height);
+    for (let i = 0; i < height; i++) result.set(to.subarray(i * pitch, i * pitch + height), i * height);
+    return result;
+  });
 }

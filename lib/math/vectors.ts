@@ -128,3 +128,7 @@ export function transposed(matrix: Float64Array, width: number): Float64Array {
   for (let i = 0; i < height; i++) for (let j = 0; j < width; j++) result[j * height + i] = matrix[i * width + j];
   return result;
 }
+
+export function squaredLength(values: Float64Array): number {
+  return dot(values, values);
+}

@@ -6,6 +6,7 @@ export type ModelClass = new (options?: object) => Classifier;
 
 /** A line here gives a classifier its subcommand, its place in `compare`, and the contract suite. */
 export const CATALOGUE: ReadonlyMap<string, () => Promise<ModelClass>> = new Map<string, () => Promise<ModelClass>>([
+  ["gam", async () => (await import("./additive/additive_model.ts")).AdditiveModel],
   ["lda", async () => (await import("./lda/lda.ts")).LDA],
   ["lr", async () => (await import("./logistic/logistic_regression.ts")).LogisticRegression],
   ["nb", async () => (await import("./naive_bayes/naive_bayes.ts")).NaiveBayes],

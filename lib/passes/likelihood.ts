@@ -2,16 +2,12 @@
 import { addScaled } from "../math/vectors.ts";
 import { linearScore } from "../predict/linear.ts";
 import { Encoding } from "../recipe/encoding.ts";
-import type { Recipe } from "../recipe/recipe.ts";
-import type { Likelihood, Outputs } from "./panels/gradient.ts";
+import type { ModelQuestion } from "./lines.ts";
+import type { Likelihood } from "./panels/gradient.ts";
 import { scoringBlocks } from "./panels/scoring.ts";
 import type { Pass } from "./pass.ts";
 
-export interface LikelihoodQuestion {
-  readonly recipe: Recipe;
-  readonly outputs: Outputs;
-  /** A row per output: a weight for each encoded column, then the bias. */
-  readonly weights: Float64Array;
+export interface LikelihoodQuestion extends ModelQuestion {
   /** Whether many more such passes are sure to follow, so that it pays to lay the rows out for them. */
   readonly isOneOfMany?: boolean;
 }

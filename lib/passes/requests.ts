@@ -1,7 +1,9 @@
 // All that a fit may ask of the rows.
 import type { TrainingBatch } from "../recipe/batch.ts";
+import { CLASS_CURVATURE } from "./class_curvature.ts";
 import { HESSIAN } from "./hessian.ts";
 import { LIKELIHOOD } from "./likelihood.ts";
+import { LINE_COUNTS, LINE_RESIDUALS } from "./lines.ts";
 import { GRAM } from "./products.ts";
 import { SAMPLE } from "./sample.ts";
 import { SCATTER } from "./scatter.ts";
@@ -15,6 +17,9 @@ export const PASSES = {
   gram: GRAM,
   likelihood: LIKELIHOOD,
   hessian: HESSIAN,
+  classCurvature: CLASS_CURVATURE,
+  lineCounts: LINE_COUNTS,
+  lineResiduals: LINE_RESIDUALS,
   sample: SAMPLE,
 } as const;
 
@@ -49,9 +54,13 @@ export function* ask<K extends Kind>(kind: K, question: QuestionOf<K>): Fit<Answ
   return (yield { kind, question }) as AnswerOf<K>;
 }
 
-/** Runs a fit on a sample, if there is one, with its updates unheard. */
+/** Runs a fit on a sample, if there is one, with its updates unheard. A request that names its own rows keeps them. */
 export function* onSample<Result>(sample: readonly TrainingBatch[] | undefined, fit: Fit<Result>): Fit<Result> {
   let next = fit.next();
-  while (!next.done) next = fit.next(next.value.kind === "update" ? false : yield { ...next.value, sample });
+  while (!next.done) {
+    next = fit.next(
+      next.value.kind === "update" ? false : yield { ...next.value, sample: next.value.sample ?? sample },
+    );
+  }
   return next.value;
 }

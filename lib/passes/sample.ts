@@ -13,6 +13,7 @@ const RUN_BITS = 3;
 
 export const SAMPLE: Pass<SampleQuestion, TrainingBatch[]> = {
   answer({ chances }, batch, _workshop, first): TrainingBatch[] {
+    if (chances.every((chance) => chance === 1)) return [batch];
     const { classes } = batch;
     const chosen: number[] = [];
     for (let row = 0; row < batch.rows; row++) {

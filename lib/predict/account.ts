@@ -1,5 +1,5 @@
 // Why one row got its class, as plain data.
-import type { Cell } from "../core/cell.ts";
+import { type Cell, plainText } from "../core/cell.ts";
 import { cellAt, type Field } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
 import { namesRead, type Recipe } from "../recipe/recipe.ts";
@@ -11,7 +11,7 @@ export interface Reason {
   feature: string;
   /** The word, for a bag of words. */
   word?: string;
-  /** The cell, or the word. */
+  /** The cell, the word, or the two cells of a pair as text. */
   value: Cell;
   /** One amount per class. */
   amounts: Float64Array;
@@ -36,13 +36,17 @@ export function accountFor(predictions: Predictions, recipe: Recipe, fields: rea
   const names = namesRead(recipe);
   const matched = matchFields(names, fields);
   const cells = new Map(names.map((name, j) => [name, cellAt(matched[j]!, 0)]));
+  const textOf = (name: string): string => plainText(cells.get(name) ?? "?");
   const [start, ...shares] = predictions.shares();
   return {
     classes: [...recipe.classes],
     prediction: predictions.labels()[0],
     reasons: [
       { ...start, value: "" },
-      ...shares.map((share) => ({ ...share, value: share.word ?? cells.get(share.feature) ?? null })),
+      ...shares.map(({ pair, ...share }) => ({
+        ...share,
+        value: pair?.map(textOf).join(", ") ?? share.word ?? cells.get(share.feature) ?? null,
+      })),
     ],
     scores: Array.from(predictions.scores()),
     probabilities: Array.from(predictions.probabilities()),

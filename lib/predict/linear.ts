@@ -16,7 +16,7 @@ function termOf({ step, first, width }: Span, weights: Float64Array, size: numbe
     }
   }
   if (step.form === "numbers") return { kind: "slope", slopes: table };
-  return { kind: step.form === "codes" ? "lookup" : "words", table };
+  return { kind: step.form === "codes" ? "lookup" : step.form === "bag" ? "words" : "grid", table };
 }
 
 /** `weights` has a row per output: a weight for each encoded column, then the bias. */

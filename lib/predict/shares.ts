@@ -3,20 +3,24 @@
 // A linear model's shares are measured from the average training row: weight * (x - mean of x). Measured from zero, the
 // label that happens to have no column would always get nothing, however much it mattered.
 import { type Column, storedAt } from "../data/columns.ts";
-import { addScaled, rowOf, scaled } from "../math/vectors.ts";
+import { addScaled, difference, rowOf, scaled } from "../math/vectors.ts";
 import type { Bag, Batch } from "../recipe/batch.ts";
+import { type EncodedStep, encodedSteps } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { BagStep, RecipeStep } from "../recipe/step.ts";
-import { type Additive, type Share, type Term, termValue, type WordTerm } from "./terms.ts";
+import { gridCells } from "../recipe/steps/grid.ts";
+import { type Additive, type GridTerm, gridValues, type Share, type Term, termValue, type WordTerm } from "./terms.ts";
 
 /** What stands for the word in the share of all the words that a row lacks. */
 export const ABSENT_WORDS = "(absent words)";
 
 /** A linear term's mean over the training rows. A missing cell is the mean cell, so for most terms it is that one's. */
-function averageOf(term: Term, step: RecipeStep, outputs: number): Float64Array {
+export function averageOf(term: Term, step: EncodedStep, outputs: number): Float64Array {
   const average = new Float64Array(outputs);
-  if (term.kind !== "words") return average.map((_, k) => termValue(term, step, NaN, k, outputs));
-  step.means.forEach((mean, word) => addScaled(average, mean, rowOf(term.table, word, outputs)));
+  if (term.kind !== "words" && term.kind !== "grid") {
+    return average.map((_, k) => termValue(term, step as RecipeStep, NaN, k, outputs));
+  }
+  step.means.forEach((mean, line) => addScaled(average, mean, rowOf(term.table, line, outputs)));
   return average;
 }
 
@@ -38,7 +42,8 @@ function wordShares({ table }: WordTerm, step: BagStep, bag: Bag, outputs: numbe
 }
 
 /** For a batch of one row. The first share is the one that no feature gives. */
-export function additiveShares({ start, terms, startsFrom }: Additive, { steps }: Recipe, { inputs }: Batch): Share[] {
+export function additiveShares({ start, terms, startsFrom }: Additive, recipe: Recipe, { inputs }: Batch): Share[] {
+  const steps = encodedSteps(recipe);
   const outputs = start.length;
   const isLinear = startsFrom === "bias";
   const base = start.slice();
@@ -47,6 +52,11 @@ export function additiveShares({ start, terms, startsFrom }: Additive, { steps }
     const average = isLinear ? averageOf(term, step, outputs) : undefined;
     if (average) addScaled(base, 1, average);
     if (term.kind === "words") return wordShares(term, step as BagStep, inputs[j] as Bag, outputs, average);
+    if (step.form === "grid") {
+      const values = gridValues(term as GridTerm, step, recipe, gridCells(step, inputs, 0));
+      const pair = step.axes.length > 1 && { pair: step.axes.map(({ source }) => recipe.steps[source].name) };
+      return [{ feature: step.name, ...pair, amounts: average ? difference(values, average) : values }];
+    }
     const cell = storedAt(inputs[j] as Column, 0) as number;
     const amounts = start.map((_, k) => termValue(term, step, cell, k, outputs) - (average?.[k] ?? 0));
     return [{ feature: step.name, amounts }];

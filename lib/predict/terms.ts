@@ -1,11 +1,14 @@
-// Naive Bayes, logistic regression and LDA all score a row as a start plus one term per feature.
+// All models but QDA score a row as a start plus one term per feature.
 // An output is a class's score. A table has lines of one cell per output.
 import { infiniteValue } from "../core/errors.ts";
 import { type Column, storedAt } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
+import { addScaled, rowOf } from "../math/vectors.ts";
 import type { Bag, Batch } from "../recipe/batch.ts";
+import { encodedSteps } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { NumbersStep, RecipeStep } from "../recipe/step.ts";
+import { cornersOf, gridCells, type GridStep } from "../recipe/steps/grid.ts";
 
 /** For codes: a line for each label, then one for missing. */
 export interface LookupTerm {
@@ -33,14 +36,20 @@ export interface GaussianTerm {
   readonly peaks: Float64Array;
 }
 
-export type Term = LookupTerm | WordTerm | SlopeTerm | GaussianTerm;
+/** For a grid: a line for each of its own. A row gets its share of each line that it touches. */
+export interface GridTerm {
+  readonly kind: "grid";
+  readonly table: Float64Array;
+}
+
+export type Term = LookupTerm | WordTerm | GridTerm | SlopeTerm | GaussianTerm;
 
 /** @internal */
 export interface Additive {
   readonly shape: "additive";
   /** Each output's log prior, or its bias. */
   readonly start: Float64Array;
-  /** One for each step of the recipe. */
+  /** One for each step of the encoding. */
   readonly terms: readonly Term[];
   /** A bias depends on how the columns are coded, so only a prior means something by itself. */
   readonly startsFrom: "prior" | "bias";
@@ -55,6 +64,8 @@ export interface Share {
   feature: string;
   /** The word, for a bag of words. */
   word?: string;
+  /** For a pair, its two features. */
+  pair?: readonly string[];
   /** One amount per class. */
   amounts: Float64Array;
 }
@@ -74,16 +85,38 @@ export function termValue(term: Term, step: RecipeStep, cell: number, output: nu
   return peaks[output] + curvatures[output] * (z - means[output]) ** 2;
 }
 
+/** What a grid adds to each score, given a cell for each of its axes. */
+export function gridValues(
+  { table }: GridTerm,
+  grid: GridStep,
+  { steps }: Recipe,
+  cells: readonly number[],
+): Float64Array {
+  const values = new Float64Array(table.length / grid.means.length);
+  for (const [line, share] of cornersOf(grid, steps, cells)) {
+    addScaled(values, share, rowOf(table, line, values.length));
+  }
+  return values;
+}
+
 /** Every row's scores by plain loops, one output after another. */
-export function additiveScores({ start, terms }: Additive, { steps }: Recipe, { rows, inputs }: Batch): Float64Array {
+export function additiveScores({ start, terms }: Additive, recipe: Recipe, { rows, inputs }: Batch): Float64Array {
+  const steps = encodedSteps(recipe);
   const outputs = start.length;
   const scores = new Float64Array(outputs * rows);
   start.forEach((value, k) => scores.fill(value, k * rows, (k + 1) * rows));
   terms.forEach((term, j) => {
     if (term.kind === "words") return addWordTerm(scores, term, inputs[j] as Bag, rows, outputs);
+    const step = steps[j];
     for (let row = 0; row < rows; row++) {
+      if (step.form === "grid") {
+        gridValues(term as GridTerm, step, recipe, gridCells(step, inputs, row)).forEach((value, k) =>
+          scores[k * rows + row] += value
+        );
+        continue;
+      }
       const cell = storedAt(inputs[j] as Column, row) as number;
-      for (let k = 0; k < outputs; k++) scores[k * rows + row] += termValue(term, steps[j], cell, k, outputs);
+      for (let k = 0; k < outputs; k++) scores[k * rows + row] += termValue(term, step, cell, k, outputs);
     }
   });
   return scores;

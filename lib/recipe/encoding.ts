@@ -7,12 +7,24 @@ import { dot } from "../math/vectors.ts";
 import type { Bag, Batch } from "./batch.ts";
 import { kindOf, type Recipe, type Tally } from "./recipe.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "./step.ts";
+import { cornersOf, gridCells, type GridStep } from "./steps/grid.ts";
 import type { FeatureTally } from "./tally.ts";
 import { unitOf } from "./units.ts";
 
+/** @internal */
+export type EncodedStep = RecipeStep | GridStep;
+
+/** The steps in their places, or the grids that stand in for them, and then the pairs. */
+export function encodedSteps({ steps, grids }: Recipe): readonly EncodedStep[] {
+  if (!grids) return steps;
+  const all: EncodedStep[] = [...steps];
+  for (const grid of grids) all[grid.axes.length === 1 ? grid.axes[0].source : all.length] = grid;
+  return all;
+}
+
 /** Where one step's encoded columns are. */
 export interface Span {
-  readonly step: RecipeStep;
+  readonly step: EncodedStep;
   readonly first: number;
   readonly width: number;
 }
@@ -23,6 +35,7 @@ export interface Span {
  */
 export class Encoding {
   readonly recipe: Recipe;
+  readonly steps: readonly EncodedStep[];
   readonly spans: readonly Span[];
   /** The number of columns, without the bias. */
   readonly width: number;
@@ -32,7 +45,8 @@ export class Encoding {
   constructor(recipe: Recipe) {
     const spans: Span[] = [];
     let first = 0;
-    for (const step of recipe.steps) {
+    this.steps = encodedSteps(recipe);
+    for (const step of this.steps) {
       spans.push({ step, first, width: step.means.length });
       first += step.means.length;
     }
@@ -45,7 +59,8 @@ export class Encoding {
 
   /** Such as "Outlook=Sunny" and "age". */
   get names(): string[] {
-    return this.recipe.steps.flatMap((step) => kindOf(step).columnNames(step));
+    const ofGrid = ({ name, means }: GridStep): string[] => Array.from(means, (_, line) => `${name}[${line}]`);
+    return this.steps.flatMap((step) => step.form === "grid" ? ofGrid(step) : kindOf(step).columnNames(step));
   }
 
   /** The same, and "bias" last. A feature of that name is "bias (2)". */
@@ -101,6 +116,7 @@ export class Encoding {
       if (step.form === "codes") {
         expandCodes(own, this.width, step, dense(inputs[j] as Column, rows, step.labels.length));
       } else if (step.form === "numbers") expandNumbers(own, this.width, step, dense(inputs[j] as Column, rows));
+      else if (step.form === "grid") expandGrid(own, this.width, step, this.recipe, { rows, inputs });
       else expandBag(own, this.width, inputs[j] as Bag);
     });
     return cells;
@@ -108,7 +124,7 @@ export class Encoding {
 }
 
 /** The sum of a step's encoded column `i` over the rows of class `k`. */
-function columnSum(step: RecipeStep, tally: FeatureTally, i: number, k: number, classes: number): number {
+function columnSum(step: EncodedStep, tally: FeatureTally, i: number, k: number, classes: number): number {
   if (tally.form === "numbers") {
     const { center, scale } = step as NumbersStep;
     return tally.weights[k] * standardised(tally.means[k], center, scale);
@@ -138,4 +154,16 @@ function expandBag(cells: Float64Array, pitch: number, { words, columns }: Bag):
   columns.forEach(({ rows, values, start, end }, i) => {
     for (let e = start; e < end; e++) cells[rows[e] * pitch + words[i]] = values[e];
   });
+}
+
+function expandGrid(
+  cells: Float64Array,
+  pitch: number,
+  grid: GridStep,
+  { steps }: Recipe,
+  { rows, inputs }: Batch,
+): void {
+  for (let row = 0; row < rows; row++) {
+    for (const [line, share] of cornersOf(grid, steps, gridCells(grid, inputs, row))) cells[row * pitch + line] = share;
+  }
 }

@@ -4,6 +4,7 @@ import type { Notations } from "../data/notation/notation.ts";
 import type { RecipeOptions, RecipeStep, StepKind } from "./step.ts";
 import { COUNTS } from "./steps/counts.ts";
 import { DATE } from "./steps/date.ts";
+import type { GridStep } from "./steps/grid.ts";
 import { LABELS } from "./steps/labels.ts";
 import { NUMBER } from "./steps/number.ts";
 import { TEXT } from "./steps/text.ts";
@@ -21,6 +22,8 @@ export const STEP_KINDS: Readonly<Record<string, StepKind>> = {
 /** @internal */
 export interface Recipe {
   readonly steps: readonly RecipeStep[];
+  /** A second stage, which reads what the steps give. */
+  readonly grids?: readonly GridStep[];
   /** The name of the class column. */
   readonly target: string;
   /** The classes, in declared order. */

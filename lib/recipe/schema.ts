@@ -5,6 +5,7 @@ import { COUNT, DISTINCT_TEXTS, indexBelow, inTurn, numbers, type Schema } from 
 import { patternSlip } from "../data/notation/date_pattern.ts";
 import { namesRead, type Recipe, STEP_KINDS } from "./recipe.ts";
 import type { RecipeStep } from "./step.ts";
+import { fitsSteps, GRID } from "./steps/grid.ts";
 import { INTERVAL } from "./steps/number.ts";
 import type { BagTally, CodesTally, FeatureTally, NumbersTally } from "./tally.ts";
 
@@ -37,6 +38,7 @@ function readsEachColumnOnce(recipe: Recipe): boolean {
 export const RECIPE: Schema<Recipe> = v.pipe(
   v.strictObject({
     steps: v.array(STEP),
+    grids: v.optional(v.array(GRID)),
     target: v.string(),
     classes: v.pipe(DISTINCT_TEXTS, v.minLength(2), v.maxLength(LIMITS.classes)),
     notations: v.pipe(
@@ -45,6 +47,10 @@ export const RECIPE: Schema<Recipe> = v.pipe(
     ),
   }) as Schema<Recipe>,
   v.check(readsEachColumnOnce, "Expected columns whose names all differ"),
+  v.check(
+    ({ steps, grids = [] }) => grids.every((grid) => fitsSteps(grid, steps)),
+    "Expected grids that fit their steps",
+  ),
 );
 
 /** The way back. JSON has no Map, and a column's name may be one that an object cannot have. */

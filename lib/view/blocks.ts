@@ -1,4 +1,4 @@
-import type { Cell } from "../core/cell.ts";
+import { type Cell, plainText } from "../core/cell.ts";
 import { counted, formatNumber, printable, shortenMiddle } from "../core/text.ts";
 
 /** A table as it is shown: already cut to size. */
@@ -29,7 +29,7 @@ const EXACT_DIGITS = { least: 8, most: 17 };
 /** A cell as it is shown. */
 export function cellText(cell: Cell, { blank = "?", digits }: Partial<Grid> = {}): string {
   if (cell === null || Number.isNaN(cell)) return blank;
-  if (cell instanceof Date) return cell.toJSON()?.replace(/(T00:00:00)?\.000Z$/, "") ?? blank;
+  if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? blank : plainText(cell);
   return typeof cell === "number" ? formatNumber(cell, digits) : printable(shortenMiddle(cell, LONGEST_CELL));
 }
 

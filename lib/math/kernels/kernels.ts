@@ -30,6 +30,30 @@ interface PanelKernels {
     lower: boolean,
   ): void;
   cholesky(matrix: Address, size: number, from: number, to: number, tolerance: number): void;
+  invertFactor(out: Address, factor: Address, size: number, from: number, to: number): void;
+  // grids.ts
+  locate(column: Address, rows: number, knots: Address, count: number): number;
+  addGrid(
+    byRow: Address,
+    lanes: number,
+    a: Address,
+    b: Address,
+    width: number,
+    table: Address,
+    rows: number,
+    scatter: boolean,
+  ): void;
+  dropZeroEntries(lines: Address, values: Address, count: number, rows: number, lengths: Address): void;
+  addEntryProducts(
+    matrix: Address,
+    size: number,
+    weights: Address,
+    lines: Address,
+    values: Address,
+    count: number,
+    rows: number,
+    lengths: Address,
+  ): void;
   // codes.ts
   addLookups: CodeKernel;
   addByCode: CodeKernel;

@@ -10,6 +10,7 @@ import type { Input } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { RECIPE } from "../../recipe/schema.ts";
 import { presentClasses } from "../../recipe/tally.ts";
+import { ADDITIVE_KIND } from "../additive/parameters.ts";
 import { type Fitted, type ModelKind, type ModelOptions, predictorOf } from "../contract/kind.ts";
 import { LDA_KIND } from "../lda/parameters.ts";
 import { LOGISTIC_KIND } from "../logistic/parameters.ts";
@@ -21,7 +22,7 @@ export const FORMAT = "classlab model";
 export const VERSION = 2;
 
 /** Every kind of model that a file may hold. */
-export const MODEL_KINDS: readonly ModelKind[] = [NAIVE_BAYES_KIND, LOGISTIC_KIND, LDA_KIND, QDA_KIND];
+export const MODEL_KINDS: readonly ModelKind[] = [NAIVE_BAYES_KIND, LOGISTIC_KIND, LDA_KIND, QDA_KIND, ADDITIVE_KIND];
 
 export interface Envelope {
   readonly version: 1 | typeof VERSION;

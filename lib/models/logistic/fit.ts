@@ -5,6 +5,7 @@ import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe } from "../../recipe/recipe.ts";
 import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
+import { learnPenalty } from "../evidence/one_penalty.ts";
 import { ascend, type AscentOptions } from "./gradient_ascent.ts";
 import { optimum } from "./optimum.ts";
 import type { LogisticParameters } from "./parameters.ts";
@@ -19,11 +20,16 @@ export interface LogisticFit extends Fitted<LogisticParameters> {
 }
 
 /** With `eta`, the lab's gradient ascent. Without it, the optimum for a penalty of `l2`. */
-export function* fitLogistic(options: Partial<AscentOptions> & { l2?: number }, reporter: Reporter): Fit<LogisticFit> {
+export function* fitLogistic(
+  options: Partial<AscentOptions> & { l2?: number | "auto" },
+  reporter: Reporter,
+): Fit<LogisticFit> {
   const tally = yield* tallyRows();
   const recipe = learnRecipe(tally);
   const encoding = new Encoding(recipe);
-  const { eta, l2 = 1 } = options;
+  const { eta } = options;
+  const learntL2 = options.l2 === "auto" ? yield* learnPenalty(tally, encoding, reporter) : undefined;
+  const l2 = learntL2 ?? options.l2 as number | undefined ?? 1;
   const solver = eta === undefined
     ? optimum(tally, encoding, l2, reporter)
     : ascend(encoding, { ...options, eta }, reporter);
@@ -38,5 +44,5 @@ export function* fitLogistic(options: Partial<AscentOptions> & { l2?: number }, 
     }
     next = solver.next(yield next.value);
   }
-  return { ...fittedModel(recipe, tally, next.value), history };
+  return { ...fittedModel(recipe, tally, { ...next.value, learntL2 }), history };
 }

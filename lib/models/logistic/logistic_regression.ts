@@ -3,7 +3,7 @@ import { consoleReporter, runJob, silentReporter } from "../../core/job.ts";
 import { wrongArgument } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Task } from "../../core/task.ts";
-import { listOf } from "../../core/text.ts";
+import { formatNumber, listOf } from "../../core/text.ts";
 import { convertField } from "../../data/convert.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
 import type { TypeOptions } from "../../data/roles.ts";
@@ -42,8 +42,8 @@ export type LogisticRegressionOptions =
     tolerance?: number;
     l2?: undefined;
   } | {
-    /** The penalty on the squared weights: 1 by default, 0 for maximum likelihood with standard errors. */
-    l2?: number;
+    /** The penalty on the squared weights: 1 by default, 0 for maximum likelihood with standard errors, or "auto" to learn it. */
+    l2?: number | "auto";
     eta?: undefined;
   });
 
@@ -118,6 +118,12 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     return this.#weightRuns.map((run) => ({ class: classes[run.class], iterations: run.iterations, stop: run.stop }));
   }
 
+  /** The penalty that the weights were fitted with. */
+  get l2(): number {
+    const { eta, l2 = 1 } = this.options;
+    return eta !== undefined ? 0 : l2 === "auto" ? this.fitted.parameters.learntL2 ?? 1 : l2;
+  }
+
   /** Why training ended: "converged" only if every class did. */
   get stop(): Stop {
     return STOPS.findLast((stop) => this.#weightRuns.some((run) => run.stop === stop))!;
@@ -170,7 +176,10 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** Why training stopped, and the weights. */
   protected details(): Block[] {
     const table = this.#hasStandardErrors ? this.coefficients() : this.weights();
-    return [...describeRuns(this.runs), ...table.view()];
+    const learnt = this.options.l2 === "auto"
+      ? [{ text: `The training rows chose an l2 of ${formatNumber(this.l2)}.` }]
+      : [];
+    return [...learnt, ...describeRuns(this.runs), ...table.view()];
   }
 
   /** Per classifier, each iteration's delta and L1 norm, and the weights after iterations 1 and 2 and at the end. */

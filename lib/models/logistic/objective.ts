@@ -1,6 +1,7 @@
 import type { Point } from "../../math/solvers/problem.ts";
 import { addScaled, rowOf, sum } from "../../math/vectors.ts";
 import { lowerBlocks } from "../../passes/hessian.ts";
+import type { ModelQuestion } from "../../passes/lines.ts";
 import type { Outputs } from "../../passes/panels/gradient.ts";
 import { encodedProducts } from "../../passes/products.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
@@ -8,32 +9,50 @@ import type { Encoding } from "../../recipe/encoding.ts";
 import { RidgePenalty } from "./penalty.ts";
 import { Unknowns } from "./unknowns.ts";
 
+/** A linear map from the unknowns of each class to its weights. */
+export interface Basis {
+  /** The unknowns of one class, with the bias last. */
+  readonly size: number;
+  weightsOf(unknowns: Float64Array): Float64Array;
+  /** The gradient of the unknowns, from that of the weights. */
+  alongShapes(gradient: Float64Array): Float64Array;
+}
+
 /** What the optimum minimises: the log-loss, summed over the rows, plus the penalty. */
 export class Objective {
   readonly encoding: Encoding;
   readonly unknowns: Unknowns;
   readonly penalty: RidgePenalty;
-  readonly #outputs: Outputs;
+  readonly outputs: Outputs;
+  readonly #basis: Basis | undefined;
 
-  constructor(encoding: Encoding, present: readonly number[], l2: number) {
+  /** Without a basis, the unknowns are the weights. */
+  constructor(encoding: Encoding, present: readonly number[], l2: number | Float64Array, basis?: Basis) {
     this.encoding = encoding;
-    this.unknowns = new Unknowns(present, encoding.width + 1);
+    this.unknowns = new Unknowns(present, basis?.size ?? encoding.width + 1);
     this.penalty = new RidgePenalty(l2, this.unknowns);
-    this.#outputs = present.length === 2
+    this.outputs = present.length === 2
       ? { link: "sigmoid", classes: present.slice(1) }
       : { link: "softmax", classes: present };
+    this.#basis = basis;
+  }
+
+  /** The model that `x` stands for, as a pass takes it. */
+  modelAt(x: Float64Array): ModelQuestion {
+    const { outputs } = this;
+    const own = outputs.link === "sigmoid" ? x : this.unknowns.withBaseline(x);
+    return { recipe: this.encoding.recipe, outputs, weights: this.#basis?.weightsOf(own) ?? own };
   }
 
   /** The log-loss is minus the log-likelihood. One pass. */
   *at(x: Float64Array): Fit<Point> {
-    const outputs = this.#outputs;
-    const weights = outputs.link === "sigmoid" ? x : this.unknowns.withBaseline(x);
-    const likelihood = yield* ask("likelihood", { recipe: this.encoding.recipe, outputs, weights });
+    const likelihood = yield* ask("likelihood", this.modelAt(x));
+    const gradient = this.#basis?.alongShapes(likelihood.gradient) ?? likelihood.gradient;
     const penalty = this.penalty.at(x);
     return {
       x,
       value: penalty.value - sum(likelihood.logLikelihoods),
-      gradient: addScaled(penalty.gradient, -1, likelihood.gradient.subarray(weights.length - x.length)),
+      gradient: addScaled(penalty.gradient, -1, gradient.subarray(gradient.length - x.length)),
     };
   }
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { is } from "../../core/options.ts";
-import { COUNT, indexBelow, numbers, type Schema } from "../../core/stored.ts";
+import { is, type Rule } from "../../core/options.ts";
+import { COUNT, indexBelow, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
 import { linearScore } from "../../predict/linear.ts";
 import type { Link } from "../../predict/predictor.ts";
 import type { Additive } from "../../predict/terms.ts";
@@ -28,9 +28,11 @@ export interface LogisticParameters {
   readonly link: Link;
   /** Any class that is not here has weights of 0, and so is the baseline. */
   readonly runs: readonly WeightRun[];
+  /** With `l2: "auto"`, the penalty that was found. */
+  readonly learntL2?: number;
 }
 
-function schema({ recipe, width }: Encoding): Schema<LogisticParameters> {
+export function logisticMembers({ recipe, width }: Encoding): { link: Schema<Link>; runs: Schema<WeightRun[]> } {
   const run = v.strictObject({
     class: indexBelow(recipe.classes.length),
     weights: numbers(width + 1),
@@ -38,7 +40,7 @@ function schema({ recipe, width }: Encoding): Schema<LogisticParameters> {
     stop: v.picklist(STOPS),
     standardErrors: v.optional(numbers(width + 1, 0)),
   });
-  return v.strictObject({ link: v.picklist(["softmax", "one against all"]), runs: v.pipe(v.array(run), v.nonEmpty()) });
+  return { link: v.picklist(["softmax", "one against all"]), runs: v.pipe(v.array(run), v.nonEmpty()) };
 }
 
 /** score(k) = w_k . x + b_k */
@@ -49,12 +51,17 @@ function scoreFunction({ recipe, parameters }: Fitted<LogisticParameters>, encod
   return linearScore(encoding, weights);
 }
 
+const A_PENALTY: Rule = {
+  expected: `${is.nonNegative.expected}, or "auto"`,
+  schema: v.union([is.nonNegative.schema, v.literal("auto")]),
+};
+
 export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {
   command: "lr",
   title: "Logistic regression",
-  rules: { eta: is.positive, maxIterations: is.count, tolerance: is.nonNegative, l2: is.nonNegative },
+  rules: { eta: is.positive, maxIterations: is.count, tolerance: is.nonNegative, l2: A_PENALTY },
   argument: "eta",
-  schema,
+  schema: (encoding) => v.strictObject({ ...logisticMembers(encoding), learntL2: v.optional(NOT_NEGATIVE) }),
   scoreFunction,
   link: ({ link }) => link,
 };

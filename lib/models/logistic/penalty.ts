@@ -6,22 +6,29 @@ import type { Unknowns } from "./unknowns.ts";
  * the same differences, and it is of the set with the least penalty: the one that sums to 0 over the classes.
  */
 export class RidgePenalty {
-  readonly l2: number;
+  /** One for all the weights, or one for each of a block. */
+  readonly #strengths: number | Float64Array;
   readonly #unknowns: Unknowns;
 
-  constructor(l2: number, unknowns: Unknowns) {
-    this.l2 = l2;
+  constructor(strengths: number | Float64Array, unknowns: Unknowns) {
+    this.#strengths = strengths;
     this.#unknowns = unknowns;
+  }
+
+  /** NaN if the weights differ in it. */
+  get l2(): number {
+    return typeof this.#strengths === "number" ? this.#strengths : NaN;
   }
 
   at(x: Float64Array): { value: number; gradient: Float64Array } {
     const { size, blocks } = this.#unknowns;
     const weights = blocks === 1 ? x.slice() : this.#unknowns.centred(x);
     for (let bias = size - 1; bias < weights.length; bias += size) weights[bias] = 0;
-    return {
-      value: this.l2 / 2 * dot(weights, weights),
-      gradient: scaled(weights.subarray(weights.length - x.length), this.l2),
-    };
+    const strengths = this.#strengths;
+    const pulls = typeof strengths === "number"
+      ? scaled(weights, strengths)
+      : weights.map((weight, at) => weight * strengths[at % size]);
+    return { value: dot(weights, pulls) / 2, gradient: pulls.subarray(weights.length - x.length) };
   }
 
   /** The second derivative between the same weight in blocks `a` and `b`. */

@@ -12,13 +12,15 @@ import type { Fitted, ModelOptions } from "../contract/kind.ts";
 import type { TestedRows } from "../contract/tested_rows.ts";
 import { bayesPage, bayesQuantities } from "./debug.ts";
 import { fitNaiveBayes } from "./fit.ts";
-import { NAIVE_BAYES_KIND, type NaiveBayesParameters } from "./parameters.ts";
-import { countTable, gaussianTable, likelihoodTable, tellingWordTable } from "./tables.ts";
+import { type Density, NAIVE_BAYES_KIND, type NaiveBayesParameters } from "./parameters.ts";
+import { countTable, gaussianTable, kernelTable, likelihoodTable, tellingWordTable } from "./tables.ts";
 
 /** Options of {@linkcode NaiveBayes}. */
 export interface NaiveBayesOptions extends ModelOptions {
   /** What is added to every count: 1 (Laplace) by default, 0 for maximum likelihood. */
   alpha?: number;
+  /** "gaussian" by default. "kernel" suits numbers that are not bell-shaped. */
+  density?: Density;
 }
 
 /**
@@ -45,7 +47,7 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions, Fitted<NaiveBayesP
 
   /** @internal */
   protected estimate(_reporter: Reporter, earlier?: Fitted<NaiveBayesParameters>): Fit<Fitted<NaiveBayesParameters>> {
-    return fitNaiveBayes(this.alpha, earlier);
+    return fitNaiveBayes(this.alpha, this.options.density ?? "gaussian", earlier);
   }
 
   /** Learns from more rows, as if trained on all of them at once. The labels and classes stay those of the first rows. */
@@ -79,19 +81,26 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions, Fitted<NaiveBayesP
     const has = (form: string): boolean => this.recipe.steps.some((step) => step.form === form);
     return [
       ...(has("bag") ? this.tellingWords(5) : this.counts()).view(),
-      ...has("numbers") ? this.gaussians().view() : [],
+      ...has("numbers") ? this.#numberBlocks() : [],
     ];
+  }
+
+  #numberBlocks(): Block[] {
+    const text = "Numbers have kernel densities, which plot.densities and plot.effects draw.";
+    return this.fitted.parameters.kernels ? [{ text }] : this.gaussians().view();
   }
 
   /** Every count and Gaussian. */
   override debugView(): Block[] {
-    return [this.counts(), this.gaussians()].flatMap((table) => table.length ? table.view(Infinity) : []);
+    const ofNumbers = this.fitted.parameters.kernels ? kernelTable(this.fitted) : this.gaussians();
+    return [this.counts(), ofNumbers].flatMap((table) => table.length ? table.view(Infinity) : []);
   }
 
   /** @internal */
   protected override debugging(tested?: TestedRows): Debugging {
     const { fitted } = this;
     const usual = super.debugging(tested);
+    if (fitted.parameters.kernels) return usual; // The lab has none, and so nor has its trace.
     return {
       ...usual,
       quantities: () => ({ ...usual.quantities(), ...bayesQuantities(fitted, tested) }),

@@ -1,14 +1,31 @@
 import * as v from "valibot";
-import { is } from "../../core/options.ts";
+import { is, oneOf } from "../../core/options.ts";
 import { inTurn, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
+import { grown } from "../../data/columns.ts";
 import type { Additive, Term } from "../../predict/terms.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import { valuesOf } from "../../recipe/recipe.ts";
 import { talliesSchema } from "../../recipe/schema.ts";
 import type { NumbersStep, RecipeStep } from "../../recipe/step.ts";
+import type { GridStep } from "../../recipe/steps/grid.ts";
 import type { FeatureTally } from "../../recipe/tally.ts";
 import type { Fitted, ModelKind } from "../contract/kind.ts";
 import { countTerm, type Gaussians, gaussianTerm, priors } from "./estimates.ts";
+
+/** How a number's likelihood is estimated. */
+export type Density = "gaussian" | "kernel";
+
+/** A number's kernel density. Each array has a line for each knot, with a cell per class. */
+export interface Kernel {
+  /** With one more line, for missing. */
+  readonly counts: Float64Array;
+  /** P(knot | class) */
+  readonly chances: Float64Array;
+}
+
+export function isVarying(step: RecipeStep): step is NumbersStep {
+  return step.form === "numbers" && step.scale > 0;
+}
 
 /** @internal */
 export interface NaiveBayesParameters {
@@ -18,6 +35,8 @@ export interface NaiveBayesParameters {
   readonly tallies: readonly FeatureTally[];
   /** For each step: its Gaussians, or null unless it is a number that varies. */
   readonly gaussians: readonly (Gaussians | null)[];
+  /** With kernel densities, one for each of the recipe's grids. They take the place of those Gaussians. */
+  readonly kernels?: readonly Kernel[];
 }
 
 /** score(k) = ln P(k) + the sum over features of ln P(x | k). A missing cell and a constant feature add 0. */
@@ -30,24 +49,31 @@ function logScore({ recipe, classWeights, parameters }: Fitted<NaiveBayesParamet
     const own = gaussians[j];
     return own ? gaussianTerm(own, step as NumbersStep) : { kind: "slope", slopes: new Float64Array(K) };
   });
+  recipe.grids?.forEach(({ axes: [{ source }], means }, i) => {
+    terms[source] = { kind: "grid", table: grown(parameters.kernels![i].chances.map(Math.log), means.length * K) };
+  });
   return { shape: "additive", start: priors(classWeights, alpha).map(Math.log), terms, startsFrom: "prior" };
 }
 
 function schema({ recipe }: Encoding): Schema<NaiveBayesParameters> {
   const K = recipe.classes.length;
   const gaussians = v.strictObject({ means: numbers(K), deviations: numbers(K, Number.MIN_VALUE) });
-  const varying = (step: RecipeStep): boolean => step.form === "numbers" && step.scale > 0;
+  const kernelOf = ({ axes, means: { length } }: GridStep): Schema<Kernel> =>
+    axes.length === 1 && "knots" in axes[0]
+      ? v.strictObject({ counts: numbers(length * K, 0), chances: numbers((length - 1) * K, Number.MIN_VALUE) })
+      : v.never("Expected a grid of one number");
   return v.strictObject({
     alpha: NOT_NEGATIVE,
     tallies: talliesSchema(recipe),
-    gaussians: inTurn<Gaussians | null>(recipe.steps.map((step) => varying(step) ? gaussians : v.null())),
+    gaussians: inTurn<Gaussians | null>(recipe.steps.map((step) => isVarying(step) ? gaussians : v.null())),
+    kernels: recipe.grids ? inTurn(recipe.grids.map(kernelOf)) : v.optional(v.never()),
   });
 }
 
 export const NAIVE_BAYES_KIND: ModelKind<NaiveBayesParameters> = {
   command: "nb",
   title: "Naive Bayes",
-  rules: { alpha: is.nonNegative },
+  rules: { alpha: is.nonNegative, density: oneOf("gaussian", "kernel") },
   rawCounts: true,
   schema,
   scoreFunction: logScore,

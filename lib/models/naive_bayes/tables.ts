@@ -4,6 +4,7 @@ import { Table } from "../../data/table.ts";
 import { columnOf, greatest, rowOf, rowSums, sum } from "../../math/vectors.ts";
 import { valuesOf } from "../../recipe/recipe.ts";
 import type { BagStep } from "../../recipe/step.ts";
+import { lineValues } from "../../recipe/steps/grid.ts";
 import { type BagTally, type CodesTally, presentClasses } from "../../recipe/tally.ts";
 import { shownMean, unitNotes, unitOf } from "../../recipe/units.ts";
 import type { Fitted } from "../contract/kind.ts";
@@ -60,6 +61,16 @@ export function gaussianTable({ recipe, parameters }: Model): Table {
   });
   const header = ["feature", "class", "rows", "mean", "deviation", "variance"];
   return Table.fromRows(header, rows, { title: "Gaussians", notes: unitNotes(recipe) });
+}
+
+export function kernelTable({ recipe: { steps, grids = [], classes }, parameters: { kernels = [] } }: Model): Table {
+  const rows = grids.flatMap(({ name, axes: [axis] }, i) =>
+    lineValues(axis, steps[axis.source]).slice(0, -1).map((
+      knot,
+      line,
+    ) => [name, knot, ...rowOf(kernels[i].chances, line, classes.length)])
+  );
+  return Table.fromRows(["feature", "knot", ...classes], rows, { title: "P(knot | class)" });
 }
 
 /**

@@ -8,6 +8,7 @@ import { addTermGradient } from "../../predict/linear.ts";
 import type { Additive, LookupTerm } from "../../predict/terms.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
+import type { GridTables } from "./grid_terms.ts";
 import { CodeTables } from "./joint_codes.ts";
 import type { Panel } from "./panels.ts";
 import { Scorer } from "./scorer.ts";
@@ -47,6 +48,7 @@ class LoadedBatch {
   readonly #space: Workspace;
   readonly #scorer: Scorer;
   readonly #byCode: CodeTables;
+  readonly #byLine: GridTables;
   readonly #at: Record<"bySlope" | "residualSums" | "ones" | "spare", Address>;
 
   constructor(
@@ -57,17 +59,18 @@ class LoadedBatch {
     score: Additive,
     keep: boolean,
   ) {
-    const { steps, classes } = encoding.recipe;
+    const { classes } = encoding.recipe;
     const count = outputs.classes.length;
     const targets = targetsOf(outputs, batch, classes.length);
     const extras = batch.weights ? [targets, batch.weights] : [targets];
-    const scorer = new Scorer(space, steps, batch, score, { extras, keep });
+    const scorer = new Scorer(space, encoding, batch, score, { extras, keep });
     this.batch = batch;
     this.encoding = encoding;
     this.outputs = outputs;
     this.#space = space;
     this.#scorer = scorer;
     this.#byCode = new CodeTables(space, scorer.joints, count);
+    this.#byLine = scorer.newGridTables();
     this.#at = {
       bySlope: space.reserve(8 * scorer.paths.slopes.length * count),
       residualSums: space.reserve(8 * count),
@@ -124,7 +127,7 @@ class LoadedBatch {
 
   /** gradient[j] += the sum over rows of (y - p) x[j] */
   addTo({ logLikelihoods, gradient }: Likelihood, score: Additive, reporter: Reporter): void {
-    const { paths: { slopes, lookups, sparse }, panels: { pitch }, lookupCells } = this.#scorer;
+    const { paths: { slopes, lookups, grids, sparse }, panels: { pitch }, lookupCells } = this.#scorer;
     const { spans, width } = this.encoding;
     const count = this.outputs.classes.length;
     const bySlope = this.#space.doubles(this.#at.bySlope, slopes.length * count).fill(0);
@@ -139,6 +142,7 @@ class LoadedBatch {
         for (let i = 0; i < rows; i++) rowResiduals[(first + i) * count + k] = residuals[k * pitch + i];
       }
       this.#sumResiduals(panel);
+      if (grids.length > 0) this.#byLine.addByLine(panel, residuals);
     });
 
     const add = (j: number, ofTerm: Float64Array): void => addTermGradient(gradient, width + 1, spans[j], ofTerm);
@@ -150,7 +154,10 @@ class LoadedBatch {
       add(j, byCode.subarray(next, next + cells));
       next += cells;
     }
-    for (const j of sparse) add(j, sparseGradient(spans[j].step, this.batch.inputs[j], rowResiduals, residualSums));
+    grids.forEach((j, i) => add(j, this.#byLine.drain(i)));
+    for (const j of sparse) {
+      add(j, sparseGradient(this.encoding.recipe.steps[j], this.batch.inputs[j], rowResiduals, residualSums));
+    }
     residualSums.forEach((total, k) => gradient[k * (width + 1) + width] += total);
   }
 }
@@ -163,7 +170,8 @@ export class GradientCache {
 
   load(batch: TrainingBatch, encoding: Encoding, outputs: Outputs, score: Additive, isOneOfMany: boolean): LoadedBatch {
     const last = this.#loaded;
-    const isSame = last?.batch === batch && last.outputs === outputs && last.encoding.recipe === encoding.recipe;
+    const isSame = last?.batch === batch && JSON.stringify(last.outputs) === JSON.stringify(outputs) &&
+      last.encoding.recipe === encoding.recipe;
     this.#uses = isSame ? this.#uses + 1 : 0;
     const keepsAtOnce = isOneOfMany || batch.rows * batch.inputs.length < SMALL_BATCH_CELLS;
     const startsKeeping = this.#uses === (keepsAtOnce ? 0 : KEEP_AFTER_PASSES);

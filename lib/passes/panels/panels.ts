@@ -5,6 +5,8 @@ import { type Codes, type Column, firstEntry, isSparse, type SparseColumn } from
 import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { padded } from "../../math/matrices.ts";
+import type { CodesStep, RecipeStep } from "../../recipe/step.ts";
+import { type GridAxis, linesByCode } from "../../recipe/steps/grid.ts";
 
 /** A number becomes (x - center) * scale, and a missing one `gap`. The name is for errors. */
 export interface Scaling {
@@ -14,10 +16,12 @@ export interface Scaling {
   readonly gap: number;
 }
 
-/** A column of numbers. Without a scaling, the kernels see it as it is. */
+/** A column of numbers. Without a scaling or an axis, the kernels see it as it is. */
 export interface NumberInput {
   readonly column: Column;
   readonly scaling?: Scaling;
+  /** Turns the cells into positions on an axis. */
+  readonly located?: { readonly axis: GridAxis; readonly source: RecipeStep };
 }
 
 /** Some rows in the kernels' memory. Numeric columns are zero from `rows` up to `padded`. */
@@ -64,12 +68,15 @@ export class Panels {
   readonly #address: Address;
   /** The bytes from one panel to the next if all are kept; 0 if they take turns in one place. */
   readonly #step: number;
+  /** For each column that is located among knots, where those are. */
+  readonly #knots: readonly Address[];
   #isLoaded = false;
 
   /** With `keep`, panels are made once, for a caller that goes over them many times. */
   constructor(space: Workspace, numbers: readonly NumberInput[], codes: readonly Codes[], rows: number, keep = false) {
     this.#space = space;
     this.#numbers = numbers;
+    this.#knots = numbers.map(({ located }) => located && "knots" in located.axis ? space.put(located.axis.knots) : 0);
     this.#codes = codes;
     this.#rows = rows;
     this.codeSize = codes.some((column) => column instanceof Uint32Array) ? 4 : 1;
@@ -110,7 +117,7 @@ export class Panels {
     const { first, rows, padded, numbers } = panel;
     const { kernels } = this.#space;
     const cells = this.#space.doubles(numbers, this.#numbers.length * this.pitch);
-    this.#numbers.forEach(({ column, scaling }, j) => {
+    this.#numbers.forEach(({ column, scaling, located }, j) => {
       const at = j * this.pitch;
       if (isSparse(column)) copySparse(cells, at, column, panel);
       else cells.set((column as Float64Array).subarray(first, first + rows), at);
@@ -118,8 +125,20 @@ export class Panels {
         const hasInfinity = kernels.standardise(numbers + 8 * at, padded, scaling.center, scaling.scale, scaling.gap);
         if (hasInfinity) throw infiniteValue(scaling.name);
       }
+      if (located) this.#locate(located, cells.subarray(at, at + rows), this.#knots[j]);
       if (rows < padded) cells.fill(0, at + rows, at + padded);
     });
+  }
+
+  #locate({ axis, source }: NumberInput["located"] & object, cells: Float64Array, knots: Address): void {
+    if ("knots" in axis) {
+      if (this.#space.kernels.locate(cells.byteOffset, cells.length, knots, axis.knots.length)) {
+        throw infiniteValue(source.name);
+      }
+      return;
+    }
+    const lines = linesByCode(axis, source as CodesStep);
+    for (let i = 0; i < cells.length; i++) cells[i] = lines[Number.isNaN(cells[i]) ? lines.length - 1 : cells[i] | 0];
   }
 
   #loadCodes({ first, rows, codes }: Panel): void {

@@ -4,9 +4,12 @@ import { type Column, dense, isSparse } from "../../data/columns.ts";
 import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
-import type { Additive, GaussianTerm, LookupTerm, SlopeTerm } from "../../predict/terms.ts";
+import type { Additive, GaussianTerm, GridTerm, LookupTerm, SlopeTerm } from "../../predict/terms.ts";
 import { type Batch, isBag } from "../../recipe/batch.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "../../recipe/step.ts";
+import type { GridStep } from "../../recipe/steps/grid.ts";
+import { axisColumns, GridTables } from "./grid_terms.ts";
 import { CodeTables, joinCodes, type Joint } from "./joint_codes.ts";
 import { type NumberInput, type Panel, Panels } from "./panels.ts";
 import { addSparseTerm, suitsSparse } from "./sparse_terms.ts";
@@ -19,15 +22,17 @@ export interface Paths {
   readonly slopes: number[];
   readonly gaussians: number[];
   readonly lookups: number[];
+  readonly grids: number[];
   /** Bags and thin columns, of which only the stored cells are visited. */
   readonly sparse: number[];
 }
 
 function choosePaths({ start, terms }: Additive, steps: readonly RecipeStep[], { inputs }: Batch): Paths {
-  const paths: Paths = { slopes: [], gaussians: [], lookups: [], sparse: [] };
+  const paths: Paths = { slopes: [], gaussians: [], lookups: [], grids: [], sparse: [] };
   terms.forEach((term, j) => {
     const input = inputs[j];
-    if (isBag(input) || (isSparse(input) && suitsSparse(term, steps[j], start.length))) paths.sparse.push(j);
+    if (term.kind === "grid") paths.grids.push(j);
+    else if (isBag(input) || (isSparse(input) && suitsSparse(term, steps[j], start.length))) paths.sparse.push(j);
     else if (term.kind === "lookup") paths.lookups.push(j);
     else if (term.kind === "slope") paths.slopes.push(j);
     else paths.gaussians.push(j);
@@ -51,6 +56,9 @@ export class Scorer {
   readonly scores: Address;
   /** The cells in the tables of all lookup terms together. */
   readonly lookupCells: number;
+  /** Empty tables for its grids. */
+  readonly newGridTables: () => GridTables;
+  readonly #grids: GridTables;
   readonly #space: Workspace;
   readonly #steps: readonly RecipeStep[];
   readonly #batch: Batch;
@@ -60,12 +68,13 @@ export class Scorer {
 
   constructor(
     space: Workspace,
-    steps: readonly RecipeStep[],
+    encoding: Encoding,
     batch: Batch,
     score: Additive,
     options: ScorerOptions = {},
   ) {
     const { extras = [], keep } = options;
+    const { steps } = encoding.recipe;
     const outputs = score.start.length;
     const paths = choosePaths(score, steps, batch);
     const numberInput = (j: number, gap: number): NumberInput => {
@@ -77,6 +86,9 @@ export class Scorer {
       ...paths.gaussians.map((j) => numberInput(j, NaN)),
       ...extras.map((column) => ({ column })),
     ];
+    const grids = paths.grids.map((j) => encoding.steps[j] as GridStep);
+    const axes = axisColumns(grids, steps, batch);
+    const axisPlaces = axes.places.map((places) => places.map((place) => numbers.length + place));
     const codes = paths.lookups.map((j) => {
       const labels = (steps[j] as CodesStep).labels.length;
       return { count: labels + 1, column: dense(batch.inputs[j] as Column, batch.rows, labels) };
@@ -87,7 +99,15 @@ export class Scorer {
     this.paths = paths;
     this.joints = joinCodes(codes, batch.rows / ROWS_PER_COMBINATION);
     this.lookupCells = sum(codes.map(({ count }) => count)) * outputs;
-    this.panels = new Panels(space, numbers, this.joints.map(({ column }) => column), batch.rows, keep);
+    this.panels = new Panels(
+      space,
+      [...numbers, ...axes.columns],
+      this.joints.map(({ column }) => column),
+      batch.rows,
+      keep,
+    );
+    this.newGridTables = () => new GridTables(space, grids, axisPlaces, this.panels, outputs);
+    this.#grids = this.newGridTables();
     this.#tables = new CodeTables(space, this.joints, outputs);
     this.#slopes = space.reserve(8 * paths.slopes.length * outputs);
     this.#gaussians = space.reserve(8 * paths.gaussians.length * outputs * 3);
@@ -105,6 +125,7 @@ export class Scorer {
       next += table.length;
     }
     this.#tables.write(lines);
+    this.paths.grids.forEach((j, i) => this.#grids.write(i, (terms[j] as GridTerm).table));
 
     const slopes = this.#space.doubles(this.#slopes, this.paths.slopes.length * outputs);
     this.paths.slopes.forEach((j, i) => slopes.set((terms[j] as SlopeTerm).slopes, i * outputs));
@@ -151,6 +172,7 @@ export class Scorer {
       if (this.joints.length > 0) {
         kernels.addLookups(this.scores, lanes, codes, tables, this.joints.length, rows, stride, codeSize);
       }
+      if (this.paths.grids.length > 0) this.#grids.addScores(panel, scores);
       visit(panel, scores);
     });
   }

@@ -39,7 +39,7 @@ export function kernelScoring(reporter: Reporter): Scoring {
     }
     for (const { first, block } of scoringBlocks(batch, score.start.length)) {
       Workspace.borrow((space) => {
-        const scorer = new Scorer(space, encoding.recipe.steps, block, score);
+        const scorer = new Scorer(space, encoding, block, score);
         const { pitch } = scorer.panels;
         scorer.run(
           score,

@@ -12,7 +12,7 @@ function copyLine(target: Float64Array, to: number, source: Float64Array, from: 
 }
 
 /** The first `outputs` cells of every line, between arrays whose lines may differ in length. */
-function copyLines(
+export function copyLines(
   target: Float64Array,
   targetPitch: number,
   source: Float64Array,

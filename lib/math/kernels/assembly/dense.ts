@@ -269,3 +269,16 @@ export function cholesky(matrix: usize, size: usize, from: usize, to: usize, tol
     }
   }
 }
+
+/** Row j of `out` becomes column j of the factor's inverse, for j from `from` to `to`. It must start as zeros. */
+export function invertFactor(out: usize, factor: usize, size: usize, from: usize, to: usize): void {
+  for (let i = from; i < size; i++) {
+    const row = factor + i * size * 8;
+    const pivot = load<f64>(row + i * 8);
+    if (pivot == 0) continue;
+    for (let j = from; j < to && j <= i; j++) {
+      const x = out + (j * size + j) * 8;
+      store<f64>(x + (i - j) * 8, ((i == j ? 1.0 : 0.0) - dot(row + j * 8, x, i - j)) / pivot);
+    }
+  }
+}

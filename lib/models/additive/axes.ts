@@ -1,0 +1,97 @@
+import { type Column, dense } from "../../data/columns.ts";
+import type { Moments } from "../../math/moments.ts";
+import { greatest, rowSums, sum } from "../../math/vectors.ts";
+import type { TrainingBatch } from "../../recipe/batch.ts";
+import { quantileKnots, type Spread, spreadOf } from "../../recipe/knots.ts";
+import type { Tally } from "../../recipe/recipe.ts";
+import type { GridAxis } from "../../recipe/steps/grid.ts";
+import { classMoments, type FeatureTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
+import type { Study } from "../evidence/study.ts";
+
+// Which features get a grid, and how fine.
+
+/** Of a wider table, the other features are plain columns, as in logistic regression. */
+const MOST_CURVES = 150;
+const KNOTS = { least: 4, most: 32, perRootOfRows: 0.4 };
+/** Knots are fewer where classes times all knots cubed would pass this, which is the time that their curvature takes. */
+const AFFORDABLE = 3e7;
+const PAIR_KNOTS = { least: 4, most: 6, perFourthRoot: 0.8 };
+const PAIR_LABELS = 7;
+
+/** The share of a feature's variation that lies between the classes. */
+function separation(tally: FeatureTally, classWeights: Float64Array): number {
+  if (tally.form === "numbers") {
+    const all = overallMoments(tally);
+    const between = (own: Moments): number =>
+      ((own.mean - all.mean) / all.deviation) ** 2 + (own.deviation / all.deviation - 1) ** 2;
+    return sum(classMoments(tally).map((own) => own.weight > 0 ? own.weight * between(own) : 0)) / sum(classWeights) ||
+      0;
+  }
+  const K = classWeights.length;
+  const total = sum(classWeights);
+  const lineWeights = rowSums(tally.counts, K);
+  const chiSquare = tally.counts.map((count, at) => {
+    const expected = lineWeights[Math.floor(at / K)] * classWeights[at % K] / total;
+    return expected > 0 ? (count - expected) ** 2 / expected : 0;
+  });
+  return (sum(chiSquare) - (lineWeights.length - 1) * (K - 1)) / total;
+}
+
+/** Chooses axes from the tally of all rows and the values of the studied ones. */
+export class AxisChooser {
+  /** The steps that get a grid, from the one that says most by itself. */
+  readonly features: readonly number[];
+  readonly #tally: Tally;
+  readonly #spreads = new Map<number, Spread>();
+  readonly #rows: TrainingBatch;
+  readonly #knots: number;
+  readonly #pairKnots: number;
+
+  constructor(tally: Tally, { rows }: Study) {
+    const { features, classWeights } = tally;
+    this.#tally = tally;
+    this.#rows = rows;
+    const strengths = features.map((own) => own.form === "bag" ? -Infinity : separation(own, classWeights));
+    const ranked = greatest(strengths, strengths.length).filter((j) => features[j].form !== "bag");
+    this.features = ranked.slice(0, MOST_CURVES).filter((j) =>
+      features[j].form === "codes" || this.#spreadOf(j).values.length > 0
+    );
+    const curves =
+      this.features.filter((j) => features[j].form === "numbers" && this.#spreadOf(j).values.length > 2).length;
+    const outputs = presentClasses(tally).length === 2 ? 1 : presentClasses(tally).length;
+    const weight = rows.weights ? sum(rows.weights) : rows.rows;
+    const within = (wanted: number, { least, most }: { least: number; most: number }): number =>
+      Math.max(least, Math.min(most, Math.round(wanted)));
+    this.#knots = within(
+      Math.min(KNOTS.perRootOfRows * Math.sqrt(weight), Math.cbrt(AFFORDABLE / outputs) / curves),
+      KNOTS,
+    );
+    this.#pairKnots = within(PAIR_KNOTS.perFourthRoot * (weight / outputs) ** 0.25, PAIR_KNOTS);
+  }
+
+  #spreadOf(j: number): Spread {
+    const { inputs, rows, weights } = this.#rows;
+    if (!this.#spreads.has(j)) this.#spreads.set(j, spreadOf(dense(inputs[j] as Column, rows), weights));
+    return this.#spreads.get(j)!;
+  }
+
+  #axis(source: number, knots: number, labels: number): GridAxis {
+    const own = this.#tally.features[source];
+    if (own.form === "numbers") {
+      const spread = this.#spreadOf(source);
+      return { source, knots: spread.values.length > 0 ? quantileKnots(spread, knots) : Float64Array.of(0) };
+    }
+    const weights = rowSums(own.counts, this.#tally.classWeights.length).subarray(0, -1);
+    return { source, kept: greatest(weights, labels).filter((code) => weights[code] > 0).sort((a, b) => a - b) };
+  }
+
+  /** For a feature's own curve or labels. */
+  fine(source: number): GridAxis {
+    return this.#axis(source, this.#knots, Infinity);
+  }
+
+  /** For a pair. */
+  coarse(source: number): GridAxis {
+    return this.#axis(source, this.#pairKnots, PAIR_LABELS);
+  }
+}

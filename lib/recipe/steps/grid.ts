@@ -1,0 +1,150 @@
+// A grid is a second stage: it reads what one or two other steps give, and places each row among its lines.
+//
+// A label has a line of its own. A number between two knots is shared between their lines, so weights on the lines
+// make a curve of straight pieces, which is level beyond the outer knots. Each axis has a last line for missing.
+import * as v from "valibot";
+import type { Cell } from "../../core/cell.ts";
+import { infiniteValue } from "../../core/errors.ts";
+import { COUNT, numbers, type Schema } from "../../core/stored.ts";
+import { type Column, storedAt } from "../../data/columns.ts";
+import { firstAtLeast, rowSums, scaled, sum } from "../../math/vectors.ts";
+import type { Input } from "../batch.ts";
+import type { CodesStep, RecipeStep } from "../step.ts";
+
+/** Its lines are the knots, then missing. */
+export interface NumberAxis {
+  /** The place of the step that it reads. */
+  readonly source: number;
+  /** Ascending, in the data's own units. */
+  readonly knots: Float64Array;
+}
+
+/** Its lines are the kept labels, then all the others together, then missing. */
+export interface LabelAxis {
+  readonly source: number;
+  /** Places among the source's labels. */
+  readonly kept: readonly number[];
+}
+
+export type GridAxis = NumberAxis | LabelAxis;
+
+/**
+ * Each line is an encoded column. With one axis it stands in for its source; with two it is a pair, whose lines are
+ * every line of the first axis with every line of the second.
+ * @internal
+ */
+export interface GridStep {
+  readonly form: "grid";
+  readonly name: string;
+  readonly axes: readonly GridAxis[];
+  /** The share of the training rows on each line. */
+  readonly means: Float64Array;
+}
+
+export function lineCount(axis: GridAxis): number {
+  return "knots" in axis ? axis.knots.length + 1 : axis.kept.length + 2;
+}
+
+/** A grid that has yet to count its rows. */
+export function newGrid(steps: readonly RecipeStep[], axes: readonly GridAxis[]): GridStep {
+  const name = axes.map(({ source }) => steps[source].name).join(" × ");
+  return {
+    form: "grid",
+    name,
+    axes,
+    means: new Float64Array(axes.reduce((lines, axis) => lines * lineCount(axis), 1)),
+  };
+}
+
+/** The same grid with its means, from the weight of each class on each line. */
+export function withShares(grid: GridStep, counts: Float64Array): GridStep {
+  const lineWeights = rowSums(counts, counts.length / grid.means.length);
+  return { ...grid, means: scaled(lineWeights, 1 / sum(lineWeights)) };
+}
+
+/** The line of each of the source's codes, missing included. */
+const LINES_BY_CODE = new WeakMap<LabelAxis, Uint32Array>();
+
+export function linesByCode(axis: LabelAxis, { labels }: CodesStep): Uint32Array {
+  if (LINES_BY_CODE.has(axis)) return LINES_BY_CODE.get(axis)!;
+  const { kept } = axis;
+  const lines = new Uint32Array(labels.length + 1).fill(kept.length);
+  kept.forEach((code, line) => lines[code] = line);
+  lines[labels.length] = kept.length + 1;
+  LINES_BY_CODE.set(axis, lines);
+  return lines;
+}
+
+/** Where a cell lies on an axis: 2.25 is three quarters on line 2, and one quarter on line 3. NaN is missing. */
+export function positionOf(axis: GridAxis, source: RecipeStep, cell: number): number {
+  if (Number.isNaN(cell)) return lineCount(axis) - 1;
+  if (!("knots" in axis)) return linesByCode(axis, source as CodesStep)[cell];
+  if (Math.abs(cell) === Infinity) throw infiniteValue(source.name);
+  const { knots } = axis;
+  const above = firstAtLeast(knots, cell);
+  if (above === 0 || above === knots.length) return Math.max(0, above - 1);
+  // In halves, since the gap between two finite numbers may not be finite.
+  const below = knots[above - 1] / 2;
+  return above - 1 + (cell / 2 - below) / (knots[above] / 2 - below);
+}
+
+/** The lines that a row touches and its share of each, given its cell of each axis's source. */
+export function cornersOf(
+  { axes }: GridStep,
+  steps: readonly RecipeStep[],
+  cells: readonly number[],
+): [line: number, share: number][] {
+  let corners: [number, number][] = [[0, 1]];
+  axes.forEach((axis, a) => {
+    const position = positionOf(axis, steps[axis.source], cells[a]);
+    const lower = Math.floor(position);
+    const beyond = position - lower;
+    corners = corners.flatMap(([line, share]): [number, number][] => {
+      const first = line * lineCount(axis) + lower;
+      return beyond > 0 ? [[first, share * (1 - beyond)], [first + 1, share * beyond]] : [[first, share]];
+    });
+  });
+  return corners;
+}
+
+/** One row's cell of each axis's source. */
+export function gridCells({ axes }: GridStep, inputs: readonly Input[], row: number): number[] {
+  return axes.map(({ source }) => storedAt(inputs[source] as Column, row) as number);
+}
+
+/** What each line of an axis stands for. */
+export function lineValues(axis: GridAxis, source: RecipeStep): Cell[] {
+  if ("knots" in axis) {
+    return [...Array.from(axis.knots, (knot) => source.kind === "date" ? new Date(knot) : knot), null];
+  }
+  return [...axis.kept.map((code) => (source as CodesStep).labels[code]), "(other)", null];
+}
+
+function areAscending(knots: Float64Array): boolean {
+  return knots.length > 0 && knots.every((knot, i) => i === 0 || knot / 2 > knots[i - 1] / 2);
+}
+
+export const GRID: Schema<GridStep> = v.strictObject({
+  form: v.literal("grid"),
+  name: v.string(),
+  axes: v.pipe(
+    v.array(v.union([
+      v.strictObject({ source: COUNT, knots: v.pipe(numbers(), v.check(areAscending, "Expected ascending knots")) }),
+      v.strictObject({ source: COUNT, kept: v.array(COUNT) }),
+    ])),
+    v.minLength(1),
+    v.maxLength(2),
+  ),
+  means: numbers(undefined, 0),
+});
+
+/** Whether a stored grid's axes suit the steps that they read, and it has a mean for each line. */
+export function fitsSteps({ axes, means }: GridStep, steps: readonly RecipeStep[]): boolean {
+  const fits = (axis: GridAxis): boolean => {
+    const step = steps[axis.source];
+    return "knots" in axis
+      ? step?.form === "numbers"
+      : step?.form === "codes" && axis.kept.every((code) => code < step.labels.length);
+  };
+  return axes.every(fits) && means.length === axes.reduce((lines, axis) => lines * lineCount(axis), 1);
+}

@@ -23,6 +23,7 @@ export function shortenMiddle(text: string, most: number): string {
 
 /** A setting as it was meant: 1e-7, where a division has left 1.0000000000000001e-7. */
 export function tidy(setting: unknown): string {
+  if (typeof setting === "object") return JSON.stringify(setting).replaceAll('"', "").replace(/[,:]/g, "$& ");
   return String(typeof setting === "number" ? Number(setting.toPrecision(14)) : setting);
 }
 

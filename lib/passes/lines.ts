@@ -63,7 +63,10 @@ export const LINE_COUNTS: Pass<LineQuestion, Float64Array[]> = {
   merge: addEach,
 };
 
-/** For each grid and line: each output's sum of y - p, and then each one's sum of p (1 - p). */
+/**
+ * For each grid and line: each output's sum of y - p, and then each one's variance of that sum. The variance is half the
+ * model's, p (1 - p), and half the observed, (y - p)^2, so that one surprising row cannot seem a strong signal.
+ */
 export const LINE_RESIDUALS: Pass<LineQuestion & ModelQuestion, Float64Array[]> = {
   answer(question, batch, { recipe, reporter }): Float64Array[] {
     const { grids, outputs: { classes } } = question;
@@ -77,7 +80,7 @@ export const LINE_RESIDUALS: Pass<LineQuestion & ModelQuestion, Float64Array[]> 
             const y = block.classes[first + i] === classes[k] ? 1 : 0;
             const weight = block.weights ? block.weights[first + i] : 1;
             amounts[k * pitch + i] = weight * (y - p);
-            amounts[(count + k) * pitch + i] = weight * p * (1 - p);
+            amounts[(count + k) * pitch + i] = weight * (p * (1 - p) + (y - p) ** 2) / 2;
           }
         }
       };

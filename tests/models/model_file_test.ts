@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readdirSync, truncateSync } from "node:fs";
+import { existsSync, readdirSync, truncateSync } from "node:fs";
 import * as fc from "fast-check";
-import { ClasslabError, loadModel } from "classlab";
+import { AdditiveModel, ClasslabError, loadModel, NaiveBayes } from "classlab";
 import { CATALOGUE } from "../../lib/models/catalogue.ts";
 import { checksum } from "../../lib/models/file/model_file.ts";
 import { MODEL_KINDS } from "../../lib/models/file/open.ts";
@@ -89,7 +89,17 @@ function useEveryMethod(model) {
   const rows = mixedRows(6);
   const calls = [
     ...["predictAll", "predictProba", "project", "encode", "update"].map((name) => () => model[name]?.(rows)),
-    ...["counts", "likelihoods", "gaussians", "tellingWords", "weights", "coefficients", "covariance", "debugView"]
+    ...[
+      "counts",
+      "likelihoods",
+      "gaussians",
+      "tellingWords",
+      "weights",
+      "coefficients",
+      "covariance",
+      "debugView",
+      "effects",
+    ]
       .map((name) => () => model[name]?.()),
     () => model.explain(rows[0]),
     () => model,
@@ -103,11 +113,14 @@ function useEveryMethod(model) {
   }
 }
 
-for (const blank of MODELS) {
+for (
+  const blank of [...MODELS, new NaiveBayes({ density: "kernel" }), new AdditiveModel({ pairs: [["size", "colour"]] })]
+) {
   Deno.test(`${blank.name}: an edited file with a fresh checksum is refused, or else is a model that works`, async () => {
     const name = `${blank.kind.command}${blank.options.eta ? "-eta" : ""}`;
-    const version1 = JSON.parse(readText(fixturePath(`version1/three-${name}.json`)));
-    for (const original of [version1, parsedFileOf(blank.untrained().train(mixed()))]) {
+    const earlier = fixturePath(`version1/three-${name}.json`);
+    const version1 = existsSync(earlier) ? [JSON.parse(readText(earlier))] : [];
+    for (const original of [...version1, parsedFileOf(blank.untrained().train(mixed()))]) {
       const edited = fc.asyncProperty(
         fc.constantFrom(...pathsIn(original.model)),
         fc.constantFrom(...EDITS),

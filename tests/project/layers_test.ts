@@ -51,6 +51,6 @@ Deno.test("only the command line prints results or exits, and nothing needs Deno
     if (file.startsWith("cli/")) continue;
     assert.doesNotMatch(code, /console\.log|process\.stdout/, file);
     // That one only finishes what a signal has begun.
-    if (file !== "core/replace.ts") assert.doesNotMatch(code, /process\.exit/, file);
+    if (file !== "core/ending.ts") assert.doesNotMatch(code, /process\.exit/, file);
   }
 });

@@ -15,7 +15,7 @@ const MOST_CURVES = 150;
 const KNOTS = { least: 4, most: 32, perRootOfRows: 0.4 };
 /** Knots are fewer where classes times all knots cubed would pass this, which is the time that their curvature takes. */
 const AFFORDABLE = 3e7;
-const PAIR_KNOTS = { least: 4, most: 6, perFourthRoot: 0.8 };
+const PAIR_KNOTS = { least: 4, most: 8 };
 const PAIR_LABELS = 7;
 
 /** The share of a feature's variation that lies between the classes. */
@@ -66,7 +66,7 @@ export class AxisChooser {
       Math.min(KNOTS.perRootOfRows * Math.sqrt(weight), Math.cbrt(AFFORDABLE / outputs) / curves),
       KNOTS,
     );
-    this.#pairKnots = within(PAIR_KNOTS.perFourthRoot * (weight / outputs) ** 0.25, PAIR_KNOTS);
+    this.#pairKnots = within((weight / outputs ** 2) ** 0.25, PAIR_KNOTS);
   }
 
   #spreadOf(j: number): Spread {

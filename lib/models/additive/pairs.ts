@@ -4,7 +4,7 @@ import { ask, type Fit } from "../../passes/requests.ts";
 import { type GridAxis, type GridStep, lineCount, newGrid } from "../../recipe/steps/grid.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import type { AxisChooser } from "./axes.ts";
-import { axisShares, pairWaves } from "./shapes.ts";
+import { axisShares, waves } from "./shapes.ts";
 
 // Finding the pairs of features that act together, by a score test on what the model has left unexplained.
 
@@ -56,7 +56,7 @@ function scoresOf(grid: GridStep, sums: Float64Array, outputs: number): Scores {
   const pooled = new Float64Array(lines);
   for (let k = 0; k < outputs; k++) addScaled(pooled, 1, rowOf(ofLines, outputs + k, lines));
   const [downs, acrosses] = [0, 1].map((a) =>
-    pairWaves(grid, a, axisShares({ ...grid, means: pooled }, a)).slice(
+    waves(grid.axes[a], axisShares({ ...grid, means: pooled }, a)).slice(
       0,
       "knots" in grid.axes[a] ? TESTED_WAVES : Infinity,
     )

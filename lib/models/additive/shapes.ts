@@ -16,8 +16,6 @@ const START = {
   pair: 0.5,
   words: 1,
 };
-/** A pair has few rows for each line, so its waves fade faster than a curve's. */
-const PAIR_DECAY = 1.5;
 /** A feature with more labels than this has a plain weight for each, since shapes would take their number squared. */
 const MOST_SHAPED_LABELS = 48;
 
@@ -44,17 +42,13 @@ function centred(values: readonly number[], shares: Float64Array): number[] {
  * Cosine waves over the lines. At equal sizes they give every label an independent weight. With the r-th divided by r
  * they give a random walk from knot to knot, which is to say a penalty on the rise of each segment.
  */
-export function waves(axis: GridAxis, shares: Float64Array, decay = 1): number[][] {
+export function waves(axis: GridAxis, shares: Float64Array): number[][] {
   const lines = usedLines(axis, shares);
   return range(Math.max(0, lines - 1)).map((i) => {
     const r = i + 1;
-    const size = "knots" in axis ? r ** -decay : Math.sqrt(2 / lines);
+    const size = "knots" in axis ? 1 / r : Math.sqrt(2 / lines);
     return centred(range(lines).map((line) => size * Math.cos(Math.PI * r * (line + 0.5) / lines)), shares);
   });
-}
-
-export function pairWaves(grid: GridStep, a: number, shares: Float64Array = axisShares(grid, a)): number[][] {
-  return waves(grid.axes[a], shares, PAIR_DECAY);
 }
 
 /** A gap may itself say something. Where training had none, it gets the average. */
@@ -66,9 +60,11 @@ function gapShapes(shares: Float64Array, { missingShare }: RecipeStep): number[]
 function shapesOf(grid: GridStep, steps: readonly RecipeStep[]): Partial<Record<keyof typeof START, number[][]>> {
   const { axes: [axis, second], means } = grid;
   if (second) {
-    const across = pairWaves(grid, 1);
+    const across = waves(second, axisShares(grid, 1));
     return {
-      pair: pairWaves(grid, 0).flatMap((down) => across.map((wave) => down.flatMap((a) => wave.map((b) => a * b)))),
+      pair: waves(axis, axisShares(grid, 0)).flatMap((down) =>
+        across.map((wave) => down.flatMap((a) => wave.map((b) => a * b)))
+      ),
     };
   }
   const source = steps[axis.source];

@@ -3,7 +3,8 @@ import { weighCodes } from "../../data/columns.ts";
 import { bisect } from "../../math/solvers/bisect.ts";
 import { scaled, sum } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
-import { joinBatches, type TrainingBatch } from "../../recipe/batch.ts";
+import type { TrainingBatch } from "../../recipe/batch.ts";
+import { joinBatches } from "../../recipe/join.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import { presentClasses, type Totals } from "../../recipe/tally.ts";
 

@@ -1,0 +1,72 @@
+// The chunks of a sample as one batch.
+import { LIMITS } from "../core/limits.ts";
+import {
+  type Codes,
+  type Column,
+  dense,
+  isSparse,
+  newCodes,
+  SparseBuilder,
+  type SparseColumn,
+} from "../data/columns.ts";
+import { range, sum } from "../math/vectors.ts";
+import type { Bag, Input, TrainingBatch } from "./batch.ts";
+import type { RecipeStep } from "./step.ts";
+
+function joinColumns(parts: readonly Column[], sizes: readonly number[], labels?: number): Column {
+  const whole = labels === undefined ? new Float64Array(sum(sizes)) : newCodes(labels, sum(sizes));
+  let first = 0;
+  parts.forEach((part, i) => {
+    whole.set(dense(part, sizes[i], labels) as Float64Array, first);
+    first += sizes[i];
+  });
+  return whole;
+}
+
+/** Each part's sparse columns, of which the j-th is column `placeOf(part, j)` of `count`. */
+function joinSparse(
+  parts: readonly (readonly SparseColumn[])[],
+  sizes: readonly number[],
+  count: number,
+  placeOf: (part: number, j: number) => number,
+): SparseColumn[] {
+  const builder = new SparseBuilder();
+  let first = 0;
+  parts.forEach((columns, part) => {
+    columns.forEach(({ rows, values, start, end }, j) => {
+      for (let e = start; e < end; e++) builder.add(first + rows[e], placeOf(part, j), values[e]);
+    });
+    first += sizes[part];
+  });
+  return builder.finish(count);
+}
+
+/** The rows of some batches as one. */
+export function joinBatches(batches: readonly TrainingBatch[], steps: readonly RecipeStep[]): TrainingBatch {
+  if (batches.length === 1) return batches[0];
+  const sizes = batches.map(({ rows }) => rows);
+  const inputs = steps.map((step, j): Input => {
+    const parts = batches.map((batch) => batch.inputs[j]);
+    if (step.form === "bag") {
+      const bags = parts as Bag[];
+      const columns = joinSparse(
+        bags.map((bag) => bag.columns),
+        sizes,
+        step.words.length,
+        (part, i) => bags[part].words[i],
+      );
+      return { words: range(columns.length), columns, blankRows: sum(bags.map((bag) => bag.blankRows)) };
+    }
+    if ((parts as Column[]).every(isSparse)) {
+      return joinSparse(parts.map((part) => [part as SparseColumn]), sizes, 1, () => 0)[0];
+    }
+    return joinColumns(parts as Column[], sizes, step.form === "codes" ? step.labels.length : undefined);
+  });
+  const allWeights = batches.map(({ weights, rows }) => weights ?? new Float64Array(rows).fill(1));
+  return {
+    rows: sum(sizes),
+    inputs,
+    weights: batches.some(({ weights }) => weights) ? joinColumns(allWeights, sizes) as Float64Array : undefined,
+    classes: joinColumns(batches.map(({ classes }) => classes), sizes, LIMITS.classes) as Codes,
+  };
+}

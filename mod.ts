@@ -55,6 +55,7 @@ export { crossValidate } from "./lib/evaluate/cross_validation.ts";
 export { evaluate, evaluateStream } from "./lib/evaluate/evaluate.ts";
 export type { Evaluation } from "./lib/evaluate/evaluation.ts";
 export type { FoldOptions } from "./lib/evaluate/folds.ts";
+export { importance, type ImportanceOptions } from "./lib/evaluate/importance.ts";
 export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
 
 export { check, type CheckOptions } from "./lib/check/check.ts";

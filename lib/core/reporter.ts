@@ -8,6 +8,7 @@ export type WarningCode =
   | "doubtful type"
   | "drift"
   | "eta too large"
+  | "leak"
   | "lines passed over"
   | "model left out"
   | "not converged"

@@ -14,7 +14,7 @@ export interface Scorecard {
 }
 
 /** As in scikit-learn, so that one sure and wrong row does not make the mean infinite. */
-const LEAST_LOG_PROBABILITY = Math.log(Number.EPSILON);
+export const LEAST_LOG_PROBABILITY: number = Math.log(Number.EPSILON);
 
 function summedLoss(outcomes: Outcomes): number {
   const { actual, classes, data: { parts: { weights } } } = outcomes;

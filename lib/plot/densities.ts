@@ -4,13 +4,14 @@ import { sentences } from "../core/text.ts";
 import { type Codes, type Column, dense } from "../data/columns.ts";
 import type { Data } from "../data/dataset.ts";
 import { isDataFrame } from "../data/polars.ts";
-import { evenlySpaced, extent, indicesWhere, pick, range, sum } from "../math/vectors.ts";
+import { columnOf, evenlySpaced, extent, indicesWhere, pick, range, sum } from "../math/vectors.ts";
 import { tableFor } from "../models/contract/arguments.ts";
 import type { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import type { Batch, Input } from "../recipe/batch.ts";
 import { kindOf } from "../recipe/recipe.ts";
 import type { Interval, RecipeStep } from "../recipe/step.ts";
+import type { NumberAxis } from "../recipe/steps/grid.ts";
 import { presentClasses } from "../recipe/tally.ts";
 import { unitOf } from "../recipe/units.ts";
 import type { Panel, Trace } from "../view/chart.ts";
@@ -58,6 +59,12 @@ function gaussianCurve(mean: number, deviation: number, points: number): Curve {
   };
 }
 
+/** Each knot's chance is spread over half of the way to each of its neighbours. */
+function kernelCurve(knots: Float64Array, chances: Float64Array): Curve {
+  const widthAt = (i: number): number => ((knots[i + 1] ?? knots[i]) - (knots[i - 1] ?? knots[i])) / 2;
+  return { x: Array.from(knots), y: Array.from(chances, (chance, i) => chance / widthAt(i)) };
+}
+
 /** A function from a class to the histogram of one step's values in it, if it has any. */
 function histogramsOf(
   step: RecipeStep,
@@ -100,12 +107,18 @@ export function densities(model: NaiveBayes, second?: Data | FeatureOptions, thi
     const step = recipe.steps[j];
     const { isTime } = kindOf(step);
     const { means, deviations } = parameters.gaussians[j]!;
+    const place = recipe.grids?.findIndex(({ axes }) => axes[0].source === j) ?? -1;
+    const curveOf = (k: number, points: number): Curve =>
+      place < 0 ? gaussianCurve(means[k], deviations[k], points) : kernelCurve(
+        (recipe.grids![place].axes[0] as NumberAxis).knots,
+        columnOf(parameters.kernels![place].chances, k, recipe.classes.length),
+      );
     const histogramOf = batch && histogramsOf(step, batch.inputs[j], batch, actual!);
     const perUnit = ({ x, y }: Curve): Curve => ({ x, y: y.map((density) => density * unitOf(step)) });
     const backdrop = lines.map(({ k }): Trace => ({
       kind: "faint line",
       name: "every class",
-      ...perUnit(gaussianCurve(means[k], deviations[k], 29)),
+      ...perUnit(curveOf(k, 29)),
     }));
     const marks = lines.flatMap(({ k, name, color, option }): Trace[] => {
       const outline = histogramOf?.(k);
@@ -114,7 +127,7 @@ export function densities(model: NaiveBayes, second?: Data | FeatureOptions, thi
         name,
         color,
         option,
-        ...perUnit(gaussianCurve(means[k], deviations[k], 61)),
+        ...perUnit(curveOf(k, 61)),
       };
       return outline ? [gaussian, { kind: "guide", name, color, option, ...perUnit(outline) }] : [gaussian];
     });
@@ -128,12 +141,12 @@ export function densities(model: NaiveBayes, second?: Data | FeatureOptions, thi
   return new Figure({
     title: "Class-conditional densities",
     subtitle: sentences(
-      "Solid lines are the model's Gaussians.",
+      `Solid lines are the model's ${parameters.kernels ? "kernel densities" : "Gaussians"}.`,
       table && "Dashed lines are the data's histograms.",
       leftOut(chosen.length - features.length, "feature"),
       note,
     ),
-    alt: `A Gaussian for each class, over ${panels.map(({ x }) => x.title).join(", ")}.`,
+    alt: `A density for each class, over ${panels.map(({ x }) => x.title).join(", ")}.`,
     options,
     panels,
   });

@@ -1,6 +1,8 @@
 export { confusion, type ConfusionOptions } from "./confusion.ts";
 export { calibration, type CurveOptions, precisionRecall, roc } from "./curves.ts";
 export { explain, type ExplainOptions } from "./explain.ts";
+export { type EffectOptions, effects } from "./effects.ts";
+export { importance } from "./importance.ts";
 export { learningCurve } from "./learning_curve.ts";
 export { live, type LiveOptions } from "./live.ts";
 export { densities } from "./densities.ts";

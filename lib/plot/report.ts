@@ -42,6 +42,7 @@ export async function reportPage(
     "Results": shown(result) +
       await figures(() => plot.confusion(result), () => plot.roc(curves), () => plot.calibration(curves)),
     "Model": shown(model) + await figures(
+      () => plot.effects(model, data),
       () => plot.likelihoods(model as NaiveBayes),
       () => plot.densities(model as NaiveBayes, data),
       () => plot.weights(model as LogisticRegression),

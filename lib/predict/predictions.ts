@@ -25,6 +25,20 @@ function chooseClasses({ first, rows, pitch, scores }: ScoreBlock, present: Uint
   }
 }
 
+/** Turns scores into log probabilities, in place. A row that is impossible in every class gets the classes' shares. */
+export function logProbabilitiesOf({ link, classWeights }: Predictor, logs: Float64Array): Float64Array {
+  const count = logs.length / classWeights.length;
+  if (link === "one against all") {
+    for (let at = 0; at < logs.length; at++) logs[at] = logSigmoid(logs[at]);
+  }
+  normaliseLogs(logs, count);
+  const total = sum(classWeights);
+  for (let row = 0; row < count; row++) {
+    if (Number.isNaN(logs[row])) classWeights.forEach((weight, k) => logs[k * count + row] = Math.log(weight / total));
+  }
+  return logs;
+}
+
 /**
  * What a model says of some rows. Nothing is kept, so with many classes a caller can ask for a run of rows at a time.
  * Results for each class lie one class after another.
@@ -75,22 +89,8 @@ export class Predictions {
     return all;
   }
 
-  /** A row that is impossible in every class gets the classes' shares of the training rows. */
   logProbabilities(from = 0, to = this.rows): Float64Array {
-    const { link, classWeights } = this.#predictor;
-    const count = to - from;
-    const logs = this.scores(from, to);
-    if (link === "one against all") {
-      for (let at = 0; at < logs.length; at++) logs[at] = logSigmoid(logs[at]);
-    }
-    normaliseLogs(logs, count);
-    const total = sum(classWeights);
-    for (let row = 0; row < count; row++) {
-      if (Number.isNaN(logs[row])) {
-        classWeights.forEach((weight, k) => logs[k * count + row] = Math.log(weight / total));
-      }
-    }
-    return logs;
+    return logProbabilitiesOf(this.#predictor, this.scores(from, to));
   }
 
   probabilities(from = 0, to = this.rows): Float64Array {

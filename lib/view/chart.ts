@@ -28,10 +28,10 @@ export interface Series {
   option?: number;
 }
 
-/** A line, a line with dots, a dashed guide, a line in the background, or points alone. */
+/** A line, a line with dots, a dashed guide, a line in the background, points alone, or short upright ticks. */
 export interface Trace extends Series {
   /** How the points are drawn. */
-  kind: "line" | "dotted line" | "guide" | "faint line" | "points";
+  kind: "line" | "dotted line" | "guide" | "faint line" | "points" | "ticks";
   /** The horizontal positions. */
   x: readonly number[];
   /** The vertical positions. */
@@ -52,12 +52,40 @@ export interface Bars extends Series {
   slider?: { title: string; stops: readonly { label: string; to: readonly number[] }[] };
 }
 
+/** A pale area between two lines. */
+export interface Band extends Series {
+  /** The kind of mark. */
+  kind: "band";
+  /** The horizontal positions. */
+  x: readonly number[];
+  /** The lower line. */
+  low: readonly number[];
+  /** The upper line. */
+  high: readonly number[];
+}
+
+/** Thin horizontal lines on an axis of labels. */
+export interface Whiskers extends Series {
+  /** The kind of mark. */
+  kind: "whiskers";
+  /** Each one's label position. */
+  y: readonly number[];
+  /** Where each starts. */
+  from: readonly number[];
+  /** Where each ends. */
+  to: readonly number[];
+}
+
 /** A shaded table on two axes of labels, indexed [y][x]. */
 export interface Cells {
   /** The kind of mark. */
   kind: "cells";
   /** From 0, lightest, to 1, darkest. */
   shades: readonly (readonly number[])[];
+  /** Whether 0.5 is the lightest instead, with one colour below it and another above. */
+  isSigned?: boolean;
+  /** As of a series. */
+  option?: number;
   /** What is written in each cell. */
   texts: readonly (readonly string[])[];
   /** What hovering shows. */
@@ -89,7 +117,7 @@ export interface Names {
 }
 
 /** Anything drawn in a panel. */
-export type Mark = Trace | Bars | Cells | Regions | Names;
+export type Mark = Trace | Band | Bars | Whiskers | Cells | Regions | Names;
 
 /** One pair of axes. */
 export interface Panel {
@@ -123,7 +151,7 @@ export interface Chart {
 /** Okabe and Ito's colour-blind-safe set, without the yellow that fades on white. */
 const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"];
 export const COLOURS: number = PALETTE.length;
-export const SHADES = ["#f7fbff", "#08306b"];
+export const INK = "#222222";
 export const FONT = "Arial, Helvetica, sans-serif";
 
 export function colorOf(place: number | undefined): string {
@@ -135,9 +163,14 @@ export function styleOf(place: number | undefined): number {
   return Math.floor((place ?? 0) / PALETTE.length) % 4;
 }
 
+/** The colours of evenly spaced shades, from 0 to 1. */
+export function shadesOf({ isSigned }: Cells): string[] {
+  return isSigned ? ["#f0955a", "#f7f7f7", "#5aa9d9"] : ["#f7fbff", "#08306b"];
+}
+
 /** Text that stays legible on a shade. */
-export function inkOn(shade: number): string {
-  return shade > 0.55 ? "#ffffff" : "#222222";
+export function inkOn(shade: number, { isSigned }: Cells): string {
+  return shade > 0.55 && !isSigned ? "#ffffff" : INK;
 }
 
 /** Labels are wrapped, and only beyond this many characters is any of one lost. */

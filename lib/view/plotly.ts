@@ -8,13 +8,14 @@ import {
   type Chart,
   colorOf,
   FONT,
+  INK,
   inkOn,
   labelText,
   legendOf,
   type Mark,
   type Panel,
   panelSize,
-  SHADES,
+  shadesOf,
   styleOf,
   withShortBottomLabels,
 } from "./chart.ts";
@@ -66,7 +67,7 @@ function toTrace(mark: Mark, panel: Panel): PlotlyObject {
       z: mark.shades.map(compact),
       zmin: 0,
       zmax: 1,
-      colorscale: SHADES.map((color, i) => [i, color]),
+      colorscale: shadesOf(mark).map((color, i, all) => [i / (all.length - 1), color]),
       showscale: false,
       xgap: 1,
       ygap: 1,
@@ -85,9 +86,41 @@ function toTrace(mark: Mark, panel: Panel): PlotlyObject {
   const common = {
     name,
     legendgroup: name,
-    ...mark.option !== undefined && { meta: { option: mark.option }, visible: mark.option === 0 },
     ...mark.notes && { hovertext: mark.notes.map(literal), hoverinfo: "text" },
   };
+  if (mark.kind === "band") {
+    const outline = {
+      x: positions([...mark.x, ...mark.x.toReversed()], panel.x),
+      y: compact([...mark.high, ...mark.low.toReversed()]),
+    };
+    return {
+      type: "scatter",
+      mode: "lines",
+      ...outline,
+      fill: "toself",
+      fillcolor: `${color}30`,
+      line: { width: 0 },
+      hoverinfo: "skip",
+    };
+  }
+  if (mark.kind === "whiskers") {
+    const ends = {
+      x: compact(mark.y.flatMap((_, i) => [mark.from[i], mark.to[i], NaN])),
+      y: mark.y.flatMap((y) => [y, y, null]),
+    };
+    return { type: "scatter", mode: "lines", ...ends, line: { color: INK, width: 1.5 }, hoverinfo: "skip" };
+  }
+  if (mark.kind === "ticks") {
+    const marker = { color, size: 8, symbol: "line-ns-open" };
+    return {
+      type: "scatter",
+      mode: "markers",
+      x: positions(mark.x, panel.x),
+      y: compact(mark.y),
+      marker,
+      hoverinfo: "skip",
+    };
+  }
   if (mark.kind === "bars") {
     const place = { x: barLengths(mark, mark.to), y: mark.y, ...mark.from && { base: compact(mark.from) } };
     return { type: "bar", orientation: "h", width: 0.7, marker: { color }, ...place, ...common };
@@ -111,13 +144,14 @@ function toTrace(mark: Mark, panel: Panel): PlotlyObject {
 function cellTexts(mark: Mark): PlotlyObject[] {
   if (mark.kind !== "cells") return [];
   const cells = mark.texts.flatMap((row, y) => row.map((text, x) => ({ text, x, y }))).filter(({ text }) => text);
+  if (cells.length === 0) return [];
   return [{
     type: "scatter",
     mode: "text",
     x: cells.map(({ x }) => x),
     y: cells.map(({ y }) => y),
     text: cells.map(({ text }) => literal(text)),
-    textfont: { size: 11, color: cells.map(({ x, y }) => inkOn(mark.shades[y][x])) },
+    textfont: { size: 11, color: cells.map(({ x, y }) => inkOn(mark.shades[y][x], mark)) },
     hoverinfo: "skip",
     showlegend: false,
     meta: { width: mark.texts[0].length * largestSize(cells.map(({ text }) => textWidth(text))) },
@@ -140,13 +174,13 @@ function toAxis(
   const axis = { title: { text: literal(labelText(title)), standoff: 8 }, gridcolor: "#e6e6e6" };
   if (isTime) return { ...axis, type: "date" };
   if (!labels) {
-    const values = marks.flatMap((mark) => "x" in mark ? mark[vertical ? "y" : "x"] : []);
+    const values = marks.flatMap((mark) => vertical ? "y" in mark ? mark.y : [] : "x" in mark ? mark.x : []);
     return {
       ...axis,
       type: log ? "log" : "linear",
       zerolinecolor: "#bbbbbb",
       exponentformat: "e",
-      minexponent: 4,
+      minexponent: largestSize(values) > 1 ? 7 : 4,
       minorloglabels: "complete",
       ...log && logTicks(values),
       ...span && { range: log ? span.map(Math.log10) : span },
@@ -209,7 +243,9 @@ export function toPlotly(described: Chart): PlotlySpec {
     axes[`yaxis${suffix}`] = { ...toAxis(panel.y, true, panel.marks), anchor: on.xaxis };
     for (const mark of panel.marks) {
       if (mark.kind === "bars" && mark.slider) sliders.push(toSlider(mark, data.length));
-      const main = { ...toTrace(mark, panel), showlegend: legend.has(mark) };
+      const option = "option" in mark && mark.option !== undefined &&
+        { meta: { option: mark.option }, visible: mark.option === 0 };
+      const main = { ...toTrace(mark, panel), ...option, showlegend: legend.has(mark) };
       data.push(...[main, ...cellTexts(mark)].map((trace) => ({ ...trace, ...on })));
     }
   });

@@ -1,11 +1,12 @@
 import { printable } from "../core/text.ts";
-import { largestSize, range } from "../math/vectors.ts";
+import { evenlySpaced, largestSize, range } from "../math/vectors.ts";
 import { textWidth, wrapPixels } from "./browser/wrapping.ts";
 import {
   type Axis,
   type Chart,
   colorOf,
   FONT,
+  INK,
   inkOn,
   isShownUnder,
   labelText,
@@ -14,7 +15,7 @@ import {
   type Panel,
   panelSize,
   type Regions,
-  SHADES,
+  shadesOf,
   styleOf,
   withShortBottomLabels,
 } from "./chart.ts";
@@ -94,9 +95,9 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
   }
   if (mark.kind === "cells") {
     const cells = mark.shades.flatMap((row, y) =>
-      row.map((shade, x) => ({ x, y, shade, text: mark.texts[y][x], ink: inkOn(shade) }))
+      row.map((shade, x) => ({ x, y, shade, text: mark.texts[y][x], ink: inkOn(shade, mark) }))
     );
-    const scale = { domain: [0, 1], range: SHADES, interpolate: "rgb" };
+    const scale = { domain: evenlySpaced(0, 1, shadesOf(mark).length), range: shadesOf(mark), interpolate: "rgb" };
     const fill = { field: "shade", type: "quantitative", scale, legend: null };
     const writing = { text: { field: "text" }, color: { field: "ink", scale: null } };
     return [
@@ -109,9 +110,18 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
     const bars = mark.y.map((y, i) => ({ y, x: mark.from?.[i] ?? 0, x2: mark.to[i] }));
     return [layer(bars, { type: "bar", height: { band: 0.7 } }, { x2, color })];
   }
+  if (mark.kind === "band") {
+    const points = mark.x.map((x, i) => ({ x, y: mark.low[i], y2: mark.high[i] }));
+    return [layer(points, { type: "area", opacity: 0.19, clip: true }, { y2: { field: "y2" }, color })];
+  }
+  if (mark.kind === "whiskers") {
+    const ends = mark.y.map((y, i) => ({ y, x: mark.from[i], x2: mark.to[i] }));
+    return [layer(ends, { type: "rule", color: INK, strokeWidth: 1.5 }, { x2 })];
+  }
   const drawable = (value: number, axis: Axis): boolean => Number.isFinite(value) && (!axis.log || value > 0);
   const points = mark.x.map((x, i) => ({ x, y: mark.y[i], i }))
     .filter(({ x, y }) => drawable(x, panel.x) && drawable(y, panel.y));
+  if (mark.kind === "ticks") return [layer(points, { type: "tick", orient: "vertical", size: 8 }, { color })];
   const style = styleOf(mark.color);
   const guide = mark.kind === "guide";
   const stroke = { type: "line", strokeWidth: guide ? 1.5 : 2, strokeDash: guide ? [6, 4] : DASHES[style], clip: true };

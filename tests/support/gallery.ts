@@ -1,9 +1,26 @@
-import { compare, evaluate, LDA, learningCurve, LogisticRegression, NaiveBayes, plot } from "classlab";
+import {
+  AdditiveModel,
+  compare,
+  evaluate,
+  importance,
+  LDA,
+  learningCurve,
+  LogisticRegression,
+  NaiveBayes,
+  plot,
+} from "classlab";
 
 /** Everything that shows itself, for a table with labels and at least two numeric features. */
 export function gallery(data) {
   const models = [new NaiveBayes(), new LogisticRegression(), new LDA()].map((model) => model.train(data));
   const [nb, lr, lda] = models;
+  const gam = new AdditiveModel({
+    pairs: [
+      data.X.attributes.filter(({ name }) => nb.attributes.some((used) => used.name === name)).slice(0, 2).map((
+        { name },
+      ) => name),
+    ],
+  }).train(data);
   const result = evaluate(nb, data);
   const explanation = nb.explain(data.row(0));
   const curve = learningCurve(models, data, { folds: 2 });
@@ -12,6 +29,8 @@ export function gallery(data) {
       dataset: data,
       classes: data.Y,
       ...Object.fromEntries(models.map((model) => [`${model.kind.command} model`, model])),
+      "gam model": gam,
+      importance: importance(gam, data),
       counts: nb.counts(),
       probabilities: nb.predictProba(data),
       weights: lr.weightsOf(),
@@ -28,6 +47,9 @@ export function gallery(data) {
       likelihoods: plot.likelihoods(nb),
       densities: plot.densities(nb, data),
       explain: plot.explain(explanation),
+      effects: plot.effects(gam),
+      "effects of three": plot.effects([gam, nb, lr], data),
+      importance: plot.importance(gam, data),
       convergence: plot.convergence(lr),
       weights: plot.weights(lr),
       roc: plot.roc(result),

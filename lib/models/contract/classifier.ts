@@ -182,9 +182,13 @@ export abstract class Classifier<
   }
 
   /** @internal */
+  get predictor(): Predictor {
+    return this.#trained.predictor ??= predictorOf(this.kind, this.fitted, this.encoding);
+  }
+
+  /** @internal */
   predictions(batch: Batch, reporter: Reporter): Predictions {
-    const predictor = this.#trained.predictor ??= predictorOf(this.kind, this.fitted, this.encoding);
-    return new Predictions(predictor, batch, kernelScoring(reporter));
+    return new Predictions(this.predictor, batch, kernelScoring(reporter));
   }
 
   #predicting<T>(data: Data | Row, work: (predictions: Predictions) => T): T {

@@ -1,0 +1,154 @@
+// What one feature does to the odds of each class, in any model whose score is a sum.
+//
+// An effect is the change in a class's log-odds against the rest, in a row that is otherwise average, less the mean of
+// that change over the rows. With two classes it is simply the feature's term in the log-odds.
+import { ClasslabError } from "../core/errors.ts";
+import { type Column, dense, weighCodes } from "../data/columns.ts";
+import { logOddsOf, normaliseLogs } from "../math/probability.ts";
+import { addScaled, difference, dot, evenlySpaced, firstAtLeast, rowOf, scaled, sum } from "../math/vectors.ts";
+import { AdditiveModel } from "../models/additive/additive_model.ts";
+import type { Classifier } from "../models/contract/classifier.ts";
+import { averageOf } from "../predict/shares.ts";
+import { type Additive, type GridTerm, gridValues, termValue } from "../predict/terms.ts";
+import type { Batch } from "../recipe/batch.ts";
+import { quantileKnots, spreadOf } from "../recipe/knots.ts";
+import type { CodesStep, RecipeStep } from "../recipe/step.ts";
+import type { DateStep } from "../recipe/steps/date.ts";
+
+/** Cells of a feature, which are numbers or labels, and the share of the rows that each stands for. */
+export interface Distribution {
+  readonly cells: readonly (number | string)[];
+  readonly shares: Float64Array;
+}
+
+/** The deviations from the mean that stand for a number of which only those two are known. */
+const NORMAL_POINTS = evenlySpaced(-2.5, 2.5, 41);
+const MOST_CELLS = 200;
+
+function normalisedShares(cells: readonly (number | string)[], weights: Float64Array): Distribution {
+  return { cells, shares: scaled(weights, 1 / sum(weights) || 0) };
+}
+
+export class Effects {
+  readonly model: Classifier;
+  readonly #score: Additive;
+  readonly #logShares: Float64Array;
+
+  constructor(caller: string, model: Classifier) {
+    const { score, classWeights } = model.predictor;
+    if (score.shape !== "additive") {
+      throw new ClasslabError(
+        `${caller}: the score of ${model.name} is not a sum over features. Use importance, or plot.regions.`,
+      );
+    }
+    this.model = model;
+    this.#score = score;
+    this.#logShares = classWeights.map((weight) => Math.log(weight / sum(classWeights)));
+  }
+
+  /** Where the training rows lay, as far as the model knows. */
+  distribution(j: number): Distribution {
+    const source = this.model.recipe.steps[j];
+    const step = this.model.encoding.steps[j];
+    if (step.form === "grid") {
+      const [axis] = step.axes;
+      const cells = "knots" in axis
+        ? Array.from(axis.knots)
+        : axis.kept.map((code) => (source as CodesStep).labels[code]);
+      return normalisedShares(cells, step.means.slice(0, cells.length));
+    }
+    if (step.form === "codes") {
+      return normalisedShares(
+        step.labels,
+        step.firstEncoded ? Float64Array.of(1 - step.means[0], step.means[0]) : step.means,
+      );
+    }
+    const { center, scale, range: [low, high] = [-Infinity, Infinity] } = step as DateStep;
+    const cells = NORMAL_POINTS.map((z) => Math.max(low, Math.min(high, center + (scale > 0 ? z / scale : 0))));
+    return normalisedShares(cells, Float64Array.from(NORMAL_POINTS, (z) => Math.exp(-z * z / 2)));
+  }
+
+  /** A number, a label or null for missing, as the step's input. */
+  #inputOf(j: number, cell: number | string | null): number {
+    const step = this.model.recipe.steps[j];
+    if (cell === null) return NaN;
+    if (step.form === "codes") return step.labels.includes(cell as string) ? step.labels.indexOf(cell as string) : NaN;
+    const [low, high] = (step as DateStep).range ?? [-Infinity, Infinity];
+    return Math.max(low, Math.min(high, cell as number));
+  }
+
+  /** What the term at place `j` adds to each class's score. A linear model's is measured from the average row. */
+  #amounts(j: number, inputs: readonly number[]): Float64Array {
+    const { start, terms, startsFrom } = this.#score;
+    const step = this.model.encoding.steps[j];
+    const amounts = step.form === "grid"
+      ? gridValues(terms[j] as GridTerm, step, this.model.recipe, inputs)
+      : start.map((_, k) => termValue(terms[j], step, inputs[0], k, start.length));
+    return startsFrom === "bias" ? difference(amounts, averageOf(terms[j], step, start.length)) : amounts;
+  }
+
+  /** Each class's log-odds against the rest, less those of its share of the rows. */
+  #logOdds(amounts: Float64Array): Float64Array {
+    const logs = normaliseLogs(addScaled(amounts, 1, this.#logShares), 1);
+    return logs.map((_, k) => logOddsOf(logs, 1, 0, k) - logOddsOf(this.#logShares, 1, 0, k));
+  }
+
+  /** A function from a cell of feature `j` to its effect on each class, where the rows lie as `rows` says. */
+  of(j: number, rows: Distribution): (cell: number | string | null) => Float64Array {
+    const raw = (cell: number | string | null): Float64Array =>
+      this.#logOdds(this.#amounts(j, [this.#inputOf(j, cell)]));
+    const mean = new Float64Array(this.#logShares.length);
+    rows.cells.forEach((cell, i) =>
+      addScaled(mean, rows.shares[i], raw(cell).map((effect) => Number.isFinite(effect) ? effect : 0))
+    );
+    return (cell) => difference(raw(cell), mean);
+  }
+
+  /** The effects of a pair on each line of its grid, beyond its two features' own. */
+  ofPair(j: number): Float64Array[] {
+    const { table } = this.#score.terms[j] as GridTerm;
+    const { means } = this.model.encoding.steps[j];
+    const mean = new Float64Array(this.#logShares.length);
+    const raw = Array.from(means, (_, line) => this.#logOdds(rowOf(table, line, mean.length).slice()));
+    raw.forEach((effects, line) => addScaled(mean, means[line], effects));
+    return raw.map((effects) => difference(effects, mean));
+  }
+
+  /** The standard error of class k's effect, for the terms of an additive model. */
+  errorOf(j: number, cell: number | string | null, k: number): number | undefined {
+    const { model } = this;
+    const { step, first, width } = model.encoding.spans[j];
+    if (!(model instanceof AdditiveModel) || step.form !== "grid") return undefined;
+    const { runs } = model.fitted.parameters;
+    const errors = (runs.length === 1 ? runs[0] : runs.find((run) => run.class === k))?.standardErrors;
+    return errors &&
+      gridValues({ kind: "grid", table: errors.subarray(first, first + width) }, step, model.recipe, [
+        this.#inputOf(j, cell),
+      ])[0];
+  }
+
+  /** The mean size of some effects over the rows, and over the classes by their shares. */
+  sizeOf(effects: readonly Float64Array[], shares: Float64Array): number {
+    const sizeAt = (ofClasses: Float64Array): number =>
+      sum(ofClasses.map((effect, k) => Number.isFinite(effect) ? Math.abs(effect) * Math.exp(this.#logShares[k]) : 0));
+    return dot(effects.map(sizeAt), shares);
+  }
+}
+
+/** Where the rows of a batch lie on one step. */
+export function observedDistribution(step: RecipeStep, column: Column, { rows, weights }: Batch): Distribution {
+  if (step.form === "codes") {
+    const { labels } = step;
+    return normalisedShares(
+      labels,
+      weighCodes(dense(column, rows, labels.length), labels.length, weights).subarray(0, -1),
+    );
+  }
+  const spread = spreadOf(dense(column, rows), weights);
+  const knots = quantileKnots(spread, MOST_CELLS);
+  const shares = new Float64Array(knots.length);
+  spread.values.forEach((value, i) =>
+    shares[Math.min(knots.length - 1, firstAtLeast(knots, value))] += spread.weights[i]
+  );
+  return normalisedShares(Array.from(knots), shares);
+}

@@ -1,0 +1,190 @@
+// How much a model relies on each column: the rise in its log-loss when that column's cells are shuffled among the rows.
+import { ClasslabError } from "../core/errors.ts";
+import { runJob } from "../core/job.ts";
+import { checkArgument, checkOptions, is } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { counted, formatNumber, percent, quote } from "../core/text.ts";
+import { type Codes, gather, isSparse, SparseBuilder } from "../data/columns.ts";
+import { type Data, type Dataset, takeRows } from "../data/dataset.ts";
+import { DEFAULT_SEED } from "../data/splits.ts";
+import { Table } from "../data/table.ts";
+import { type Random, seededRandom, shuffle } from "../math/random.ts";
+import { addScaled, difference, greatest, indicesWhere, range, sum } from "../math/vectors.ts";
+import { tableFor } from "../models/contract/arguments.ts";
+import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { allScores } from "../passes/panels/scoring.ts";
+import { recodeClasses } from "../passes/training_rows.ts";
+import { logProbabilitiesOf } from "../predict/predictions.ts";
+import type { Predictor } from "../predict/predictor.ts";
+import { type Batch, type Input, isBag } from "../recipe/batch.ts";
+import { Encoding } from "../recipe/encoding.ts";
+import type { GridStep } from "../recipe/steps/grid.ts";
+import { leakingAccuracy } from "./leaks.ts";
+import { LEAST_LOG_PROBABILITY } from "./scorecard.ts";
+
+/** Options of {@linkcode importance}. */
+export interface ImportanceOptions {
+  /** How many times each column is shuffled; 5 by default. */
+  repeats?: number;
+  /** The same seed gives the same shuffles; 1 by default. */
+  seed?: number;
+}
+
+export const RISE = "rise in log-loss";
+const DEFAULT_REPEATS = 5;
+/** A large table is sampled, down to about this many rows times columns times classes. */
+const SAMPLE = { cells: 2e6, leastRows: 1000, mostRows: 20_000 };
+/** So many of the most important columns are tried as leaks. */
+const SUSPECTS = 3;
+
+/** The same cells, where the one in row i goes to row `places[i]`. */
+function moved(input: Input, places: readonly number[]): Input {
+  if (!isBag(input) && !isSparse(input)) {
+    const cells = input.slice() as Float64Array;
+    places.forEach((place, row) => cells[place] = input[row] as number);
+    return cells;
+  }
+  const columns = isBag(input) ? input.columns : [input];
+  const builder = new SparseBuilder();
+  columns.forEach(({ rows, values, start, end }, j) => {
+    const entries = range(end - start).map((e) => start + e).sort((a, b) => places[rows[a]] - places[rows[b]]);
+    for (const e of entries) builder.add(places[rows[e]], j, values[e]);
+  });
+  const built = builder.finish(columns.length);
+  return isBag(input) ? { ...input, columns: built } : built[0];
+}
+
+/** Scores with one step's input replaced. Where they are a sum, only the terms that read it are worked out again. */
+function rescorer(
+  { score, encoding }: Predictor,
+  all: Float64Array,
+  batch: Batch,
+  reporter: Reporter,
+): ((j: number) => (input: Input) => Float64Array) | undefined {
+  if (score.shape !== "additive" || score.terms.some((term) => "table" in term && !term.table.every(Number.isFinite))) {
+    return undefined;
+  }
+  const { recipe } = encoding;
+  return (j) => {
+    const pairs = indicesWhere(
+      encoding.steps.length - recipe.steps.length,
+      (i) => (encoding.steps[recipe.steps.length + i] as GridStep).axes.some(({ source }) => source === j),
+    )
+      .map((i) => recipe.steps.length + i);
+    const sourcesOf = (place: number): number[] =>
+      place < recipe.steps.length ? [place] : (encoding.steps[place] as GridStep).axes.map(({ source }) => source);
+    const sources = [...new Set([j, ...pairs.flatMap(sourcesOf)])];
+    const places = [...sources, ...pairs];
+    const grids = places.map((place) => encoding.steps[place]).filter((step) => step.form === "grid")
+      .map((grid) => ({ ...grid, axes: grid.axes.map((axis) => ({ ...axis, source: sources.indexOf(axis.source) })) }));
+    const part = new Encoding({ ...recipe, steps: sources.map((place) => recipe.steps[place]), grids });
+    const partScore = { ...score, terms: places.map((place) => score.terms[place]) };
+    const scoresWith = (input: Input): Float64Array =>
+      allScores(partScore, part, {
+        rows: batch.rows,
+        inputs: sources.map((place) => place === j ? input : batch.inputs[place]),
+      }, reporter);
+    const ofOthers = difference(all, scoresWith(batch.inputs[j]));
+    return (input) => addScaled(scoresWith(input), 1, ofOthers);
+  };
+}
+
+/** The rows that have one of the model's classes, or a sample of them. */
+function labelledRows(
+  model: Classifier,
+  data: Dataset,
+  random: Random,
+  reporter: Reporter,
+): { batch: Batch; actual: Codes } {
+  const { recipe } = model;
+  const { codes } = recodeClasses(recipe, data);
+  const usable = indicesWhere(
+    data.length,
+    (row) => codes[row] < recipe.classes.length && data.parts.weights?.[row] !== 0,
+  );
+  if (usable.length < 2) {
+    throw new ClasslabError("importance needs at least 2 rows that have one of the model's classes.");
+  }
+  const affordable = SAMPLE.cells / (recipe.steps.length * recipe.classes.length);
+  const most = Math.max(SAMPLE.leastRows, Math.min(SAMPLE.mostRows, affordable));
+  const rows = usable.length > most ? shuffle(usable, random).slice(0, most).sort((a, b) => a - b) : usable;
+  return { batch: model.read(takeRows(data, rows), reporter), actual: gather(codes, rows) };
+}
+
+export function importanceOf(
+  model: Classifier,
+  data: Dataset,
+  { repeats = DEFAULT_REPEATS, seed = DEFAULT_SEED }: ImportanceOptions,
+  reporter: Reporter,
+): Table {
+  const { predictor, recipe: { steps } } = model;
+  const random = seededRandom(seed);
+  const { batch, actual } = labelledRows(model, data, random, reporter);
+  const { rows, weights } = batch;
+  const lossOf = (scores: Float64Array): number => {
+    const logs = logProbabilitiesOf(predictor, scores);
+    let loss = 0;
+    for (let row = 0; row < rows; row++) {
+      loss -= (weights ? weights[row] : 1) * Math.max(LEAST_LOG_PROBABILITY, logs[actual[row] * rows + row]);
+    }
+    return loss / (weights ? sum(weights) : rows);
+  };
+  const scores = model.predictions(batch, reporter).scores();
+  const usual = lossOf(scores.slice());
+  const anew = (j: number) => (input: Input): Float64Array =>
+    model.predictions({ ...batch, inputs: batch.inputs.with(j, input) }, reporter).scores();
+  const scorerOf = rescorer(predictor, scores, batch, reporter) ?? anew;
+  const shuffles = range(repeats).map(() => shuffle(range(rows), random));
+  const figures = steps.map((step, j) => {
+    reporter.progress(step.name);
+    const scoresWith = scorerOf(j);
+    const rises = shuffles.map((places) => lossOf(scoresWith(moved(batch.inputs[j], places))) - usual);
+    const mean = sum(rises) / repeats;
+    return { mean, spread: Math.sqrt(sum(rises.map((rise) => (rise - mean) ** 2)) / (repeats - 1)) };
+  });
+
+  const order = greatest(figures.map(({ mean }) => mean), steps.length);
+  const leaks = order.slice(0, SUSPECTS).flatMap((j) => {
+    const accuracy = leakingAccuracy(steps[j], batch.inputs[j], actual);
+    return accuracy === undefined
+      ? []
+      : `Column ${quote(steps[j].name)} alone gives the class of ${percent(accuracy)} of the rows. ` +
+        `If it is known only once the class is, leave it out (drop, or --drop).`;
+  });
+  for (const message of leaks) reporter.warn("leak", message);
+  const method =
+    `Each column was shuffled ${counted(repeats, "time")} among ${counted(rows, "row")}, whose log-loss is ${
+      formatNumber(usual)
+    }. ` +
+    `The spread is the deviation between shuffles.`;
+  const cells = order.map((
+    j,
+  ) => [
+    steps[j].name,
+    Math.abs(figures[j].mean) < 1e-12 ? 0 : figures[j].mean,
+    figures[j].spread < 1e-12 ? 0 : figures[j].spread,
+  ]);
+  return Table.fromRows(["column", RISE, "spread"], cells, {
+    title: `What ${model.name} relies on`,
+    notes: [method, ...leaks],
+  });
+}
+
+/**
+ * Each column's importance to a trained model, the greatest first. Give rows that it was not trained on, if there are any.
+ *
+ * @example
+ * ```ts
+ * import { importance, LDA, plot, readArff } from "classlab";
+ *
+ * const lda = new LDA().train(await readArff("input/titanic_train.arff"));
+ * const table = importance(lda, await readArff("input/titanic_test.arff"));
+ * console.log(table, plot.importance(table));
+ * ```
+ */
+export function importance(model: Classifier, data: Data, options: ImportanceOptions = {}): Table {
+  checkArgument("importance", "the first argument", model, A_MODEL);
+  const checked = checkOptions("importance", options, { repeats: is.several, seed: is.whole });
+  const table = tableFor(model.recipe, data);
+  return runJob("Shuffling", (reporter) => importanceOf(model, table, checked, reporter));
+}

@@ -1,0 +1,196 @@
+// One panel of plot.effects: a number's curve, a feature's labels, or a pair.
+import { plainText } from "../core/cell.ts";
+import { formatNumber, grouped, percent } from "../core/text.ts";
+import type { Distribution, Effects } from "../evaluate/effects.ts";
+import { Z_95 } from "../math/probability.ts";
+import {
+  evenlySpaced,
+  extent,
+  firstAtLeast,
+  greatest,
+  indicesWhere,
+  largestSize,
+  range,
+  thinned,
+} from "../math/vectors.ts";
+import { axisShares } from "../models/additive/shapes.ts";
+import { kindOf } from "../recipe/recipe.ts";
+import type { RecipeStep } from "../recipe/step.ts";
+import { type GridStep, lineCount, lineValues } from "../recipe/steps/grid.ts";
+import type { Band, Cells, Mark, Panel, Trace } from "../view/chart.ts";
+
+/** What all panels share. */
+export interface EffectScene {
+  readonly all: readonly Effects[];
+  readonly names: readonly string[];
+  /** The classes to draw, by label, each under its own option if there are several. */
+  readonly classes: readonly string[];
+}
+
+/** A feature, and where its rows lie. */
+export interface ShownFeature {
+  readonly step: RecipeStep;
+  readonly rows: Distribution;
+}
+
+const CURVE_POINTS = 50;
+const MOST_LABELS = 12;
+/** Odds of e^15 are already three million to 1, and a Gaussian's tail would flatten everything else. */
+const GREATEST_EFFECT = 15;
+/** A tick under a curve marks each such share of the rows. */
+const TICK_SHARE = 0.05;
+
+interface Series {
+  readonly look: { name?: string; color: number; option?: number };
+  readonly values: number[];
+  /** The 95% interval, where the model has one. */
+  readonly interval?: { low: number[]; high: number[] };
+}
+
+/** For each class, and each model that has the feature, its effect at some cells. */
+function seriesOf(
+  { all, names, classes }: EffectScene,
+  { step, rows }: ShownFeature,
+  cells: readonly (number | string | null)[],
+): Series[][] {
+  const byModel = all.flatMap((effects, color) => {
+    const j = effects.model.recipe.steps.findIndex(({ name, kind }) => name === step.name && kind === step.kind);
+    return j < 0 ? [] : { effects, color, j, found: cells.map(effects.of(j, rows)) };
+  });
+  return classes.map((label, option) =>
+    byModel.flatMap(({ effects, color, j, found }) => {
+      const k = effects.model.classes.indexOf(label);
+      if (k < 0) return [];
+      const values = found.map((ofClasses) => ofClasses[k]);
+      const errors = cells.map((cell) => effects.errorOf(j, cell, k));
+      const edge = (side: number): number[] => values.map((value, i) => value + side * Z_95 * errors[i]!);
+      const look = {
+        name: all.length > 1 ? names[color] : undefined,
+        color,
+        option: classes.length > 1 ? option : undefined,
+      };
+      return { look, values, interval: errors.includes(undefined) ? undefined : { low: edge(-1), high: edge(1) } };
+    })
+  );
+}
+
+/** A line ends where it passes the greatest effect. */
+function drawable(effect: number): number {
+  return Math.abs(effect) <= GREATEST_EFFECT ? effect : NaN;
+}
+
+/** A cell's rows are taken to be spread towards its neighbours, unless it has so many that they must be ties. */
+function quantilesOf({ cells, shares }: Distribution): number[] {
+  const values = cells as number[];
+  const areWhole = values.every(Number.isInteger);
+  let reached = 0;
+  const ends = shares.map((share) => reached += share);
+  return evenlySpaced(TICK_SHARE, 1 - TICK_SHARE, 1 / TICK_SHARE - 1).map((share) => {
+    const i = Math.min(values.length - 1, firstAtLeast(ends, share));
+    const past = 0.5 - (ends[i] - share) / shares[i];
+    const neighbour = values[i + Math.sign(past)];
+    if (neighbour === undefined || shares[i] > 2 / values.length) return values[i];
+    const value = values[i] + Math.abs(past) * (neighbour - values[i]);
+    return areWhole ? Math.round(value) : value;
+  });
+}
+
+function curvePanel(scene: EffectScene, feature: ShownFeature): Panel {
+  const { step, rows } = feature;
+  const known = rows.cells as number[];
+  const x = [...new Set([...thinned(known, CURVE_POINTS), ...evenlySpaced(known[0], known.at(-1)!, CURVE_POINTS)])]
+    .sort((a, b) => a - b);
+  const ticks = quantilesOf(rows);
+  const marks = seriesOf(scene, feature, x).flatMap((all): Mark[] => {
+    const [low, high] = extent(
+      all.flatMap(({ values, interval }) => [...values.map(drawable), ...interval?.low ?? [], ...interval?.high ?? []]),
+    );
+    return [
+      ...all.flatMap(({ look, interval }): Band[] =>
+        interval ? [{ ...look, name: undefined, kind: "band", x, ...interval }] : []
+      ),
+      ...all.map(({ look, values }): Trace => ({ ...look, kind: "line", x, y: values.map(drawable) })),
+      { kind: "ticks", option: all[0]?.look.option, x: ticks, y: ticks.map(() => low - (high - low || 1) / 12) },
+    ];
+  });
+  const [[ofGap]] = seriesOf(scene, feature, [null]);
+  const gaps = step.missingShare > 1e-9 &&
+    `missing in ${percent(step.missingShare)}${
+      scene.classes.length > 1 ? "" : `, with effect ${formatNumber(ofGap.values[0], 2)}`
+    }`;
+  return {
+    x: { title: gaps ? `${step.name} (${gaps})` : step.name, isTime: kindOf(step).isTime },
+    y: { title: "effect" },
+    height: 150,
+    marks,
+  };
+}
+
+function labelPanel(scene: EffectScene, feature: ShownFeature): Panel {
+  const { step, rows } = feature;
+  const used = indicesWhere(rows.shares.length, (i) => rows.shares[i] > 0);
+  const shown = greatest(rows.shares, Math.min(used.length, MOST_LABELS)).sort((a, b) => a - b);
+  const cells = [...shown.map((i) => rows.cells[i]), ...step.missingShare > 0 ? [null] : []];
+  const shares = [...shown.map((i) => rows.shares[i] * (1 - step.missingShare)), step.missingShare];
+  const labels = cells.map((cell, i) => `${cell ?? "(missing)"} · ${percent(shares[i])}`);
+  const y = range(cells.length);
+  const marks = seriesOf(scene, feature, cells).flatMap((all) =>
+    all.flatMap(({ look, values, interval }, place): Mark[] => {
+      const held = values.map((value) => Math.max(-GREATEST_EFFECT, Math.min(GREATEST_EFFECT, value)));
+      const notes = values.map((value, i) => `${labels[i]}: ${formatNumber(value, 3)}`);
+      const main: Mark = all.length === 1
+        ? { ...look, kind: "bars", y, to: held, notes }
+        : { ...look, kind: "points", x: held, y, notes };
+      const hasWhiskers = interval && place === all.findIndex((each) => each.interval);
+      return hasWhiskers
+        ? [main, { kind: "whiskers", option: look.option, y, from: interval.low, to: interval.high }]
+        : [main];
+    })
+  );
+  const more = used.length > shown.length ? ` (the ${shown.length} commonest of ${grouped(used.length)} labels)` : "";
+  return { x: { title: `effect of ${step.name}${more}` }, y: { title: "label", labels }, marks };
+}
+
+export function featurePanel(scene: EffectScene, feature: ShownFeature): Panel {
+  return (feature.step.form === "codes" ? labelPanel : curvePanel)(scene, feature);
+}
+
+/** `j` is the pair's place among the encoding's steps. A cell without rows is left blank. */
+export function pairPanel({ classes }: EffectScene, effects: Effects, j: number): Panel {
+  const { recipe, encoding } = effects.model;
+  const grid = encoding.steps[j] as GridStep;
+  const [down, across] = grid.axes.map((axis, a) => {
+    const source = recipe.steps[axis.source];
+    const shares = axisShares(grid, a);
+    const texts = lineValues(axis, source).map((cell) =>
+      cell === null
+        ? "(missing)"
+        : typeof cell === "number"
+        ? formatNumber(cell, 3)
+        : plainText(cell).replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")
+    );
+    const lines = indicesWhere(shares.length, (line) => shares[line] > 0);
+    if (a === 0 && "knots" in axis) lines.reverse(); // Numbers rise upwards.
+    return { title: source.name, lines, labels: lines.map((line) => texts[line]) };
+  });
+  const lines = down.lines.map((a) => across.lines.map((b) => a * lineCount(grid.axes[1]) + b));
+  const byLine = effects.ofPair(j);
+  const found = lines.map((row) => row.map((line) => grid.means[line] > 0 ? byLine[line] : undefined));
+  const marks = classes.map((label, option): Cells => {
+    const k = effects.model.classes.indexOf(label);
+    const values = found.map((row) => row.map((ofClasses) => ofClasses?.[k] ?? NaN));
+    const reach = Math.max(0.5, largestSize(values.flat()));
+    const textOf = (value: number): string => Number.isNaN(value) ? "no rows" : formatNumber(value, 2);
+    return {
+      kind: "cells",
+      isSigned: true,
+      option: classes.length > 1 ? option : undefined,
+      shades: values.map((row) => row.map((value) => (1 + (value / reach || 0)) / 2)),
+      texts: values.map((row) =>
+        row.map((value) => classes.length > 1 || Number.isNaN(value) ? "" : value.toFixed(1).replace(/^-(0\.0)$/, "$1"))
+      ),
+      notes: values.map((row, a) => row.map((value, b) => `${down.labels[a]}, ${across.labels[b]}: ${textOf(value)}`)),
+    };
+  });
+  return { x: { title: across.title, labels: across.labels }, y: { title: down.title, labels: down.labels }, marks };
+}

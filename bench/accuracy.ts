@@ -1,14 +1,18 @@
 // Accuracy with default settings on any folder of ARFF files: deno task bench:accuracy FOLDER
-// There are three folds. A peers.tsv in the folder, with a line per file, is shown beside the results.
+// There are three folds. A peers.tsv in the folder, with the columns file, peer, accuracy and log_loss, is shown too.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { crossValidate, readArff, Table } from "../mod.ts";
-import { range, sum } from "../lib/math/vectors.ts";
-import { CATALOGUE, everyModel } from "../lib/models/catalogue.ts";
+import { crossValidate, type Evaluation, LogisticRegression, NaiveBayes, readArff, Table } from "../mod.ts";
+import { sum } from "../lib/math/vectors.ts";
+import { everyModel } from "../lib/models/catalogue.ts";
+import { threeFolds } from "./folds.ts";
 
-/** By a hash of the row's number, since `row % 3` falls in step with files that list every combination in order. */
-function foldOf(row: number): number {
-  return Math.floor((Math.imul(row, 2654435761) >>> 0) * 3 / 2 ** 32);
+/** As in the peers' figures, a probability below 1e-6 counts as that. */
+function logLoss({ probabilities }: Evaluation, actual: readonly (string | null)[]): number {
+  const losses = actual.flatMap((label, row) =>
+    label === null ? [] : -Math.log(Math.max(1e-6, probabilities.row(row)[label] as number))
+  );
+  return sum(losses) / losses.length;
 }
 
 if (Deno.args.length !== 1) {
@@ -16,18 +20,26 @@ if (Deno.args.length !== 1) {
   Deno.exit(2);
 }
 const folder = resolve(Deno.env.get("INIT_CWD") ?? ".", Deno.args[0]);
-const peersFile = join(folder, "peers.tsv");
-const [peerHeader = [], ...peerLines] = existsSync(peersFile)
-  ? readFileSync(peersFile, "utf8").trim().split(/\r?\n/).map((line) => line.split("\t"))
-  : [];
-const header = ["file", ...CATALOGUE.keys(), ...peerHeader.slice(2)];
-const rows: [string, ...number[]][] = [];
+const models = [...await everyModel(), new NaiveBayes({ density: "kernel" }), new LogisticRegression({ l2: "auto" })];
+const results: [file: string, model: string, accuracy: number, loss: number][] = [];
 for (const file of readdirSync(folder).filter((name) => /\.arff(\.gz)?$/i.test(name)).sort()) {
   const data = await readArff(join(folder, file));
-  const folds = range(data.length).map(foldOf);
-  const ours = (await everyModel()).map((model) => 100 * crossValidate(model, data, { folds }).accuracy);
-  const peers = peerLines.find(([name]) => name === file) ?? [];
-  rows.push([file, ...ours, ...peerHeader.map((_, j) => Number(peers[j])).slice(2)]);
+  for (const model of models) {
+    const result = crossValidate(model, data, { folds: threeFolds(data.length) });
+    results.push([file, model.name, 100 * result.accuracy, logLoss(result, data.Y.toArray())]);
+  }
 }
-const means = header.slice(1).map((_, j) => sum(rows.map((row) => row[j + 1] as number)) / rows.length);
-console.log(Table.fromRows(header, [...rows, ["mean", ...means]], { title: "Percent correct", rows: Infinity }));
+const header = ["file", "model", "percent correct", "log-loss"];
+console.log(Table.fromRows(header, results, { rows: Infinity }));
+
+const peersFile = join(folder, "peers.tsv");
+for (const line of existsSync(peersFile) ? readFileSync(peersFile, "utf8").trim().split(/\r?\n/).slice(1) : []) {
+  const [file, peer, accuracy, loss] = line.split("\t");
+  results.push([file, peer, Number(accuracy), Number(loss || NaN)]);
+}
+const means = Array.from(Map.groupBy(results, ([, model]) => model), ([model, own]) => [
+  own.length,
+  model,
+  ...([2, 3] as const).map((figure) => sum(own.map((result) => result[figure])) / own.length),
+]);
+console.log(Table.fromRows(["files", ...header.slice(1)], means, { title: "Means", rows: Infinity }));

@@ -21,7 +21,9 @@ Deno.env.delete("OMP_NUM_THREADS");
 function findPython(): string {
   const prefix = join(toolsFolder(), "peers");
   const own = join(prefix, "bin", "python");
-  if (spawnSync("python3", ["-c", "import sklearn, pandas, arff"]).status === 0) return "python3";
+  if (spawnSync("python3", ["-c", "import sklearn, pandas, arff, polars, pyarrow, interpret"]).status === 0) {
+    return "python3";
+  }
   const create = [
     "create",
     "-y",
@@ -33,13 +35,16 @@ function findPython(): string {
     "scikit-learn",
     "pandas",
     "liac-arff",
+    "polars",
+    "pyarrow",
+    "interpret-core",
   ];
   if (
     existsSync(own) ||
     ["micromamba", "conda"].some((manager) => spawnSync(manager, create, { stdio: ["ignore", 2, 2] }).status === 0)
   ) return own;
   throw new Error(
-    "The benchmark needs a python3 with scikit-learn, pandas and liac-arff, or micromamba or conda to fetch them.",
+    "The benchmark needs a python3 with scikit-learn, pandas, liac-arff, polars, pyarrow and interpret, or micromamba or conda to fetch them.",
   );
 }
 

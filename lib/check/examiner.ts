@@ -4,7 +4,7 @@ import type { Exercise } from "../lab/table.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
 import { type Algorithm, type Allowed, allowedLabels, strayRows } from "./algorithms.ts";
 import { formsOf, type Guess, Namer, type Observed } from "./naming.ts";
-import { outputSlips } from "./output.ts";
+import { OUTPUT_SLIPS, outputSlips } from "./output.ts";
 import { shrink } from "./shrink.ts";
 import type { Attempt, Failure, Subject } from "./subject.ts";
 import { argumentsOf } from "./tables.ts";
@@ -45,18 +45,20 @@ const TRIES = {
   dear: { trainingRows: 6, features: 0, testRows: 12 },
 };
 
+const FEW_TRAINING_ROWS = 6;
+const MOST_STARTS = 3;
+
 function findingsOf(guesses: readonly Guess[]): Finding[] {
-  if (guesses.length === 0) return [UNKNOWN];
   return guesses[0].map(({ slip: { id, did, asks, formula } }, i) => {
     const details = new Set(guesses.flatMap((guess) => guess[i].form.detail ?? []));
     return { id, did, asks, formula, details: [...details] };
   });
 }
 
-function smallest(attempts: readonly Attempt[]): Attempt {
+function bySize(attempts: readonly Attempt[]): Attempt[] {
   const size = ({ exercise: { train } }: Attempt): number =>
     train.Y.length * train.features.length * train.classes.length ** 2;
-  return attempts.toSorted((a, b) => size(a) - size(b))[0];
+  return attempts.toSorted((a, b) => size(a) - size(b));
 }
 
 function asExample(exercise: Exercise): Exercise {
@@ -118,21 +120,50 @@ export class Examiner {
     return rows.toSorted((a, b) => slipped[b].length - slipped[a].length);
   }
 
+  /** Shrinking can get stuck, and then starts again from the next exercise. */
+  async #shrunkByGuess(guess: Guess, wrong: readonly Attempt[]): Promise<Exercise> {
+    const shows = (exercise: Exercise): number[] => this.#wrongUnder(guess, exercise);
+    let best: Exercise | undefined;
+    for (const start of bySize(wrong).slice(0, MOST_STARTS)) {
+      const shrunk = await shrink(asExample(start.exercise), this.#wrongRows(start), shows, TRIES.cheap);
+      if (!best || shrunk.train.Y.length < best.train.Y.length) best = shrunk;
+      if (best.train.Y.length <= FEW_TRAINING_ROWS) break;
+    }
+    return best!;
+  }
+
+  /** Why its labels are wrong. */
+  async #explain(subject: Subject, made: readonly Observed[]): Promise<{ slips: Finding[]; guess?: Guess }> {
+    if (made.every(({ exercise, labels }) => labels.every((label, row) => label === exercise.test.Y[row]))) {
+      return { slips: [OUTPUT_SLIPS.actual] };
+    }
+    if (made.every(({ labels }) => new Set(labels).size === 1)) {
+      return { slips: [{ ...UNKNOWN, details: ["all the rows of a file get one label"] }] };
+    }
+    const firstWrong = made.find((attempt) => this.#wrongRows(attempt).length > 0);
+    const guesses = firstWrong ? this.#namer.name(made) : [];
+    if (guesses.length > 0) return { slips: findingsOf(guesses), guess: guesses[0] };
+    const isRandom = firstWrong &&
+      String((await subject.attempt(firstWrong.exercise)).labels) !== String(firstWrong.labels);
+    return {
+      slips: [{
+        ...UNKNOWN,
+        details: isRandom ? ["they change from run to run, and nothing in the lab is random"] : [],
+      }],
+    };
+  }
+
   async #wrongExample(
     subject: Subject,
     wrong: readonly Attempt[],
     guess: Guess | undefined,
     hasCrashed: boolean,
   ): Promise<Attempt> {
-    const start = smallest(wrong);
     if (guess) {
-      const shows = (exercise: Exercise): number[] => this.#wrongUnder(guess, exercise);
-      const attempt = await subject.attempt(
-        await shrink(asExample(start.exercise), this.#wrongRows(start), shows, TRIES.cheap),
-      );
+      const attempt = await subject.attempt(await this.#shrunkByGuess(guess, wrong));
       if (this.#wrongRows(attempt).length > 0 || (hasCrashed && attempt.failure?.kind === "crash")) return attempt;
     }
-    return this.#shrunkByRuns(subject, start, (attempt) => this.#wrongRows(attempt));
+    return this.#shrunkByRuns(subject, bySize(wrong)[0], (attempt) => this.#wrongRows(attempt));
   }
 
   #failureExample(subject: Subject, failed: Attempt): Promise<Attempt> | Attempt {
@@ -157,7 +188,7 @@ export class Examiner {
         row >= 0
       );
     };
-    return this.#shrunkByRuns(subject, smallest(attempts.filter((attempt) => suspects(attempt).length > 0)), suspects);
+    return this.#shrunkByRuns(subject, bySize(attempts.filter((attempt) => suspects(attempt).length > 0))[0], suspects);
   }
 
   async #usageSlips(subject: Subject): Promise<Finding[]> {
@@ -185,13 +216,15 @@ export class Examiner {
     const wrong = finished.filter((attempt) => this.#wrongRows(attempt).length > 0);
     // The lab's eta of 0.1 is not exact in binary, and its zoo is slow, so slips are named from the made exercises.
     const isMade = ({ exercise }: Attempt): boolean => this.#made.includes(exercise);
-    const guesses = wrong.some(isMade) ? this.#namer.name(finished.filter(isMade) as Observed[]) : [];
-    const ofOutput = [...new Set(finished.flatMap(outputSlips))];
+    const ofLabels = wrong.length > 0
+      ? await this.#explain(subject, finished.filter(isMade) as Observed[])
+      : { slips: [] };
+    const ofOutput = ofLabels.slips[0] === OUTPUT_SLIPS.actual ? [] : [...new Set(finished.flatMap(outputSlips))];
     const ofUsage = failure?.kind === "limit" ? [] : await this.#usageSlips(subject);
-    const slips = [...wrong.length > 0 ? findingsOf(guesses) : [], ...ofOutput, ...ofUsage];
+    const slips = [...ofLabels.slips, ...ofOutput, ...ofUsage];
 
     let example: Attempt | undefined;
-    if (wrong.length > 0) example = await this.#wrongExample(subject, wrong, guesses[0], failed !== undefined);
+    if (wrong.length > 0) example = await this.#wrongExample(subject, wrong, ofLabels.guess, failed !== undefined);
     else if (failed) example = await this.#failureExample(subject, failed);
     else if (ofOutput.length > 0) example = await this.#outputExample(subject, finished, ofOutput[0]);
     const verdict = failed && wrong.length === 0 ? "failed" : slips.length > 0 ? "differs" : "correct";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../core/packages.ts";
 import { readArff } from "../formats/arff/read.ts";
-import { type AscentSteps, DEFAULT_ITERATIONS, DEFAULT_TOLERANCE } from "../lab/gradient_ascent.ts";
+import { type AscentSteps, DEFAULT_ITERATIONS, DEFAULT_TOLERANCE, type Vector } from "../lab/gradient_ascent.ts";
 import { type Exercise, type LabFeature, type LabRow, type LabTable, withRows } from "../lab/table.ts";
 import { type Random, seededRandom, shuffle } from "../math/random.ts";
 import { range, sum } from "../math/vectors.ts";
@@ -48,14 +48,6 @@ const PLANS: Record<LabKind, readonly Plan[]> = {
   lr: [
     { name: "seeds", classRows: [6, 10], labelCounts: [2, 3, 2, 4, 2], seen: "in every class", eta: 1 / 32 },
     { name: "leaves", classRows: [9, 13, 10], labelCounts: [3, 2, 2, 4, 2, 3], seen: "in every class", eta: 1 / 2048 },
-    {
-      name: "buds",
-      classRows: [5, 3],
-      labelCounts: [2, 2, 2, 2, 2, 2, 2],
-      seen: "somewhere",
-      isReversed: true,
-      eta: 1 / 4,
-    },
     { name: "twigs", classRows: [2, 3, 1, 2], labelCounts: [4, 2, 3, 2, 2, 3], seen: "somewhere", eta: 1 / 16 },
   ],
 };
@@ -118,28 +110,43 @@ function wideExercise(random: Random): Exercise {
   return { name: "genes", train, test: { ...train, X } };
 }
 
-/** An exercise on which a right program is steady, and one that stops by `isDone` is not right. */
-function exposing(isDone: AscentSteps["isDone"], plan: Plan, etas: readonly number[], random: Random): Exercise {
+/** An exercise on which a right program is steady, and one that makes these swaps is not right. */
+function exposing(swaps: Partial<AscentSteps>, plan: Plan, etas: readonly number[], random: Random): Exercise {
   while (true) {
     const exercise = made({ ...plan, eta: anyOf(etas, random) }, random);
     const right = allowedLabels(ALGORITHMS.lr, exercise);
-    const slipped = allowedLabels(ALGORITHMS.lr, exercise, [{ swap: () => ({ isDone }) }]).map(([label]) => label);
+    const slipped = allowedLabels(ALGORITHMS.lr, exercise, [{ swap: () => swaps }]).map(([label]) => label);
     const isSteady = right.filter(({ length }) => length === 1).length > right.length / 2;
     if (isSteady && strayRows(slipped, right).length >= 5) return exercise;
   }
 }
 
-/** Most of the ways to stop early or late change no label, unless eta is chosen for them. */
+/** Most of the ways to stop early or late change no label, unless the exercise is chosen for them. */
 function stoppingExercises(random: Random): Exercise[] {
   const [twoClasses, threeClasses] = PLANS.lr;
   const oneLate = (iteration: number): boolean => iteration > DEFAULT_ITERATIONS;
   const tenTimesLooser = (iteration: number, delta: number): boolean =>
     delta < 10 * DEFAULT_TOLERANCE || iteration >= DEFAULT_ITERATIONS;
+  const signsFirst = (before: Vector, after: Vector): number => Math.abs(sum(after) - sum(before));
+  const ofTwoLabels: Plan = {
+    name: "buds",
+    classRows: [5, 3],
+    labelCounts: [2, 2, 2, 2, 2, 2, 2],
+    seen: "somewhere",
+    isReversed: true,
+  };
   return [
-    // So large that the weights swing between two places, and one iteration more or less shows.
-    exposing(oneLate, { ...twoClasses, name: "roots" }, [0.375, 0.5, 0.625], random),
-    // So small that one class's delta is under that tolerance from the start.
-    exposing(tenTimesLooser, { ...threeClasses, name: "moss", classRows: [4, 7, 5] }, [1 / 8192, 1 / 16384], random),
+    // The first changes cancel out.
+    exposing({ delta: signsFirst }, ofTwoLabels, [1 / 4], random),
+    // An eta so large that the weights swing between two places, and one iteration more or less shows.
+    exposing({ isDone: oneLate }, { ...twoClasses, name: "roots" }, [0.375, 0.5, 0.625], random),
+    // One so small that one class's delta is under that tolerance from the start.
+    exposing(
+      { isDone: tenTimesLooser },
+      { ...threeClasses, name: "moss", classRows: [4, 7, 5] },
+      [1 / 8192, 1 / 16384],
+      random,
+    ),
   ];
 }
 

@@ -7,6 +7,11 @@ import { indicesWhere, range, sum } from "../math/vectors.ts";
 import type { Attempt } from "./subject.ts";
 
 export const OUTPUT_SLIPS = {
+  actual: {
+    id: "actual-labels-saved",
+    did: "The labels that it writes are the test file's own.",
+    asks: "Write the predicted label of each test row.",
+  },
   accuracy: {
     id: "accuracy-disagrees",
     did: "It prints no accuracy that agrees with the labels that it writes.",
@@ -29,22 +34,22 @@ export const OUTPUT_SLIPS = {
 
 /** The classes that a line names, also as Python prints a list, bytes or a float. */
 function classesIn(line: string, classes: readonly string[]): string[] {
-  const words = line.split(/[\s,;:'"[\]()]+/).map((word) => word.replace(/(?<=^\d+)\.0+$/, ""));
+  const words = line.split(/[\s,;:='"[\]()]+/).map((word) => word.replace(/(?<=^\d+)\.0+$/, ""));
   return words.filter((word) => classes.includes(word));
 }
 
-/** A label to a line, with any heading, or else all on one line. A line may also have its number, the actual class or a probability. */
+/** A label to a line, with any heading or footer, or else all on one line. A line may also have its number, the actual class or a probability. */
 export function readLabels(text: string, { classes, Y }: LabTable): string[] {
-  const all = text.split(/\r?\n/).map((line) => line.trim()).filter(Boolean);
-  const named = all.map((line) => classesIn(line, classes));
-  if (named.flat().length === Y.length && all.length < Y.length) return named.flat();
-  const start = all.length === Y.length + 1 && named[0].length === 0 ? 1 : 0;
-  const lines = named.slice(start);
+  const written = text.split(/\r?\n/).map((line) => line.trim()).filter(Boolean);
+  const ofClasses = written.filter((line) => classesIn(line, classes).length > 0 && !/accura/i.test(line));
+  const all = ofClasses.length === Y.length ? ofClasses : written;
+  const lines = all.map((line) => classesIn(line, classes));
+  if (lines.flat().length === Y.length && all.length < Y.length) return lines.flat();
   const isActualLast = lines.every((found, i) => found.length > 1 && found.at(-1) === Y[i]);
-  const isProbabilityLast = all.slice(start).every((line) => /[\s,;]\d\.\d\S*$/.test(line));
+  const isProbabilityLast = all.every((line) => /[\s,;]\d\.\d\S*$/.test(line));
   return lines.map((found, i) => {
-    const isCertain = isProbabilityLast && /[\s,;]1\.0+$/.test(all[start + i]) && found.at(-1) === "1";
-    return found.at((isActualLast || isCertain) && found.length > 1 ? -2 : -1) ?? shorten(all[start + i], 40);
+    const isCertain = isProbabilityLast && /[\s,;]1\.0+$/.test(all[i]) && found.at(-1) === "1";
+    return found.at((isActualLast || isCertain) && found.length > 1 ? -2 : -1) ?? shorten(all[i], 40);
   });
 }
 
@@ -90,7 +95,7 @@ function holdMatrix(numbers: readonly number[], matrix: readonly (readonly numbe
 }
 
 /** Such as a heading of "Actual" over the columns, or a corner of "predicted \ actual". */
-const SAYS_TRANSPOSED = /^\W*(actual|true|truth)( \w+)?\W*$|rows?\W+(are |is )?pred|^\W*pred\w*\s*[\\/]/i;
+const SAYS_TRANSPOSED = /^\W*(actual|true|truth)(?!.*pred)\D*$|rows?\W+(are |is )?pred|^\W*pred\w*\s*[\\/]/i;
 
 /** A layout that is not understood is no fault. Only a plain grid of counts, or too little to be a matrix, can be one. */
 function matrixSlip(
@@ -106,7 +111,7 @@ function matrixSlip(
   const isGridLine = (line: string): boolean => {
     const counts = numbersOf([line]);
     const words = line.match(/\p{L}+/gu) ?? [];
-    return counts.length >= matrix.length && counts.every(Number.isInteger) && words.length <= 1 &&
+    return counts.length >= matrix.length && !line.includes(".") && words.length <= 1 &&
       words.every((word) => classes.includes(word));
   };
   const grid = numbersOf(lines.filter(isGridLine));
@@ -132,7 +137,9 @@ export function outputSlips(attempt: Attempt): Slip[] {
   const correct = sum(matrix.map((row, k) => row[k]));
   const isOfAccuracy = (line: string): boolean => /accura|\bacc\b/i.test(line);
   const named = indicesWhere(lines.length, (i) => isOfAccuracy(lines[i]));
-  const candidates = named.length > 0 ? named.map((i) => /\d/.test(lines[i]) ? lines[i] : lines[i + 1] ?? "") : lines;
+  const candidates = named.length > 0
+    ? named.map((i) => lines.slice(i, i + 3).find((line) => /\d/.test(line)) ?? "")
+    : lines;
   const hasAccuracy = candidates.some((line) => statesAccuracy(line, correct, test.Y.length));
   const ofMatrix = matrixSlip(lines.map((line) => line.replace(/accura[^[\]]*/i, "")), matrix, test.classes);
   return [...hasAccuracy ? [] : [OUTPUT_SLIPS.accuracy], ...ofMatrix ? [ofMatrix] : []];

@@ -5,7 +5,7 @@ import { basename, join, relative } from "node:path";
 import { beforeEnding } from "../core/ending.ts";
 import { ClasslabError } from "../core/errors.ts";
 import { aboutFile } from "../core/files.ts";
-import { counted, grouped, shorten } from "../core/text.ts";
+import { counted, grouped, quote, shorten } from "../core/text.ts";
 import type { Exercise } from "../lab/table.ts";
 import type { LabKind } from "./algorithms.ts";
 import { readLabels } from "./output.ts";
@@ -17,6 +17,8 @@ import { argumentsOf, exerciseFiles } from "./tables.ts";
 const MOST_COPIED = { files: 50_000, bytes: 2 ** 30 };
 const MOST_LABEL_BYTES = 2 ** 20;
 const ERROR_LINES = 8;
+/** What the labels file holds before a run, as it would after an earlier one. */
+const STALE = "left by an earlier run\n";
 
 /** How Python, JavaScript, Java, Rust, Go and R report an error that nothing caught. */
 const UNCAUGHT =
@@ -82,7 +84,7 @@ class Program implements Subject {
     return [`output${this.#kind}`, `output/${this.#kind}`];
   }
 
-  /** Each run starts with this exercise's files alone, and with no labels. */
+  /** Each run starts with this exercise's files alone. */
   #run(args: readonly string[], exercise: Exercise): Promise<ProcessEnd> {
     for (const name of ["input", "output", ...this.#labelFolders]) {
       fs.rmSync(join(this.#copy, name), { recursive: true, force: true });
@@ -91,6 +93,9 @@ class Program implements Subject {
     for (const [name, text] of Object.entries(exerciseFiles(exercise))) {
       fs.writeFileSync(join(this.#copy, "input", name), text);
     }
+    for (const folder of this.#labelFolders) {
+      fs.writeFileSync(join(this.#copy, folder, `${exercise.name}.labels`), STALE);
+    }
     return runLimited(this.command, args, this.#copy, this.#home, this.#limits);
   }
 
@@ -98,7 +103,8 @@ class Program implements Subject {
     for (const folder of this.#labelFolders) {
       const path = join(this.#copy, folder, `${name}.labels`);
       const stats = fs.existsSync(path) ? fs.lstatSync(path) : undefined;
-      if (stats?.isFile() && stats.size <= MOST_LABEL_BYTES) return fs.readFileSync(path, "utf8");
+      const text = stats?.isFile() && stats.size <= MOST_LABEL_BYTES ? fs.readFileSync(path, "utf8") : STALE;
+      if (text !== STALE) return text;
     }
     return undefined;
   }
@@ -106,7 +112,8 @@ class Program implements Subject {
   async attempt(exercise: Exercise): Promise<Attempt> {
     const { succeeded, status, stdout, stderr, overrun } = await this.#run(argumentsOf(exercise), exercise);
     const failed = (kind: Failure["kind"], message: string): Attempt => {
-      const lines = lastLines((stderr.trim() || stdout).replaceAll(`${this.#copy}/`, ""));
+      const hasWritten = kind === "labels" && this.#labelsText(exercise.name) !== undefined;
+      const lines = hasWritten ? [] : lastLines((stderr.trim() || stdout).replaceAll(`${this.#copy}/`, ""));
       return { exercise, failure: { kind, message, lines } };
     };
     if (overrun) return failed("limit", `It ${overrun}, and was ended.`);
@@ -114,10 +121,19 @@ class Program implements Subject {
     // The lab says nothing of the exit status, so a program that has done its work may end with any.
     if (!succeeded && (!text || UNCAUGHT.test(stderr))) return failed("crash", `It ended with ${status}.`);
     if (text === undefined) return failed("labels", `It wrote no ${this.#labelFolders[0]}/${exercise.name}.labels.`);
+    if (text.startsWith(STALE)) {
+      return failed("labels", "It adds to the labels of an earlier run. Open the file to write, not to append.");
+    }
     const labels = readLabels(text, exercise.test);
     const rows = exercise.test.Y.length;
     if (labels.length !== rows) {
       return failed("labels", `It wrote ${counted(labels.length, "label")} for ${counted(rows, "test row")}.`);
+    }
+    if (new Set(labels).size > 1 && !labels.some((label) => exercise.test.classes.includes(label))) {
+      return failed(
+        "labels",
+        `Its labels file has lines such as ${quote(labels[0])}. Write the name of one class on each.`,
+      );
     }
     return { exercise, labels, printed: stdout };
   }

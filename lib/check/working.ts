@@ -41,7 +41,7 @@ function rowsBlocks({ train, test }: Exercise, row: number): Block[] {
     { grid: { header: ["", ...cut(features).map(({ name }) => name), "class"], rows } },
     ...leftOut ? [{ text: `… ${leftOut} not shown.` }] : [],
     ...test.Y.length > 1
-      ? [{ text: `That is row ${row} of ${counted(test.Y.length, "test row")}, counting from 0.` }]
+      ? [{ text: `The test file has ${counted(test.Y.length, "row")}. Counting from 0, that is row ${row}.` }]
       : [],
   ];
 }

@@ -115,11 +115,24 @@ Deno.test("the whole process tree is ended, and output is limited", async () => 
   assert.match(String(await scripted("yes")), /printed more than 32 MB/);
 });
 
+Deno.test("a labels file that is appended to, or has no classes, is named", async () => {
+  assert.match(
+    String(await scripted("echo ash >> outputNB/$1.labels")),
+    /failed[^]*adds to the labels of an earlier run/,
+  );
+  const lastColumn = "sed '1,/@data/d; s/.*,//' input/$1_test.arff";
+  assert.match(
+    String(await scripted(`${lastColumn} | tr ae 01 > outputNB/$1.labels`)),
+    /failed[^]*Write the name of one class/,
+  );
+  assert.match((await scripted(`${lastColumn} > outputNB/$1.labels`)).slip, /^actual-labels-saved/);
+});
+
 Deno.test("answers that are copied from one seed fail under another", async () => {
   const store = folderWith();
   const recorder = folderWith({
     ...typescriptFiles(),
-    "go.sh": `${typescriptCommand("nb")} "$@"; cp outputNB/* ${store} 2>/dev/null`,
+    "go.sh": `${typescriptCommand("nb")} "$@"; grep -q earlier outputNB/* || cp outputNB/* ${store}`,
   });
   assert.equal((await check("nb", recorder, { run: "sh go.sh" })).verdict, "correct");
   const replay = `cp ${store}/$1.labels outputNB`;

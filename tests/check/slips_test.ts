@@ -68,6 +68,8 @@ Deno.test("labels are read as programs write them", () => {
     "['Yes', 'No', 'Yes']",
     "b'Yes'\nb'No'\nb'Yes'\n",
     "label\nYes\nNo\nYes",
+    "Yes\nNo\nYes\nAccuracy: 0.67",
+    "predicted=Yes actual=No\npredicted=No actual=No\npredicted=Yes actual=Yes",
     "No Yes\nNo No\nYes Yes",
     "Yes,No\nNo,No\nYes,Yes",
   ];
@@ -87,6 +89,7 @@ Deno.test("output is at fault only where it plainly disagrees with the labels", 
   const right = [
     "Accuracy: 0.785714 (11 out of 14 correct)\nPrediction\nNo Yes\nNo 4 1\nYes 2 7",
     "[[7, 2], [1, 4]] accuracy 78%",
+    "Accuracy\n-----\n0.786\nActual No Yes\nPredicted\nNo 4 2\nYes 1 7",
     "Accuracy 11/14\nTP=7 FP=1\nFN=2 TN=4",
     "0.78\n   Actual\n    No Yes\nNo 4 2\nYes 1 7",
     "accuracy: 78.6\nNo 0.8 0.2\nYes 0.22 0.78",

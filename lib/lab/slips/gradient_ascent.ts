@@ -53,6 +53,16 @@ function errorFrom(predictsOne: (p: number) => boolean): AscentForm {
   return { swap: (steps) => ({ error: (y, p) => steps.error(y, predictsOne(p) ? 1 : 0) }) };
 }
 
+/** The lab's loop, with its last line indented too far. */
+function updateInsideLoop(X: readonly Vector[], y: Vector, w: Vector, eta: number, steps: AscentSteps): Vector {
+  let gradient = w.map(() => 0);
+  return X.reduce((now, x, i) => {
+    const ofRow = steps.gradient([x], [steps.error(y[i], steps.probability(now, x))]);
+    gradient = gradient.map((total, j) => total + ofRow[j]);
+    return steps.update(now, gradient, eta);
+  }, w);
+}
+
 /** Each classifier starts where the one before it ended. Some programs train two of them for two classes. */
 function sharing(hasOneList: boolean, positives: AscentSteps["positives"]): AscentForm {
   return {
@@ -112,6 +122,9 @@ export const ASCENT_SLIPS: readonly KnownSlip<AscentSteps>[] = [
       swap: () => ({
         iterate: (X, y, w, eta, steps) => X.reduce((now, x, i) => iterate([x], [y[i]], now, eta, steps), w),
       }),
+    }, {
+      detail: "by the gradient so far",
+      swap: () => ({ iterate: updateInsideLoop }),
     }],
   },
   {
@@ -141,7 +154,7 @@ export const ASCENT_SLIPS: readonly KnownSlip<AscentSteps>[] = [
       stopping("the changes are summed with their signs", { delta: (before, after) => sum(after) - sum(before) }),
       stopping("the changes are summed before the sign is dropped", {
         delta: (before, after) => Math.abs(sum(after) - sum(before)),
-      }, true),
+      }),
       unlimited("no limit on the iterations", 1),
       unlimited("only when both hold", DEFAULT_ITERATIONS),
     ],

@@ -23,6 +23,10 @@ function adding(labelCount: NaiveBayesSteps["labelCount"], detail?: string): For
   return { detail, swap: () => ({ labelCount }) };
 }
 
+function unsmoothed(ofZero: number, detail?: string): Form<NaiveBayesSteps> {
+  return { detail, swap: () => ({ likelihood: (count, classRows) => count / classRows || ofZero }) };
+}
+
 function labelsSeen(countsByClass: readonly (readonly number[])[]): number {
   return countsByClass[0].filter((_, label) => countsByClass.some((counts) => counts[label] > 0)).length;
 }
@@ -51,7 +55,11 @@ export const NAIVE_BAYES_SLIPS: readonly KnownSlip<NaiveBayesSteps>[] = [
     did: "A likelihood is count / rows of the class, with no Laplace counts. A count of 0 then has no logarithm.",
     asks: "Every count gets one more row, so that no label rules a class out.",
     formula: LIKELIHOOD,
-    forms: [{ swap: () => ({ likelihood: (count, classRows) => count / classRows }) }],
+    forms: [
+      unsmoothed(0),
+      unsmoothed(1e-10, "a count of 0 gets a tiny probability"),
+      unsmoothed(1, "a count of 0 is skipped"),
+    ],
   },
   denominatorSlip("denominator-adds-nothing", "nothing, though its count adds 1", adding(() => 0)),
   denominatorSlip("denominator-adds-one", "1", adding(() => 1)),
@@ -78,8 +86,9 @@ export const NAIVE_BAYES_SLIPS: readonly KnownSlip<NaiveBayesSteps>[] = [
   {
     id: "product-underflows",
     part: "score",
-    did: "It multiplies the probabilities, or compares e^score. With many features that is 0 for every class.",
-    asks: "Add logarithms, and compare the sums.",
+    did:
+      "With many features, no class wins. A product of probabilities, or e^score, is then 0, and a sum of logarithms is below a starting best such as -999.",
+    asks: "Add logarithms, and take the greatest of the sums.",
     formula: SCORE,
     forms: [{
       swap: () => ({ score: (prior, likelihoods) => Math.log(likelihoods.reduce((product, p) => product * p, prior)) }),

@@ -1,14 +1,16 @@
+// Fitting while the penalties are learnt: the optimum, then its curvature, then new penalties, and round again.
 import type { Reporter } from "../../core/reporter.ts";
 import { minimise, type Minimum, type Plan } from "../../math/solvers/minimise.ts";
 import type { Curvature, Problem } from "../../math/solvers/problem.ts";
-import { addScaled, rowOf, sum } from "../../math/vectors.ts";
+import { addScaled, rowOf } from "../../math/vectors.ts";
 import type { CurvatureQuestion } from "../../passes/class_curvature.ts";
 import { ask, type Fit, onSample, type PassRequest, type Update } from "../../passes/requests.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import { Objective } from "../logistic/objective.ts";
+import { mackayPenalties } from "./mackay.ts";
 import { chooseBlocks, Posterior } from "./posterior.ts";
-import type { PenaltyGroup, Prior } from "./prior.ts";
+import type { Prior } from "./prior.ts";
 
 // Penalties from the training rows alone, by MacKay's rule for the most evidence:
 //
@@ -17,20 +19,18 @@ import type { PenaltyGroup, Prior } from "./prior.ts";
 // It is the inverse of the weights' mean square, counting only the share of each that the rows settle. The 2s are two
 // more weights of the usual size, which steady a small group.
 
-const STEADYING_WEIGHTS = 2;
 /** A fit that only serves to set penalties need not be exact. */
 const ROUGH: Pick<Plan, "precision" | "patience" | "mostIterations"> = {
   precision: 0.03,
   patience: Infinity,
   mostIterations: 25,
 };
-const PENALTY_RANGE = [1e-4, 1e6] as const;
 
 /** A fit whose penalties are being learnt. */
 export class EvidenceFit {
   readonly prior: Prior;
   /** By the group's key. One that is not here has its starting value. */
-  readonly penalties: Map<string, number>;
+  penalties: ReadonlyMap<string, number>;
   x: Float64Array;
   /** For each unknown of an output, how much of it the rows settled over all outputs, at the last round. */
   settled: Float64Array;
@@ -48,7 +48,7 @@ export class EvidenceFit {
     penalties: ReadonlyMap<string, number> = new Map(),
   ) {
     this.prior = prior;
-    this.penalties = new Map(penalties);
+    this.penalties = penalties;
     this.settled = new Float64Array(prior.size);
     this.#present = presentClasses({ classWeights });
     this.#reporter = reporter;
@@ -119,30 +119,6 @@ export class EvidenceFit {
     this.settled = new Float64Array(size);
     for (const posterior of posteriors) addScaled(this.settled, freeShare, posterior.settledShares());
 
-    const ofGroups = new Map<string, Tallied>();
-    const ofKinds = new Map<string, Tallied>();
-    for (const [group, first] of this.prior.placedGroups()) {
-      if (group.isFixed || group.count === 0) continue;
-      const sumOf = (values: Float64Array): number => sum(values.subarray(first, first + group.count));
-      for (const [tallies, key] of [[ofGroups, group.key], [ofKinds, group.kind]] as const) {
-        const { settled = 0, squares: earlier = 0 } = tallies.get(key) ?? {};
-        tallies.set(key, { group, settled: settled + sumOf(this.settled), squares: earlier + sumOf(squares) });
-      }
-    }
-    for (const [key, own] of ofGroups) {
-      const usual = mackay(ofKinds.get(own.group.kind)!, own.group.start);
-      this.penalties.set(key, mackay(own, usual));
-    }
+    this.penalties = mackayPenalties(this.prior, this.settled, squares);
   }
-}
-
-interface Tallied {
-  readonly group: PenaltyGroup;
-  readonly settled: number;
-  readonly squares: number;
-}
-
-function mackay({ settled, squares }: Tallied, usual: number): number {
-  const [least, most] = PENALTY_RANGE;
-  return Math.max(least, Math.min(most, (settled + STEADYING_WEIGHTS) / (squares + STEADYING_WEIGHTS / usual)));
 }

@@ -3,7 +3,7 @@
 // Training counts the rows at up to 64 quantile knots. Each class's counts are smoothed by a Gaussian, and one more row
 // is added, spread as all rows are. Distance is half by rank and half by value, so the Gaussian is narrow where values
 // are many, and does not reach across a wide gap.
-import { addScaled, dot, rowOf, rowSums, scaled, sum, transposed } from "../../math/vectors.ts";
+import { addScaled, columnOf, range, rowOf, rowSums, scaled, sum, transposed } from "../../math/vectors.ts";
 
 export const MOST_KNOTS = 64;
 /** The widths to choose from, as shares of the whole distance. */
@@ -38,19 +38,28 @@ function smoother(places: Float64Array, shares: Float64Array, width: number): Fl
   return matrix;
 }
 
-/** One class's smoothed counts, and how well they foretell each of its rows when that row is left out. */
+/** Each class's smoothed counts, and how well they foretell the class of each row when that row is left out. */
 function smoothed(
-  counts: Float64Array,
+  byClass: readonly Float64Array[],
   shares: Float64Array,
   matrix: Float64Array,
-): { spread: Float64Array; fit: number } {
-  const size = counts.length;
-  const spread = shares.slice();
-  counts.forEach((count, from) => addScaled(spread, count, rowOf(matrix, from, size)));
-  const ofOthers = spread.map((all, knot) =>
-    Math.max(shares[knot], all - Math.min(1, counts[knot]) * matrix[knot * size + knot])
+): { spreads: Float64Array[]; fit: number } {
+  const size = shares.length;
+  const spreads = byClass.map((counts) =>
+    counts.reduce(
+      (spread, count, from) => addScaled(spread, count, rowOf(matrix, from, size)),
+      shares.slice() as Float64Array,
+    )
   );
-  return { spread, fit: dot(counts, ofOthers.map(Math.log)) };
+  let fit = 0;
+  for (let knot = 0; knot < size; knot++) {
+    const all = sum(spreads.map((spread) => spread[knot]));
+    byClass.forEach((counts, k) => {
+      const ofRow = Math.min(1, counts[knot]) * matrix[knot * size + knot];
+      fit += counts[knot] * Math.log(Math.max(shares[knot], spreads[k][knot] - ofRow) / (all - ofRow));
+    });
+  }
+  return { spreads, fit };
 }
 
 /** P(knot | class), with a line for each knot and a cell for each class. `counts` has one more line, for missing. */
@@ -61,14 +70,9 @@ export function knotChances(knots: Float64Array, counts: Float64Array, K: number
   const all = sum(totals);
   const shares = totals.map((total) => Math.max(LEAST_SHARE, total / all));
   const places = placesOf(knots, shares);
-  const matrices = WIDTHS.map((width) => smoother(places, shares, width));
-  const byClass = transposed(present, K);
-  for (let k = 0; k < K; k++) {
-    const own = rowOf(byClass, k, size);
-    const tried = matrices.map((matrix) => smoothed(own, shares, matrix));
-    // Of widths that differ only by rounding, the first.
-    const { spread } = tried.reduce((best, next) => next.fit > best.fit + 1e-9 * Math.abs(best.fit) ? next : best);
-    own.set(scaled(spread, 1 / sum(spread)));
-  }
-  return transposed(byClass, size);
+  const byClass = range(K).map((k) => columnOf(present, k, K));
+  const tried = WIDTHS.map((width) => smoothed(byClass, shares, smoother(places, shares, width)));
+  // Of widths that differ only by rounding, the first.
+  const { spreads } = tried.reduce((best, next) => next.fit > best.fit + 1e-9 * Math.abs(best.fit) ? next : best);
+  return transposed(Float64Array.from(spreads.flatMap((spread) => [...scaled(spread, 1 / sum(spread))])), size);
 }

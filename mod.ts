@@ -42,6 +42,7 @@ export { LDA, type LDAOptions } from "./lib/models/lda/lda.ts";
 export { QDA, type QDAOptions } from "./lib/models/qda/qda.ts";
 export type { Classifier } from "./lib/models/contract/classifier.ts";
 export type { ModelOptions } from "./lib/models/contract/kind.ts";
+export type { Costs, DecisionOptions, Goal } from "./lib/models/decision/options.ts";
 export type { Explanation } from "./lib/models/contract/explanation.ts";
 export type { Account, Reason } from "./lib/predict/account.ts";
 export type { Classes } from "./lib/models/contract/arguments.ts";

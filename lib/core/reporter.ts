@@ -8,6 +8,7 @@ export type WarningCode =
   | "doubtful type"
   | "drift"
   | "eta too large"
+  | "goal not met"
   | "leak"
   | "lines passed over"
   | "model left out"

@@ -27,3 +27,19 @@ export async function runAsync<T>(task: Task<T>): Promise<T> {
   }
   return next.value;
 }
+
+/** The same task, which yields only what it waits for. */
+export function* withoutUpdates<T>(task: Task<T>): Task<T> {
+  let next = task.next();
+  while (!next.done) {
+    let reply: unknown;
+    try {
+      reply = next.value instanceof Promise ? yield next.value : undefined;
+    } catch (error) {
+      next = task.throw(error);
+      continue;
+    }
+    next = task.next(reply);
+  }
+  return next.value;
+}

@@ -18,7 +18,9 @@ import { logProbabilitiesOf } from "../predict/predictions.ts";
 import type { Predictor } from "../predict/predictor.ts";
 import { type Batch, type Input, isBag } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
+import type { RecipeStep } from "../recipe/step.ts";
 import type { GridStep } from "../recipe/steps/grid.ts";
+import { isProduct, PRODUCT } from "../recipe/steps/product.ts";
 import { leakingAccuracy } from "./leaks.ts";
 import { LEAST_LOG_PROBABILITY } from "./scorecard.ts";
 
@@ -65,6 +67,7 @@ function rescorer(
     return undefined;
   }
   const { recipe } = encoding;
+  if (recipe.steps.some(isProduct)) return undefined;
   return (j) => {
     const pairs = indicesWhere(
       encoding.steps.length - recipe.steps.length,
@@ -131,11 +134,15 @@ export function importanceOf(
   };
   const scores = model.predictions(batch, reporter).scores();
   const usual = lossOf(scores.slice());
+  const withProducts = (all: readonly RecipeStep[], inputs: readonly Input[]): Input[] =>
+    all.map((step, j) =>
+      isProduct(step) ? PRODUCT.apply(step, [], { rows, isTraining: false, reporter, steps: all, inputs }) : inputs[j]
+    );
   const anew = (j: number) => (input: Input): Float64Array =>
-    model.predictions({ ...batch, inputs: batch.inputs.with(j, input) }, reporter).scores();
+    model.predictions({ ...batch, inputs: withProducts(steps, batch.inputs.with(j, input)) }, reporter).scores();
   const scorerOf = rescorer(predictor, scores, batch, reporter) ?? anew;
   const shuffles = range(repeats).map(() => shuffle(range(rows), random));
-  const figures = steps.map((step, j) => {
+  const figures = steps.filter((step) => !isProduct(step)).map((step, j) => {
     reporter.progress(step.name);
     const scoresWith = scorerOf(j);
     const rises = shuffles.map((places) => lossOf(scoresWith(moved(batch.inputs[j], places))) - usual);
@@ -143,7 +150,7 @@ export function importanceOf(
     return { mean, spread: Math.sqrt(sum(rises.map((rise) => (rise - mean) ** 2)) / (repeats - 1)) };
   });
 
-  const order = greatest(figures.map(({ mean }) => mean), steps.length);
+  const order = greatest(figures.map(({ mean }) => mean), figures.length);
   const leaks = order.slice(0, SUSPECTS).flatMap((j) => {
     const accuracy = leakingAccuracy(steps[j], batch.inputs[j], actual);
     return accuracy === undefined

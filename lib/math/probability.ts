@@ -68,3 +68,16 @@ export function wilsonInterval(share: number, total: number): [number, number] {
   const reach = Z_95 * Math.sqrt(share * (1 - share) / total + pull / (4 * total)) / (1 + pull);
   return [Math.max(0, middle - reach), Math.min(1, middle + reach)];
 }
+
+/** P(X > x) for a chi-square X of whole `freedom`. Each two degrees add one term to the tail of 1 or of 2. */
+export function chiSquareTail(x: number, freedom: number): number {
+  const isOdd = freedom % 2 === 1;
+  let tail = isOdd ? twoSidedTail(Math.sqrt(x)) : 0;
+  // ln of (x / 2)^(k / 2) e^(-x / 2) / Gamma(k / 2 + 1)
+  let logTerm = isOdd ? Math.log(2 * x / Math.PI) / 2 - x / 2 : -x / 2;
+  for (let k = isOdd ? 1 : 0; k < freedom; k += 2) {
+    tail += Math.exp(logTerm);
+    logTerm += Math.log(x / (k + 2));
+  }
+  return Math.min(1, tail);
+}

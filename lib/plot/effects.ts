@@ -12,6 +12,7 @@ import { greatest, indicesWhere, pick, range, sum } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { isVarying } from "../models/naive_bayes/parameters.ts";
 import type { GridStep } from "../recipe/steps/grid.ts";
+import { isProduct } from "../recipe/steps/product.ts";
 import { presentClasses } from "../recipe/tally.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, leftOut } from "./common.ts";
@@ -21,7 +22,7 @@ import { featurePanel, pairPanel, type ShownFeature } from "./effect_panels.ts";
 export interface EffectOptions {
   /** The features to draw, and the pairs among them. By default, those that matter most. */
   features?: readonly string[];
-  /** Whose odds. By default the second of two classes; of more, the reader chooses. */
+  /** Whose odds. By default the positive class; without one, the reader chooses. */
   class?: string | number;
 }
 
@@ -34,8 +35,8 @@ function chosenClasses(model: Classifier, asked: EffectOptions["class"]): string
     checkArgument("plot.effects", "class", String(asked), oneOf(...present));
     return [String(asked)];
   }
-  return present.length === 2
-    ? present.slice(1)
+  return model.positive !== undefined
+    ? [model.positive]
     : greatest(classWeights, Math.min(present.length, MOST.classes)).map((k) => classes[k]);
 }
 
@@ -86,7 +87,7 @@ export function effects(
   };
 
   const find = columnFinder(steps.map(({ name }) => name));
-  const canBeDrawn = (j: number): boolean => steps[j].form === "codes" || isVarying(steps[j]);
+  const canBeDrawn = (j: number): boolean => steps[j].form === "codes" || (isVarying(steps[j]) && !isProduct(steps[j]));
   const wanted = (options.features?.map((name) => find(name, "features")) ?? range(steps.length)).filter(canBeDrawn);
   if (wanted.length === 0) {
     throw new ClasslabError("plot.effects needs labels or numbers that vary. For words, use plot.explain.");
@@ -129,6 +130,7 @@ export function effects(
           ? "Ticks mark every 5% of the rows."
           : "Ticks mark every 5% of a normal curve."),
       has("cells") && "A heat map is what a pair adds to its two features: blue for, orange against.",
+      all.some(({ model }) => model.recipe.steps.some(isProduct)) && "Interactions are not drawn.",
       leftOut(features.length - shown.length, "feature"),
       leftOut(pairs.length - shownPairs.length, "pair"),
     ),

@@ -15,6 +15,7 @@ import { LDA } from "../models/lda/lda.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import { attributesOf, kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
+import { isProduct } from "../recipe/steps/product.ts";
 import { textWidth } from "../view/browser/wrapping.ts";
 import { COLOURS, type Names, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
@@ -94,7 +95,7 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
   checkArgument("plot.regions", "the first argument", model, A_MODEL);
   const asked = checkOptions("plot.regions", options, { x: is.text, y: is.text });
   const { recipe } = model;
-  const features = recipe.steps;
+  const features = recipe.steps.filter((step) => !isProduct(step));
   const isNumber = (step: RecipeStep): boolean =>
     step.form === "numbers" && kindOf(step).reads(step).type === "numeric";
   const find = columnFinder(features.map(({ name }) => name));

@@ -111,7 +111,7 @@ export function weights(model: LogisticRegression, options: WeightOptions = {}):
   const { columns } = model;
   const label = String(
     checkOptions("plot.weights", options, { class: A_CLASS }).class ??
-      model.runs[0].class,
+      (model.runs.find((run) => run.class === model.positive) ?? model.runs[0]).class,
   );
   const final = [...model.weightsOf(label).values()];
   const shown = greatest(final.map(Math.abs), MOST_WEIGHTS).sort((a, b) => a - b);

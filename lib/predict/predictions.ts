@@ -1,15 +1,19 @@
 // From class scores to classes and probabilities, the same way for every model.
+import { blocksOf } from "../core/row_blocks.ts";
 import { exponentiate, logSigmoid, normaliseLogs } from "../math/probability.ts";
 import { sum } from "../math/vectors.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import { presentClasses } from "../recipe/tally.ts";
+import { calibrated, merits, orderedClasses } from "./decision.ts";
 import { type Predictor, type ScoreBlock, type Scoring, sharesOf } from "./predictor.ts";
 import type { Share } from "./terms.ts";
 
 /** Scores this close differ by the order of their additions alone, and are a tie. */
 const TIE = 1e-12;
+/** A decision needs the probabilities, which are worked out for about this many bytes of rows at a time. */
+const BLOCK_BYTES = 2 ** 23;
 
-/** The decision rule: the class with the highest score, and of equal ones the earliest. */
+/** The class with the highest score, and of equal ones the earliest. */
 function chooseClasses({ first, rows, pitch, scores }: ScoreBlock, present: Uint16Array, chosen: Uint16Array): void {
   for (let row = 0; row < rows; row++) {
     let best = chosen[first + row];
@@ -25,8 +29,8 @@ function chooseClasses({ first, rows, pitch, scores }: ScoreBlock, present: Uint
   }
 }
 
-/** Turns scores into log probabilities, in place. A row that is impossible in every class gets the classes' shares. */
-export function logProbabilitiesOf({ link, classWeights }: Predictor, logs: Float64Array): Float64Array {
+/** Log probabilities from scores, which it may overwrite. A row that is impossible in every class gets the classes' shares. */
+export function logProbabilitiesOf({ link, classWeights, decision }: Predictor, logs: Float64Array): Float64Array {
   const count = logs.length / classWeights.length;
   if (link === "one against all") {
     for (let at = 0; at < logs.length; at++) logs[at] = logSigmoid(logs[at]);
@@ -36,7 +40,7 @@ export function logProbabilitiesOf({ link, classWeights }: Predictor, logs: Floa
   for (let row = 0; row < count; row++) {
     if (Number.isNaN(logs[row])) classWeights.forEach((weight, k) => logs[k * count + row] = Math.log(weight / total));
   }
-  return logs;
+  return decision?.calibration ? calibrated(logs, decision.calibration, classWeights) : logs;
 }
 
 /**
@@ -63,10 +67,19 @@ export class Predictions {
 
   /** Each row's class. A row that is impossible in every class gets the commonest. */
   codes(): Uint16Array {
-    const { classWeights } = this.#predictor;
+    const { classWeights, decision, encoding } = this.#predictor;
     const present = Uint16Array.from(presentClasses(this.#predictor));
     const chosen = new Uint16Array(this.rows).fill(classWeights.indexOf(Math.max(...classWeights)));
-    this.#score(this.#batch, (block) => chooseClasses(block, present, chosen));
+    if (!decision) {
+      this.#score(this.#batch, (block) => chooseClasses(block, present, chosen));
+      return chosen;
+    }
+    const K = classWeights.length;
+    const ordered = orderedClasses(encoding.recipe, this.#predictor);
+    for (const [first, end] of blocksOf(this.rows, 8 * K, BLOCK_BYTES)) {
+      const scores = merits(this.probabilities(first, end), decision, ordered, K);
+      chooseClasses({ first, rows: end - first, pitch: end - first, scores }, Uint16Array.from(ordered), chosen);
+    }
     return chosen;
   }
 

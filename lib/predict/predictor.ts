@@ -2,6 +2,7 @@
 import { blocksOf } from "../core/row_blocks.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import type { Encoding } from "../recipe/encoding.ts";
+import type { Decision } from "./decision.ts";
 import { type Quadratic, quadraticScores, quadraticShares, type RowProducts } from "./quadratic.ts";
 import { additiveShares } from "./shares.ts";
 import { type Additive, additiveScores, type Share } from "./terms.ts";
@@ -25,6 +26,7 @@ export interface Predictor {
   readonly classWeights: Float64Array;
   readonly score: ScoreFunction;
   readonly link: Link;
+  readonly decision?: Decision;
 }
 
 /**

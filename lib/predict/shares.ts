@@ -9,18 +9,24 @@ import { type EncodedStep, encodedSteps } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { BagStep, RecipeStep } from "../recipe/step.ts";
 import { gridCells } from "../recipe/steps/grid.ts";
+import { isProduct } from "../recipe/steps/product.ts";
 import { type Additive, type GridTerm, gridValues, type Share, type Term, termValue, type WordTerm } from "./terms.ts";
 
 /** What stands for the word in the share of all the words that a row lacks. */
 export const ABSENT_WORDS = "(absent words)";
 
+/** Those of long tables are kept, since every row of a file may be explained. */
+const AVERAGES = new WeakMap<Term, Float64Array>();
+
 /** A linear term's mean over the training rows. A missing cell is the mean cell, so for most terms it is that one's. */
 export function averageOf(term: Term, step: EncodedStep, outputs: number): Float64Array {
+  if (AVERAGES.has(term)) return AVERAGES.get(term)!;
   const average = new Float64Array(outputs);
   if (term.kind !== "words" && term.kind !== "grid") {
     return average.map((_, k) => termValue(term, step as RecipeStep, NaN, k, outputs));
   }
   step.means.forEach((mean, line) => addScaled(average, mean, rowOf(term.table, line, outputs)));
+  AVERAGES.set(term, average);
   return average;
 }
 
@@ -59,7 +65,8 @@ export function additiveShares({ start, terms, startsFrom }: Additive, recipe: R
     }
     const cell = storedAt(inputs[j] as Column, 0) as number;
     const amounts = start.map((_, k) => termValue(term, step, cell, k, outputs) - (average?.[k] ?? 0));
-    return [{ feature: step.name, amounts }];
+    const pair = isProduct(step) && { pair: step.factors.map(({ source }) => recipe.steps[source].name) };
+    return [{ feature: step.name, ...pair, amounts }];
   });
   return [{ feature: isLinear ? "average row" : "prior", amounts: base }, ...shares];
 }

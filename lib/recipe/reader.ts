@@ -9,7 +9,7 @@ import type { Notation } from "../data/notation/notation.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { recode, sameLabels } from "../data/recode.ts";
 import { reconcile } from "../data/reconcile.ts";
-import type { Batch } from "./batch.ts";
+import type { Batch, Input } from "./batch.ts";
 import { DriftWatch } from "./drift.ts";
 import { kindOf, namesRead, type Recipe } from "./recipe.ts";
 import type { RawColumns, RecipeStep } from "./step.ts";
@@ -61,8 +61,9 @@ export class RecipeReader {
     });
     if (!this.#isTraining) this.#drift.add(columns, rows);
     this.#rows += rows;
-    const occasion = { rows, isTraining: this.#isTraining, reporter: this.#reporter };
-    const inputs = steps.map((step, j) => kindOf(step).apply(step, columns[j], occasion));
+    const inputs: Input[] = [];
+    const occasion = { rows, isTraining: this.#isTraining, reporter: this.#reporter, steps, inputs };
+    steps.forEach((step, j) => inputs.push(kindOf(step).apply(step, columns[j], occasion)));
     return { rows, inputs, weights };
   }
 

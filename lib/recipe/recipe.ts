@@ -7,6 +7,7 @@ import { DATE } from "./steps/date.ts";
 import type { GridStep } from "./steps/grid.ts";
 import { LABELS } from "./steps/labels.ts";
 import { NUMBER } from "./steps/number.ts";
+import { PRODUCT } from "./steps/product.ts";
 import { TEXT } from "./steps/text.ts";
 import type { FeatureTally, Totals } from "./tally.ts";
 
@@ -17,6 +18,7 @@ export const STEP_KINDS: Readonly<Record<string, StepKind>> = {
   date: DATE,
   text: TEXT,
   counts: COUNTS,
+  product: PRODUCT,
 };
 
 /** @internal */
@@ -28,6 +30,8 @@ export interface Recipe {
   readonly target: string;
   /** The classes, in declared order. */
   readonly classes: readonly string[];
+  /** The place of the class that the user is interested in, if they have named one. */
+  readonly positive?: number;
   /** How the training data wrote its columns, the class included. */
   readonly notations: Notations;
 }

@@ -7,6 +7,7 @@ import { namesRead, type Recipe, STEP_KINDS } from "./recipe.ts";
 import type { RecipeStep } from "./step.ts";
 import { fitsSteps, GRID } from "./steps/grid.ts";
 import { INTERVAL } from "./steps/number.ts";
+import { readsEarlierSteps } from "./steps/product.ts";
 import type { BagTally, CodesTally, FeatureTally, NumbersTally } from "./tally.ts";
 
 function isDatePattern(text: string): boolean {
@@ -40,6 +41,7 @@ export const RECIPE: Schema<Recipe> = v.pipe(
     steps: v.array(STEP),
     grids: v.optional(v.array(GRID)),
     target: v.string(),
+    positive: v.optional(COUNT),
     classes: v.pipe(DISTINCT_TEXTS, v.minLength(2), v.maxLength(LIMITS.classes)),
     notations: v.pipe(
       v.array(NOTATION),
@@ -47,6 +49,8 @@ export const RECIPE: Schema<Recipe> = v.pipe(
     ),
   }) as Schema<Recipe>,
   v.check(readsEachColumnOnce, "Expected columns whose names all differ"),
+  v.check(({ positive = 0, classes }) => positive < classes.length, "Expected a positive class among the classes"),
+  v.check(({ steps }) => steps.every(readsEarlierSteps), "Expected products of earlier steps"),
   v.check(
     ({ steps, grids = [] }) => grids.every((grid) => fitsSteps(grid, steps)),
     "Expected grids that fit their steps",

@@ -71,6 +71,9 @@ export interface Occasion {
   /** Whether they are training rows, whose new words and values are yet to be learnt. */
   readonly isTraining: boolean;
   readonly reporter: Reporter;
+  /** The recipe's steps, and what those before this one have given. */
+  readonly steps: readonly RecipeStep[];
+  readonly inputs: readonly Input[];
 }
 
 /** Everything that is known of one kind of feature. `Tally` is the tally of its form. */

@@ -1,4 +1,5 @@
 // The solver: L-BFGS, which pays for a true Hessian whenever the steps since the last one have cost as much.
+import { runSync, waitFor } from "../../core/task.ts";
 import { addScaled, dot, largestSize } from "../vectors.ts";
 import { Lbfgs } from "./lbfgs.ts";
 import { searchLine } from "./line_search.ts";
@@ -22,6 +23,7 @@ export type Ending = "converged" | "iteration limit" | "unbounded" | "interrupte
 
 export interface Minimum {
   readonly x: Float64Array;
+  readonly value: number;
   readonly iterations: number;
   readonly ending: Ending;
   /** Where it was last heading. */
@@ -71,7 +73,7 @@ export function* minimise<Request>(problem: Problem<Request>, plan: Plan): Gener
       curvatureAge = 0;
     }
     curvatureAge++;
-    const end = (ending: Ending): Minimum => ({ x: point.x, iterations, ending, direction });
+    const end = (ending: Ending): Minimum => ({ x: point.x, value: point.value, iterations, ending, direction });
 
     idleSteps = isIdle(point, direction, problem.negligibleGain) ? idleSteps + 1 : 0;
     if (idleSteps === IDLE_STEPS) return end("unbounded");
@@ -93,4 +95,10 @@ export function* minimise<Request>(problem: Problem<Request>, plan: Plan): Gener
     if (isInterrupted) return end("interrupted");
     if (iterations === plan.mostIterations) return end("iteration limit");
   }
+}
+
+/** For a function that needs no passes. It keeps the plan's curvature throughout. */
+export function minimisePlainly(at: (x: Float64Array) => Point, plan: Plan): Minimum {
+  const problem: Problem<unknown> = { at: (x) => waitFor(at(x)), exactCurvature: () => waitFor(plan.curvature) };
+  return runSync(minimise(problem, plan));
 }

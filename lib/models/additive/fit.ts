@@ -1,18 +1,17 @@
-import { ArgumentError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import { counted, quote } from "../../core/text.ts";
-import { columnFinder } from "../../data/roles.ts";
+import { counted } from "../../core/text.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
 import { ask, type Fit, onSample } from "../../passes/requests.ts";
+import { orderedClasses } from "../../predict/decision.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe, type Recipe, type Tally } from "../../recipe/recipe.ts";
 import { type GridStep, newGrid, withShares } from "../../recipe/steps/grid.ts";
-import { presentClasses } from "../../recipe/tally.ts";
 import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
 import { EvidenceFit } from "../evidence/evidence.ts";
 import type { Prior } from "../evidence/prior.ts";
 import { studiedWeights, type Study, studyRows } from "../evidence/study.ts";
+import { pairPlaces } from "../logistic/baselines.ts";
 import type { Stop, WeightRun } from "../logistic/parameters.ts";
 import { AxisChooser } from "./axes.ts";
 import { findPairs } from "./pairs.ts";
@@ -40,24 +39,6 @@ const FINAL = { patience: 20, mostIterations: 500 };
 function* withGrids(recipe: Recipe, added: readonly GridStep[], { rows, standIns }: Study): Fit<Recipe> {
   const counts = yield* onSample([standIns ?? rows], ask("lineCounts", { grids: added }));
   return { ...recipe, grids: [...recipe.grids ?? [], ...added.map((grid, i) => withShares(grid, counts[i]))] };
-}
-
-function namedPairs(
-  { steps }: Recipe,
-  pairs: readonly (readonly [string, string])[],
-  chooser: AxisChooser,
-): GridStep[] {
-  const find = columnFinder(steps.map(({ name }) => name));
-  const sources = pairs.map((names) => names.map((name) => find(name, "pairs")).sort((a, b) => a - b));
-  for (const [first, second] of sources) {
-    const text = [first, second].find((j) => steps[j].form === "bag");
-    if (text !== undefined) {
-      throw new ArgumentError(`pairs: ${quote(steps[text].name)} is text, which cannot be in a pair.`);
-    }
-    if (first === second) throw new ArgumentError(`pairs: ${quote(steps[first].name)} is paired with itself.`);
-  }
-  const distinct = new Map(sources.map((pair) => [pair.join(), pair]));
-  return [...distinct.values()].map((pair) => newGrid(steps, pair.map((j) => chooser.coarse(j))));
 }
 
 /** The unknowns of an earlier fit, in a prior that has more steps after its own. */
@@ -94,7 +75,9 @@ function* learnForm(
 
   reporter.progress("curves");
   const own = chooser.features.map((j) => newGrid(base.steps, [chooser.fine(j)]));
-  const named = typeof pairs === "number" ? [] : namedPairs(base, pairs, chooser);
+  const named = typeof pairs === "number"
+    ? []
+    : pairPlaces("pairs", base.steps, pairs).map((pair) => newGrid(base.steps, pair.map((j) => chooser.coarse(j))));
   let fit = yield* fitTo(yield* withGrids(base, [...own, ...named], study), ROUNDS.first);
   let left = typeof pairs === "number" ? pairs : 0;
   for (let search = 0; search < SEARCHES && left > 0; search++) {
@@ -122,7 +105,7 @@ export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fi
   reporter.progress("all rows");
   if (standIns) {
     // A class that was sampled at a lower rate looked that much rarer.
-    const [first, ...others] = presentClasses(tally);
+    const [first, ...others] = orderedClasses(tally.recipe, tally);
     others.forEach((k, block) => fit.x[(block + 1) * prior.size - 1] += Math.log(chances[first] / chances[k]));
     yield* onSample([standIns], fit.findPosteriors());
   }

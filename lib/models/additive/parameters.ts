@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { is, type Rule } from "../../core/options.ts";
 import { COUNT, numbers } from "../../core/stored.ts";
 import type { ModelKind } from "../contract/kind.ts";
-import { LOGISTIC_KIND, logisticMembers, type LogisticParameters } from "../logistic/parameters.ts";
+import { COLUMN_PAIRS, LOGISTIC_KIND, logisticMembers, type LogisticParameters } from "../logistic/parameters.ts";
 
 /** @internal */
 export interface AdditiveParameters extends LogisticParameters {
@@ -12,12 +12,10 @@ export interface AdditiveParameters extends LogisticParameters {
   readonly studiedRows: number;
 }
 
-const PAIRS = v.union([is.whole.schema, v.array(v.strictTuple([v.string(), v.string()]))]);
-
 const A_CHOICE_OF_PAIRS: Rule = {
-  expected: 'the most pairs to find, or pairs of column names such as [["age", "sex"]] (typed as age:sex)',
-  schema: v.pipe(PAIRS, v.check((pairs) => typeof pairs !== "number" || pairs >= 0)),
-  fromText: (text) => text.includes(":") ? text.split(",").map((pair) => pair.split(":")) : undefined,
+  ...COLUMN_PAIRS,
+  expected: `the most pairs to find, or ${COLUMN_PAIRS.expected}`,
+  schema: v.union([COUNT, COLUMN_PAIRS.schema]),
 };
 
 export const ADDITIVE_KIND: ModelKind<AdditiveParameters> = {

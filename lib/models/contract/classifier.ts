@@ -1,10 +1,9 @@
-import type { Cell } from "../../core/cell.ts";
 import { ArgumentError, ClasslabError } from "../../core/errors.ts";
-import { runJob } from "../../core/job.ts";
+import { runJob, silentReporter } from "../../core/job.ts";
 import { checkArgument, checkOptions, is, type Rule, rule } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import { runAsync, runSync, type Task } from "../../core/task.ts";
-import { counted, tidy } from "../../core/text.ts";
+import { runAsync, runSync, type Task, withoutUpdates } from "../../core/task.ts";
+import { counted, sentences, tidy } from "../../core/text.ts";
 import type { Attribute } from "../../data/attribute.ts";
 import { convertField } from "../../data/convert.ts";
 import type { Data, Dataset } from "../../data/dataset.ts";
@@ -15,25 +14,30 @@ import type { TypeOptions } from "../../data/roles.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { A_STREAM, type DatasetStream } from "../../data/stream.ts";
 import { Table } from "../../data/table.ts";
-import { rowOf } from "../../math/vectors.ts";
+import { range, rowOf } from "../../math/vectors.ts";
 import { drive } from "../../passes/driver.ts";
 import { kernelScoring } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { startRecipe, TrainingRows } from "../../passes/training_rows.ts";
 import { accountFor } from "../../predict/account.ts";
+import { orderedClasses } from "../../predict/decision.ts";
 import { Predictions } from "../../predict/predictions.ts";
 import type { Predictor } from "../../predict/predictor.ts";
+import { A_REASON_COUNT, reasonsFor } from "../../predict/reasons.ts";
 import type { Batch } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
+import { holdOutRows, type Prober } from "../decision/held_out.ts";
+import { describeDecision, learnDecision, thresholdOf, withPositive } from "../decision/learn.ts";
+import { checkOneRule } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
 import { type Debugging, DebugOutput } from "./debug_output.ts";
 import { Explanation } from "./explanation.ts";
 import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf } from "./kind.ts";
-import { actualClasses, resultJson, type RowResult, rowResults, type TestedRows } from "./tested_rows.ts";
+import { actualClasses, plainDebugging, type TestedRows } from "./tested_rows.ts";
 
 /** A fitted model, with what is worked out from it on first use. */
 interface State<F> {
@@ -61,6 +65,7 @@ export abstract class Classifier<
     super();
     this.kind = kind;
     this.options = Object.freeze(checkOptions(kind.title, options, optionRules(kind)));
+    checkOneRule(this.options);
   }
 
   /**
@@ -74,7 +79,9 @@ export abstract class Classifier<
 
   /** The model's name, with the options that it was given. */
   get name(): string {
-    const given = Object.entries(this.options).map(([name, value]) => `${name} ${tidy(value)}`).join(", ");
+    const given = Object.entries(this.options).filter(([name]) => name !== "positive").map(([name, value]) =>
+      value === true ? name : `${name} ${tidy(value)}`
+    ).join(", ");
     return this.kind.title + (given && ` (${given})`);
   }
 
@@ -111,6 +118,17 @@ export abstract class Classifier<
   /** The classes, in declared order. */
   get classes(): string[] {
     return [...this.recipe.classes];
+  }
+
+  /** The class of interest: the one that the options name, or else the second of two. */
+  get positive(): string | undefined {
+    const ordered = orderedClasses(this.recipe, this.fitted);
+    return this.recipe.classes[this.recipe.positive ?? (ordered.length === 2 ? ordered[1] : NaN)];
+  }
+
+  /** For two classes, the probability of the positive one above which it is predicted. */
+  get threshold(): number | undefined {
+    return thresholdOf(this.fitted);
   }
 
   /** The name of the class column. */
@@ -150,6 +168,9 @@ export abstract class Classifier<
   /** Adds rows to what the model has learnt, for models whose `estimate` can go on from earlier rows. */
   protected trainFurther(data: Data, classes?: Classes): this {
     if (!this.isTrained) return this.train(data, classes);
+    if (this.options.calibrate || this.options.goal) {
+      throw new ArgumentError("update: calibrate and goal need all the rows at once. Train on them together.");
+    }
     const table = labelledFor("update", this.recipe, data, classes);
     runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter, this.fitted)));
     return this;
@@ -161,8 +182,34 @@ export abstract class Classifier<
    */
   *training(rows: Rows, reporter: Reporter, earlier?: F): Task<void> {
     const options = { numbersAreCounts: this.options.numeric === "counts", dampensCounts: !this.kind.rawCounts };
-    const recipe = earlier ? reopenRecipe(earlier.recipe) : startRecipe(headerOf(rows), options, reporter);
-    this.fitted = yield* drive(this.estimate(reporter, earlier), new TrainingRows(rows, recipe, reporter), reporter);
+    const recipe = earlier
+      ? reopenRecipe(earlier.recipe)
+      : withPositive(startRecipe(headerOf(rows), options, reporter), this.options);
+    const fitted = yield* this.fitting(rows, reopenRecipe(recipe), reporter, earlier);
+    const learn = (part: Rows): Task<Prober> => this.#learnQuietly(part, recipe);
+    const decision = yield* learnDecision(
+      this.options,
+      fitted,
+      () => holdOutRows(rows, fitted, learn, reporter),
+      reporter,
+    );
+    this.fitted = { ...fitted, decision };
+  }
+
+  /**
+   * The fit alone, with no decision rule.
+   * @internal
+   */
+  protected fitting(rows: Rows, recipe: Recipe, reporter: Reporter, earlier?: F): Task<F> {
+    return drive(this.estimate(reporter, earlier), new TrainingRows(rows, recipe, reporter), reporter);
+  }
+
+  /** Trains a twin on part of the rows. Its warnings would repeat the model's own, and its updates are not the model's. */
+  *#learnQuietly(rows: Rows, recipe: Recipe): Task<Prober> {
+    const twin = this.untrained();
+    const reporter = silentReporter();
+    twin.fitted = yield* withoutUpdates(twin.fitting(rows, reopenRecipe(recipe), reporter));
+    return (held) => twin.predictions(twin.read(held, reporter), reporter).logProbabilities();
   }
 
   /**
@@ -244,6 +291,21 @@ export abstract class Classifier<
     );
   }
 
+  /** Each row's class and its main reasons, in words that name the column and the value. */
+  why(data: Data | Row, count = 3): Table {
+    checkArgument("why", "the number of reasons", count, A_REASON_COUNT);
+    const table = tableFor(this.recipe, data);
+    return runJob("Explaining", (reporter) => {
+      const batch = this.read(table, reporter);
+      const reasons = [...reasonsFor(this.predictor, batch, kernelScoring(reporter), table.parts.fields, count)];
+      const columns = range(count).map((i) => [`reason ${i + 1}`, reasons.map((own) => own[i] ?? null)] as const);
+      return new Table([["prediction", this.predictions(batch, reporter).labels()], ...columns], {
+        rows: 15,
+        blank: "",
+      });
+    });
+  }
+
   /**
    * The lab's debugging output, for training and for any test rows. Naive Bayes and gradient ascent can be stepped
    * through in a cell.
@@ -269,32 +331,7 @@ export abstract class Classifier<
   protected debugging(tested?: TestedRows): Debugging {
     const now = this.untrained();
     now.fitted = this.fitted;
-    const { classes } = now.recipe;
-    const header = [
-      "row",
-      "actual",
-      "predicted",
-      ...Object.keys(now.debugScores(new Float64Array(classes.length), 0)),
-      "probability",
-    ];
-    const cellsOf = ({ row, actual, predicted, scores, probabilities }: RowResult): Cell[] => [
-      row,
-      actual,
-      classes[predicted],
-      ...Object.values(now.debugScores(scores, predicted)),
-      probabilities[predicted],
-    ];
-    function* rows(): Generator<object> {
-      for (const result of tested ? rowResults(tested, classes.length) : []) yield resultJson(result, classes);
-    }
-    return {
-      title: now.name,
-      testRows: tested?.batch.rows ?? 0,
-      training: () => now.debugView(),
-      results: (most) =>
-        tested && { header, rows: Array.from(rowResults(tested, classes.length, most), cellsOf), digits: 6 },
-      quantities: () => ({ model: now.name, classes, rows: rows() }),
-    };
+    return plainDebugging(now, tested);
   }
 
   /** The quantities of training that `--debug` prints. */
@@ -319,7 +356,11 @@ export abstract class Classifier<
       counted(this.recipe.classes.length, "class", "classes"),
     ];
     const text = `Predicts ${this.target}. Trained on ${sizes.join(", ")}.`;
-    return [{ heading: this.name }, { text }, ...this.details()];
+    return [
+      { heading: this.name },
+      { text: sentences(text, describeDecision(this.options, this.fitted)) },
+      ...this.details(),
+    ];
   }
 }
 

@@ -1,13 +1,15 @@
 // What a kind of model is, apart from how it is trained. Opening a model file and predicting need no more.
 import { oneOf, type Rules } from "../../core/options.ts";
 import type { Schema } from "../../core/stored.ts";
+import type { Decision } from "../../predict/decision.ts";
 import type { Link, Predictor, ScoreFunction } from "../../predict/predictor.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { Totals } from "../../recipe/tally.ts";
+import { DECISION_RULES, type DecisionOptions } from "../decision/options.ts";
 
 /** Options that every model takes. */
-export interface ModelOptions {
+export interface ModelOptions extends DecisionOptions {
   /** With "counts", the numeric columns are the word counts of one bag of words. */
   numeric?: "measurements" | "counts";
 }
@@ -19,6 +21,9 @@ export interface ModelOptions {
 export interface Fitted<Parameters> extends Totals {
   readonly recipe: Recipe;
   readonly parameters: Parameters;
+  readonly decision?: Decision;
+  /** How many rows were left out for a missing cell, if such rows were. */
+  readonly incompleteRows?: number;
 }
 
 /** @internal */
@@ -41,7 +46,7 @@ export interface ModelKind<Parameters = unknown> {
 }
 
 export function optionRules({ rules }: ModelKind): Rules {
-  return { ...rules, numeric: oneOf("measurements", "counts") };
+  return { ...rules, ...DECISION_RULES, numeric: oneOf("measurements", "counts") };
 }
 
 export function predictorOf<Parameters>(
@@ -54,5 +59,6 @@ export function predictorOf<Parameters>(
     classWeights: fitted.classWeights,
     score: kind.scoreFunction(fitted, encoding),
     link: kind.link?.(fitted.parameters) ?? "softmax",
+    decision: fitted.decision,
   };
 }

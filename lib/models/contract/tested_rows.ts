@@ -1,4 +1,5 @@
 // The test rows of the debugging output.
+import type { Cell } from "../../core/cell.ts";
 import { blocksOf } from "../../core/row_blocks.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import { matchFields } from "../../data/match_fields.ts";
@@ -7,6 +8,8 @@ import { recodeClasses } from "../../passes/training_rows.ts";
 import type { Predictions } from "../../predict/predictions.ts";
 import type { Batch } from "../../recipe/batch.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
+import type { Block } from "../../view/blocks.ts";
+import type { Debugging } from "./debug_output.ts";
 
 /** @internal */
 export interface TestedRows {
@@ -71,5 +74,43 @@ export function resultJson(
     predicted: classes[predicted],
     scores: Array.from(scores),
     probabilities: Array.from(probabilities),
+  };
+}
+
+/** As much of a model as its debugging output needs. */
+interface Debugged {
+  readonly name: string;
+  readonly classes: readonly string[];
+  debugView(): Block[];
+  debugScores(scores: Float64Array, predicted: number): Record<string, number>;
+}
+
+/** The model's tables, and a line for each test row. */
+export function plainDebugging(model: Debugged, tested: TestedRows | undefined): Debugging {
+  const { name, classes } = model;
+  const header = [
+    "row",
+    "actual",
+    "predicted",
+    ...Object.keys(model.debugScores(new Float64Array(classes.length), 0)),
+    "probability",
+  ];
+  const cellsOf = ({ row, actual, predicted, scores, probabilities }: RowResult): Cell[] => [
+    row,
+    actual,
+    classes[predicted],
+    ...Object.values(model.debugScores(scores, predicted)),
+    probabilities[predicted],
+  ];
+  function* rows(): Generator<object> {
+    for (const result of tested ? rowResults(tested, classes.length) : []) yield resultJson(result, classes);
+  }
+  return {
+    title: name,
+    testRows: tested?.batch.rows ?? 0,
+    training: () => model.debugView(),
+    results: (most) =>
+      tested && { header, rows: Array.from(rowResults(tested, classes.length, most), cellsOf), digits: 6 },
+    quantities: () => ({ model: name, classes, rows: rows() }),
   };
 }

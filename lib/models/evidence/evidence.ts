@@ -5,8 +5,8 @@ import type { Curvature, Problem } from "../../math/solvers/problem.ts";
 import { addScaled, rowOf } from "../../math/vectors.ts";
 import type { CurvatureQuestion } from "../../passes/class_curvature.ts";
 import { ask, type Fit, onSample, type PassRequest, type Update } from "../../passes/requests.ts";
+import { orderedClasses } from "../../predict/decision.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
-import { presentClasses } from "../../recipe/tally.ts";
 import { Objective } from "../logistic/objective.ts";
 import { mackayPenalties } from "./mackay.ts";
 import { chooseBlocks, Posterior } from "./posterior.ts";
@@ -50,7 +50,7 @@ export class EvidenceFit {
     this.prior = prior;
     this.penalties = penalties;
     this.settled = new Float64Array(prior.size);
-    this.#present = presentClasses({ classWeights });
+    this.#present = orderedClasses(prior.encoding.recipe, { classWeights });
     this.#reporter = reporter;
     const { unknowns, outputs } = this.objective;
     this.x = unknowns.start(classWeights);

@@ -37,7 +37,7 @@ function countNumbers(value: unknown): number {
 
 /** The text of a trained model's file. */
 export function modelText(model: Classifier): string {
-  const { recipe, rows, classWeights, parameters } = model.fitted;
+  const { recipe, rows, classWeights, parameters, decision, incompleteRows } = model.fitted;
   const stored = {
     kind: model.kind.command,
     options: model.options,
@@ -45,6 +45,8 @@ export function modelText(model: Classifier): string {
     rows,
     classWeights,
     parameters,
+    decision,
+    incompleteRows,
   };
   // A number takes at least two bytes. This is checked first, since a string has a greatest length.
   checkLimit("bytes per model file", 2 * countNumbers(stored), "The model");

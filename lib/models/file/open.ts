@@ -5,6 +5,7 @@ import { isRecord } from "../../core/options.ts";
 import { checked, COUNT, damaged, numbers } from "../../core/stored.ts";
 import { quote } from "../../core/text.ts";
 import { sum } from "../../math/vectors.ts";
+import { decisionSchema } from "../../predict/decision.ts";
 import { type Predictor, scorePlainly } from "../../predict/predictor.ts";
 import type { Input } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
@@ -44,6 +45,8 @@ const MODEL = v.strictObject({
   rows: v.pipe(COUNT, v.minValue(2)),
   classWeights: numbers(undefined, 0),
   parameters: v.unknown(),
+  decision: v.optional(v.unknown()),
+  incompleteRows: v.optional(COUNT),
 });
 
 /** The outer object, if it is of this format and of a version that can be read. */
@@ -84,7 +87,8 @@ export function openModel({ version, model }: Envelope): OpenedModel {
   }
   const encoding = new Encoding(recipe);
   const parameters = checked(kind.schema(encoding, totals), stored.parameters, "parameters");
-  const fitted = { recipe, ...totals, parameters };
+  const decision = checked(v.optional(decisionSchema(totals)), stored.decision, "decision");
+  const fitted = { recipe, ...totals, parameters, decision, incompleteRows: stored.incompleteRows };
   const predictor = predictorOf(kind, fitted, encoding);
   checkScores(predictor);
   return { kind, options: stored.options, fitted, predictor };

@@ -7,6 +7,7 @@ import { Table } from "../../data/table.ts";
 import { difference, rowOf } from "../../math/vectors.ts";
 import { allScores } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
+import { orderedClasses } from "../../predict/decision.ts";
 import { linearScore } from "../../predict/linear.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import { unitNotes } from "../../recipe/units.ts";
@@ -83,7 +84,7 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
   }
 
   #logOdds(): Float64Array {
-    const present = presentClasses(this.fitted);
+    const present = orderedClasses(this.recipe, this.fitted);
     if (present.length !== 2) {
       throw new ClasslabError(`w and b exist for two classes, and this model has ${present.length}.`);
     }
@@ -91,12 +92,12 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
     return this.encoding.inOwnUnits(difference(positive, negative));
   }
 
-  /** For two classes, the w of P(second class) = sigmoid(w . x + b), in the data's own units. */
+  /** For two classes, the w of P(positive class) = sigmoid(w . x + b), in the data's own units. */
   get w(): Weights {
     return new Weights(this.encoding.names, this.#logOdds());
   }
 
-  /** For two classes, the b of P(second class) = sigmoid(w . x + b). */
+  /** For two classes, the b of P(positive class) = sigmoid(w . x + b). */
   get b(): number {
     return this.#logOdds().at(-1)!;
   }

@@ -23,7 +23,7 @@ export function* ascend(encoding: Encoding, options: AscentOptions, reporter: Re
   const { eta, maxIterations = DEFAULT_ITERATIONS, tolerance = DEFAULT_TOLERANCE } = options;
   const { recipe } = encoding;
   const size = encoding.width + 1;
-  const classes = recipe.classes.length === 2 ? [1] : range(recipe.classes.length);
+  const classes = recipe.classes.length === 2 ? [recipe.positive ?? 1] : range(recipe.classes.length);
   const allWeights = new Float64Array(classes.length * size);
   const runs = classes.map((k, output) => ({
     class: k,

@@ -2,7 +2,7 @@ import { ArgumentError } from "../../core/errors.ts";
 import { consoleReporter, runJob, silentReporter } from "../../core/job.ts";
 import { wrongArgument } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import type { Task } from "../../core/task.ts";
+import { runSync, type Task } from "../../core/task.ts";
 import { formatNumber, listOf } from "../../core/text.ts";
 import { convertField } from "../../data/convert.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
@@ -12,27 +12,38 @@ import { Table } from "../../data/table.ts";
 import { DEFAULT_TOLERANCE } from "../../lab/gradient_ascent.ts";
 import { ascentHtml } from "../../lab/views.ts";
 import { columnOf } from "../../math/vectors.ts";
+import { CompleteRows } from "../../passes/complete_rows.ts";
+import { drive } from "../../passes/driver.ts";
 import type { Fit } from "../../passes/requests.ts";
+import { TrainingRows } from "../../passes/training_rows.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
-import { presentClasses } from "../../recipe/tally.ts";
-import { unitNotes } from "../../recipe/units.ts";
+import { type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Block } from "../../view/blocks.ts";
-import { type Classes, labelled } from "../contract/arguments.ts";
+import { type Classes, labelled, labelledFor } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
 import type { Debugging } from "../contract/debug_output.ts";
 import type { ModelOptions } from "../contract/kind.ts";
 import type { TestedRows } from "../contract/tested_rows.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
+import { aicOf, coefficientTable, hasStandardErrors } from "./coefficients.ts";
 import { type Ascent, ascentPage, ascentQuantities } from "./debug.ts";
-import { fitLogistic, type LogisticFit } from "./fit.ts";
+import { fitLogistic, type LogisticFit, withInteractions } from "./fit.ts";
 import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
+import { ratioTests } from "./ratio_tests.ts";
 import type { Run, Step, StepUpdate } from "./step.ts";
-import { coefficientTable } from "./unpenalised.ts";
 import { debugBlocks, describeRuns } from "./views.ts";
 
 /** Options of {@linkcode LogisticRegression}: either the lab's gradient ascent, or the optimum. */
 export type LogisticRegressionOptions =
   & ModelOptions
+  & {
+    /** By column, the label that `coefficients` compares the others with. By default the first that has rows. */
+    reference?: Readonly<Record<string, string | number | boolean>>;
+    /** Pairs of columns whose products get weights too. */
+    interactions?: readonly (readonly [string, string])[];
+    /** "drop" trains only on the rows that have every feature. By default a gap is filled with its column's "mean". */
+    missing?: "mean" | "drop";
+  }
   & ({
     /** The learning rate of the lab's gradient ascent. */
     eta: number;
@@ -80,9 +91,16 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   }
 
   /** @internal */
-  override *training(rows: Rows, reporter: Reporter): Task<void> {
-    yield* super.training(rows, reporter);
-    if (this.options.eta !== undefined && rows instanceof Dataset) this.fitted = { ...this.fitted, table: rows };
+  protected override *fitting(given: Rows, recipe: Recipe, reporter: Reporter): Task<LogisticFit> {
+    const { eta, l2, missing, interactions } = this.options;
+    const complete = missing === "drop" ? new CompleteRows(given, recipe) : undefined;
+    const rows = complete?.rows ?? given;
+    const whole = interactions?.length
+      ? yield* drive(withInteractions(this.options), new TrainingRows(rows, recipe, reporter), reporter)
+      : recipe;
+    const fitted = yield* super.fitting(rows, whole, reporter);
+    const keepsTable = (eta !== undefined || l2 === 0) && rows instanceof Dataset;
+    return { ...fitted, incompleteRows: complete?.leftOut, table: keepsTable ? rows : undefined };
   }
 
   /**
@@ -140,7 +158,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     return weightTable("Weights", this.columns, this.#weightRuns.map((run) => [classes[run.class], run.weights]));
   }
 
-  /** One class's weights by name. Of two classes, the second has them, and is the default. */
+  /** One class's weights by name. Of two classes, the positive one has them, and is the default. */
   weightsOf(label: string = this.runs[0].class): Weights {
     const labels = this.runs.map((run) => run.class);
     const run = this.#weightRuns[labels.indexOf(String(label))];
@@ -148,18 +166,37 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     return new Weights(this.columns, run.weights);
   }
 
-  get #hasStandardErrors(): boolean {
-    return this.#weightRuns.every((run) => run.standardErrors);
+  /** Coefficients and odds ratios, each against a baseline; with `l2: 0`, standard errors, p-values and intervals too. */
+  coefficients(): Table {
+    return coefficientTable(this.fitted, this.encoding, this.options.l2 !== 0);
   }
 
-  /** Coefficients and odds ratios in the data's own units; with `l2: 0`, standard errors, p-values and intervals too. */
-  coefficients(): Table {
-    const baseline = this.classes[presentClasses(this.fitted)[0]];
-    let note = "Standard errors and p-values need l2: 0.";
-    if (this.#hasStandardErrors) {
-      note = `Odds are against ${baseline}, and each label is compared with its feature's first.`;
-    } else if (this.options.l2 === 0) note = `There are no standard errors: ${this.stop}.`;
-    return coefficientTable(this.encoding, this.#weightRuns, [note, ...unitNotes(this.recipe)]);
+  /** The log-likelihood of the training rows at the optimum. Gradient ascent has it in `history`. */
+  get logLikelihood(): number | undefined {
+    return this.fitted.parameters.logLikelihood;
+  }
+
+  /** Akaike's information criterion, with `l2: 0`. */
+  get aic(): number | undefined {
+    return aicOf(this.fitted.parameters);
+  }
+
+  /** With `l2: 0`, a likelihood-ratio test of each feature and interaction. A model from a file needs its training rows. */
+  tests(data: Data | undefined = this.fitted.table): Table {
+    if (this.options.l2 !== 0) throw new ArgumentError("tests: likelihood-ratio tests need l2: 0.");
+    if (data === undefined) throw new ArgumentError("tests: this model no longer has its training rows. Pass them.");
+    const table = labelledFor("tests", this.recipe, data);
+    return runJob("Testing", (reporter) => runSync(this.testing(table, reporter)));
+  }
+
+  /** @internal */
+  testing(given: Rows, reporter: Reporter): Task<Table> {
+    const rows = this.options.missing === "drop" ? new CompleteRows(given, this.recipe).rows : given;
+    return drive(
+      ratioTests(this.fitted, this.encoding, reporter),
+      new TrainingRows(rows, reopenRecipe(this.recipe), silentReporter()),
+      reporter,
+    );
   }
 
   /** Rows as the numbers that the weights multiply, with the bias last. */
@@ -175,7 +212,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
 
   /** Why training stopped, and the weights. */
   protected details(): Block[] {
-    const table = this.#hasStandardErrors ? this.coefficients() : this.weights();
+    const table = hasStandardErrors(this.fitted) ? this.coefficients() : this.weights();
     const learnt = this.options.l2 === "auto"
       ? [{ text: `The training rows chose an l2 of ${formatNumber(this.l2)}.` }]
       : [];

@@ -75,7 +75,7 @@ export class Objective {
     return encodedProducts(yield* ask("gram", { recipe: this.encoding.recipe }), this.encoding);
   }
 
-  logLikelihood({ x, value }: Point): number {
+  logLikelihood({ x, value }: Pick<Point, "x" | "value">): number {
     return this.penalty.at(x).value - value;
   }
 

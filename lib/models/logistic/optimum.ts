@@ -2,23 +2,28 @@
 // lib/math/solvers the solver.
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
-import type { Cholesky } from "../../math/cholesky.ts";
 import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
 import type { Curvature, Point, Problem } from "../../math/solvers/problem.ts";
-import { difference, l1Norm, range, rowOf, sum } from "../../math/vectors.ts";
+import { difference, l1Norm, range, rowOf } from "../../math/vectors.ts";
 import type { Fit, PassRequest, Update } from "../../passes/requests.ts";
+import { orderedClasses } from "../../predict/decision.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Tally } from "../../recipe/recipe.ts";
-import { presentClasses } from "../../recipe/tally.ts";
+import { contrastsOf } from "./contrasts.ts";
 import { exactCurvature, factorHessian } from "./curvature.ts";
 import { Objective } from "./objective.ts";
 import type { LogisticParameters, WeightRun } from "./parameters.ts";
 import { MOST_HESSIAN_ROWS, planOptimum } from "./plan.ts";
 import { announce, Step } from "./step.ts";
-import { freeUnknowns, separationWarning, standardErrors } from "./unpenalised.ts";
-
-/** Without a penalty, long steps that gain less than this for each row mean that the classes are separable. */
-const NEGLIGIBLE_GAIN_PER_ROW = 1e-8;
+import {
+  checkUnknownCount,
+  freeUnknowns,
+  maximiseLikelihood,
+  type Maximum,
+  separationWarning,
+  sounderBaselines,
+  standardErrors,
+} from "./unpenalised.ts";
 
 function stepsBetween(objective: Objective, iteration: number, from: Point, to: Point): Step[] {
   const before = objective.shown(from.x);
@@ -27,6 +32,10 @@ function stepsBetween(objective: Objective, iteration: number, from: Point, to: 
     const delta = l1Norm(difference(own.weights, before[i].weights));
     return new Step(objective.encoding, { ...own, iteration, delta, logLikelihood });
   });
+}
+
+function announcer(objective: Objective): Problem<PassRequest | Update>["afterStep"] {
+  return (iteration, from, to) => announce(stepsBetween(objective, iteration, from, to));
 }
 
 function warnOfEnding(objective: Objective, { ending, iterations, direction }: Minimum, reporter: Reporter): void {
@@ -39,30 +48,80 @@ function warnOfEnding(objective: Objective, { ending, iterations, direction }: M
   );
 }
 
-export function* optimum(tally: Tally, encoding: Encoding, l2: number, reporter: Reporter): Fit<LogisticParameters> {
-  const objective = new Objective(encoding, presentClasses(tally), l2);
-  const { length, size } = objective.unknowns;
-  const free = l2 === 0 ? yield* freeUnknowns(objective, MOST_HESSIAN_ROWS, reporter) : range(length);
-  let lastHessian: Cholesky | undefined;
-  const problem: Problem<PassRequest | Update> = {
-    at: (x) => objective.at(x),
-    *exactCurvature(x): Fit<Curvature> {
-      lastHessian = factorHessian(yield* objective.hessian(x), free, reporter);
-      return exactCurvature(lastHessian, free);
-    },
-    afterStep: (iteration, from, to) => announce(stepsBetween(objective, iteration, from, to)),
-    negligibleGain: l2 === 0 ? NEGLIGIBLE_GAIN_PER_ROW * Math.min(sum(tally.classWeights), tally.rows) : undefined,
-  };
-
-  const minimum = yield* minimise(problem, yield* planOptimum(objective, problem, free, tally, reporter));
+function parametersAt(
+  objective: Objective,
+  minimum: Minimum,
+  reporter: Reporter,
+  errors?: Float64Array,
+): LogisticParameters {
   warnOfEnding(objective, minimum, reporter);
-  const { x, iterations, ending } = minimum;
-  const errors = l2 === 0 && ending === "converged" ? standardErrors(objective, lastHessian!, free) : undefined;
+  const { x, value, iterations, ending } = minimum;
   const runs = objective.shown(x).map((own, block): WeightRun => ({
     ...own,
     iterations,
     stop: ending === "unbounded" ? "separable" : ending,
-    standardErrors: errors && rowOf(errors, block, size),
+    standardErrors: errors && rowOf(errors, block, objective.unknowns.size),
   }));
-  return { link: "softmax", runs };
+  return { link: "softmax", runs, logLikelihood: objective.logLikelihood({ x, value }) };
+}
+
+export function* penalisedOptimum(
+  tally: Tally,
+  encoding: Encoding,
+  l2: number,
+  reporter: Reporter,
+): Fit<LogisticParameters> {
+  const objective = new Objective(encoding, orderedClasses(encoding.recipe, tally), l2);
+  const all = range(objective.unknowns.length);
+  const problem: Problem<PassRequest | Update> = {
+    at: (x) => objective.at(x),
+    *exactCurvature(x): Fit<Curvature> {
+      return exactCurvature(factorHessian(yield* objective.hessian(x), all, reporter), all);
+    },
+    afterStep: announcer(objective),
+  };
+  return parametersAt(
+    objective,
+    yield* minimise(problem, yield* planOptimum(objective, problem, tally, reporter)),
+    reporter,
+  );
+}
+
+/** `isChosen` says of a step whether its baseline must stay. */
+export function* maximumLikelihood(
+  tally: Tally,
+  encoding: Encoding,
+  asked: readonly number[],
+  isChosen: (step: number) => boolean,
+  reporter: Reporter,
+): Fit<LogisticParameters> {
+  const objective = new Objective(encoding, orderedClasses(encoding.recipe, tally), 0);
+  checkUnknownCount(objective, MOST_HESSIAN_ROWS);
+  const gram = yield* objective.gramMatrix();
+  function* fitWith(
+    baselines: readonly number[],
+    isHeard: boolean,
+  ): Fit<{ maximum: Maximum; errors: Float64Array; free: number[] }> {
+    const free = freeUnknowns(objective, gram, baselines, reporter);
+    const maximum = yield* maximiseLikelihood(
+      objective,
+      free,
+      tally,
+      reporter,
+      isHeard ? announcer(objective) : undefined,
+    );
+    return { maximum, free, errors: standardErrors(objective, contrastsOf(encoding, baselines), free, maximum) };
+  }
+  const first = yield* fitWith(asked, true);
+  const isPartlySeparable = first.maximum.ending === "unbounded" && objective.logLikelihood(first.maximum) < -1;
+  const baselines = isPartlySeparable ? sounderBaselines(encoding, asked, first.errors, isChosen) : asked;
+  const { maximum, errors, free } = baselines.some((label, j) => label !== asked[j])
+    ? yield* fitWith(baselines, false)
+    : first;
+  const hasErrors = maximum.ending === "converged" || (isPartlySeparable && errors.some(Boolean));
+  return {
+    ...parametersAt(objective, maximum, reporter, hasErrors ? errors : undefined),
+    baselines,
+    freeWeights: free.length,
+  };
 }

@@ -1,11 +1,12 @@
 import * as v from "valibot";
-import { is, type Rule } from "../../core/options.ts";
-import { COUNT, indexBelow, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
+import { is, isRecord, obeys, oneOf, type Rule, rule } from "../../core/options.ts";
+import { COUNT, FINITE, indexBelow, inTurn, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
 import { linearScore } from "../../predict/linear.ts";
 import type { Link } from "../../predict/predictor.ts";
 import type { Additive } from "../../predict/terms.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Fitted, ModelKind } from "../contract/kind.ts";
+import { DECISION_RULES, namedValues } from "../decision/options.ts";
 
 /** Why training ended. "stalled" means that rounding kept it from finding any step that helps. */
 export type Stop = "converged" | "iteration limit" | "separable" | "interrupted" | "stalled";
@@ -19,7 +20,7 @@ export interface WeightRun {
   readonly weights: Float64Array;
   readonly iterations: number;
   readonly stop: Stop;
-  /** For the unpenalised optimum, in the data's own units; 0 where there is none. */
+  /** For the unpenalised optimum, those of the contrasts; 0 where there is none. */
   readonly standardErrors?: Float64Array;
 }
 
@@ -30,6 +31,12 @@ export interface LogisticParameters {
   readonly runs: readonly WeightRun[];
   /** With `l2: "auto"`, the penalty that was found. */
   readonly learntL2?: number;
+  /** For each step, the label that its others are compared with. */
+  readonly baselines?: readonly number[];
+  /** That of the training rows, at the optimum. */
+  readonly logLikelihood?: number;
+  /** Without a penalty, how many weights were fitted. */
+  readonly freeWeights?: number;
 }
 
 export function logisticMembers({ recipe, width }: Encoding): { link: Schema<Link>; runs: Schema<WeightRun[]> } {
@@ -56,12 +63,43 @@ const A_PENALTY: Rule = {
   schema: v.union([is.nonNegative.schema, v.literal("auto")]),
 };
 
+const A_REFERENCE: Rule = {
+  ...rule(
+    'a label for each of some columns, such as { plan: "Basic" } (typed as plan=Basic)',
+    (value) => isRecord(value) && Object.values(value).every((label) => obeys(DECISION_RULES.positive, label)),
+  ),
+  fromText: namedValues,
+};
+
+export const COLUMN_PAIRS: Rule = {
+  expected: 'pairs of column names, such as [["age", "sex"]] (typed as age:sex)',
+  schema: v.array(v.strictTuple([v.string(), v.string()])),
+  fromText: (text) => text.includes(":") ? text.split(",").map((pair) => pair.split(":")) : undefined,
+};
+
 export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {
   command: "lr",
   title: "Logistic regression",
-  rules: { eta: is.positive, maxIterations: is.count, tolerance: is.nonNegative, l2: A_PENALTY },
+  rules: {
+    eta: is.positive,
+    maxIterations: is.count,
+    tolerance: is.nonNegative,
+    l2: A_PENALTY,
+    reference: A_REFERENCE,
+    interactions: COLUMN_PAIRS,
+    missing: oneOf("mean", "drop"),
+  },
   argument: "eta",
-  schema: (encoding) => v.strictObject({ ...logisticMembers(encoding), learntL2: v.optional(NOT_NEGATIVE) }),
+  schema: (encoding) =>
+    v.strictObject({
+      ...logisticMembers(encoding),
+      learntL2: v.optional(NOT_NEGATIVE),
+      baselines: v.optional(
+        inTurn(encoding.recipe.steps.map((step) => indexBelow(step.form === "codes" ? step.labels.length || 1 : 1))),
+      ),
+      logLikelihood: v.optional(FINITE),
+      freeWeights: v.optional(COUNT),
+    }),
   scoreFunction,
   link: ({ link }) => link,
 };

@@ -20,20 +20,33 @@ const LEAST_PATIENCE = { usual: 2, sampled: 8 };
 /** The more rows, the better each step is aimed, and the less is left after a last step of a given size. */
 const PRECISION = { finest: 2e-6, perRow: 1e-9, coarsest: 1e-4, onSample: 0.01 };
 
-/** `free` are the unknowns that may move. */
+function precisionFor(rows: number): number {
+  return Math.min(PRECISION.coarsest, Math.max(PRECISION.finest, PRECISION.perRow * rows));
+}
+
+/** Standard errors need a Hessian of all rows at the end, so without a penalty there is one at every step. */
+export function newtonPlan({ unknowns }: Objective, rows: number, classWeights: Float64Array): Plan {
+  const start = unknowns.start(classWeights);
+  return {
+    start,
+    curvature: (gradient) => gradient,
+    isCurvatureUnsure: false,
+    patience: 0,
+    precision: precisionFor(rows),
+    mostIterations: MOST_ITERATIONS,
+  };
+}
+
 export function* planOptimum(
   objective: Objective,
   problem: Problem<PassRequest | Update>,
-  free: readonly number[],
   tally: Tally,
   reporter: Reporter,
 ): Fit<Plan> {
   const { rows, classWeights } = tally;
-  // Standard errors need a Hessian of all rows at the end, so without a penalty this is Newton's method throughout.
-  const isNewton = objective.penalty.l2 === 0;
-  const sample = isNewton ? undefined : yield* drawSample(tally, objective.encoding);
+  const sample = yield* drawSample(tally, objective.encoding);
   const costs = curvatureCosts(objective, rows, sample ? sum(sample.map((batch) => batch.rows)) : rows);
-  const hasHessian = free.length <= MOST_HESSIAN_ROWS;
+  const hasHessian = objective.unknowns.length <= MOST_HESSIAN_ROWS;
   const hessianCost = hasHessian ? curvatureCosts(objective, rows, rows).hessian : Infinity;
   const hasGram = objective.unknowns.size <= MOST_HESSIAN_ROWS && costs.gram < AFFORDABLE.gram;
   const plan: Plan = {
@@ -42,8 +55,8 @@ export function* planOptimum(
       ? gramCurvature(objective, yield* onSample(sample, objective.gramMatrix()), reporter)
       : diagonalCurvature(objective, sum(classWeights)),
     isCurvatureUnsure: sample !== undefined,
-    patience: isNewton ? 0 : Math.max(sample ? LEAST_PATIENCE.sampled : LEAST_PATIENCE.usual, hessianCost),
-    precision: Math.min(PRECISION.coarsest, Math.max(PRECISION.finest, PRECISION.perRow * rows)),
+    patience: Math.max(sample ? LEAST_PATIENCE.sampled : LEAST_PATIENCE.usual, hessianCost),
+    precision: precisionFor(rows),
     mostIterations: MOST_ITERATIONS,
   };
   if (!sample) return plan;

@@ -100,7 +100,7 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions, Fitted<NaiveBayesP
   protected override debugging(tested?: TestedRows): Debugging {
     const { fitted } = this;
     const usual = super.debugging(tested);
-    if (fitted.parameters.kernels) return usual; // The lab has none, and so nor has its trace.
+    if (fitted.parameters.kernels || fitted.decision) return usual; // The lab has neither, and so nor has its trace.
     return {
       ...usual,
       quantities: () => ({ ...usual.quantities(), ...bayesQuantities(fitted, tested) }),

@@ -1,0 +1,103 @@
+// From the options and a fitted model to its decision rule, and that rule in words.
+import { ArgumentError } from "../../core/errors.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import type { Task } from "../../core/task.ts";
+import { formatNumber, percent, quote, sentences } from "../../core/text.ts";
+import { sum } from "../../math/vectors.ts";
+import { calibrated, type Decision, orderedClasses, thresholdOfCosts } from "../../predict/decision.ts";
+import type { Recipe } from "../../recipe/recipe.ts";
+import { presentClasses } from "../../recipe/tally.ts";
+import type { Fitted } from "../contract/kind.ts";
+import { learnCalibration } from "./calibration.ts";
+import { thresholdFor } from "./goal.ts";
+import type { HeldOut } from "./held_out.ts";
+import { classNamed, costMatrix, type DecisionOptions, type Goal, hasRule, plainCosts } from "./options.ts";
+
+/** A recipe with its positive class. Labels that the options name are checked here, before any training. */
+export function withPositive(recipe: Recipe, { positive, costs }: DecisionOptions): Recipe {
+  if (recipe.classes.length < 2) return recipe;
+  if (costs) costMatrix(costs, recipe.classes);
+  return positive === undefined ? recipe : { ...recipe, positive: classNamed("positive", positive, recipe.classes) };
+}
+
+function costsFor(
+  { costs, balanced }: DecisionOptions,
+  { recipe, classWeights }: Fitted<unknown>,
+): Float64Array | undefined {
+  if (costs) return costMatrix(costs, recipe.classes);
+  const evenShare = sum(classWeights) / presentClasses({ classWeights }).length;
+  return balanced
+    ? plainCosts(classWeights.length, (k) => classWeights[k] > 0 ? evenShare / classWeights[k] : 1)
+    : undefined;
+}
+
+/** `holdOut` is called if the rule needs held-out rows. */
+export function* learnDecision(
+  options: DecisionOptions,
+  fitted: Fitted<unknown>,
+  holdOut: () => Task<HeldOut>,
+  reporter: Reporter,
+): Task<Decision | undefined> {
+  const { goal, calibrate } = options;
+  if (!hasRule(options) && !calibrate) return undefined;
+  const ordered = orderedClasses(fitted.recipe, fitted);
+  if (ordered.length > 2 && (goal || options.threshold !== undefined)) {
+    throw new ArgumentError(
+      `A ${
+        goal ? "goal" : "threshold"
+      } needs two classes, and there are ${ordered.length}. For more, use costs or balanced.`,
+    );
+  }
+  const costs = costsFor(options, fitted);
+  if (!goal && !calibrate) return { costs, threshold: options.threshold };
+  const held = yield* holdOut();
+  const calibration = calibrate ? learnCalibration(held, fitted) : undefined;
+  const mended = calibration ? { ...held, logs: calibrated(held.logs, calibration, fitted.classWeights) } : held;
+  return {
+    calibration,
+    costs,
+    threshold: goal ? thresholdFor(goal, mended, ordered, costs, reporter) : options.threshold,
+  };
+}
+
+/** For two classes, the probability of the positive one above which it is predicted. */
+export function thresholdOf({ recipe, classWeights, decision }: Fitted<unknown>): number | undefined {
+  const ordered = orderedClasses(recipe, { classWeights });
+  if (ordered.length !== 2) return undefined;
+  return decision?.threshold ?? (decision?.costs ? thresholdOfCosts(decision.costs, ordered) : 0.5);
+}
+
+function goalText(goal: Goal): string {
+  if (typeof goal === "string") return goal === "f1" ? "the best F1" : "the least cost";
+  return "recall" in goal ? `a recall of ${percent(goal.recall)}` : `a precision of ${percent(goal.precision)}`;
+}
+
+/** Undefined for the plain rule. */
+export function describeDecision({ goal, balanced }: DecisionOptions, fitted: Fitted<unknown>): string | undefined {
+  const { decision, recipe } = fitted;
+  if (!decision) return undefined;
+  const mending = decision.calibration && "Its probabilities are calibrated on held-out rows.";
+  const threshold = thresholdOf(fitted);
+  if (decision.threshold === undefined && !decision.costs) return mending;
+  if (threshold === undefined) {
+    return sentences(
+      mending,
+      `It predicts the class of least expected cost${balanced ? ", with every class counting alike" : ""}.`,
+    );
+  }
+  const [negative, positive] = orderedClasses(recipe, fitted).map((k) => quote(recipe.classes[k]));
+  const costsText = `missing a ${positive} costs ${
+    formatNumber((1 - threshold) / threshold, 3)
+  } times as much as flagging a ${negative}`;
+  const reason = goal
+    ? `, which gave ${goalText(goal)} on held-out rows`
+    : balanced
+    ? ", so that both classes count alike"
+    : decision.costs
+    ? `, since ${costsText}`
+    : "";
+  return sentences(
+    mending,
+    `It predicts ${positive} where that has a probability above ${formatNumber(threshold, 3)}${reason}.`,
+  );
+}

@@ -1,0 +1,128 @@
+// How a user asks for a decision rule.
+import * as v from "valibot";
+import { ArgumentError } from "../../core/errors.ts";
+import { is, isRecord, obeys, type Rule, rule, type Rules } from "../../core/options.ts";
+import { finder, gist } from "../../core/spelling.ts";
+import { listOf, quote } from "../../core/text.ts";
+import { rowOf } from "../../math/vectors.ts";
+
+/**
+ * What mistakes cost. `{ Yes: 5 }` makes missing a Yes cost 5, and `{ Yes: { No: 5 } }` taking a Yes for a No. Other
+ * mistakes cost 1. An array has a row for each actual class, with the cost of predicting each.
+ */
+export type Costs =
+  | Readonly<Record<string, number | Readonly<Record<string, number>>>>
+  | readonly (readonly number[])[];
+
+/** What to choose the threshold for: the best F1, the least cost, or a least precision or recall. */
+export type Goal = "f1" | "cost" | { precision: number } | { recall: number };
+
+/** How a model gets from its probabilities to a class. By default it takes the likeliest. */
+export interface DecisionOptions {
+  /** The class of interest, for thresholds, curves, weights and odds. By default the second of two. */
+  positive?: string | number | boolean;
+  /** Predicts the positive class where its probability is above this. */
+  threshold?: number;
+  /** Predicts the class whose expected cost is least. */
+  costs?: Costs;
+  /** The same, where each class's mistakes cost in inverse proportion to its rows. */
+  balanced?: boolean;
+  /** Chooses the threshold on rows that are held out inside training. */
+  goal?: Goal;
+  /** Mends the probabilities on such rows, so that they mean what they say. */
+  calibrate?: boolean;
+}
+
+/** NAME=VALUE,NAME=VALUE as an object. A name may itself have an equals sign, as <=50K does. */
+export function namedValues(
+  text: string,
+  read: (value: string) => unknown = String,
+): Record<string, unknown> | undefined {
+  const pairs = text.split(",").map((part) => /^(.+)=([^=]+)$/s.exec(part));
+  return pairs.includes(null) ? undefined : Object.fromEntries(pairs.map((pair) => [pair![1], read(pair![2])]));
+}
+
+function isCosts(value: unknown): boolean {
+  const isCost = (cost: unknown): boolean => obeys(is.nonNegative, cost);
+  if (Array.isArray(value)) return value.every((row) => Array.isArray(row) && row.every(isCost));
+  return isRecord(value) &&
+    Object.values(value).every((own) => isCost(own) || (isRecord(own) && Object.values(own).every(isCost)));
+}
+
+const A_LEVEL = v.pipe(v.number(), v.gtValue(0), v.maxValue(1));
+
+export const A_COSTS: Rule = {
+  ...rule("costs of 0 or more by class, such as { Yes: 5 } (typed as Yes=5), or a matrix of them", isCosts),
+  fromText: (text) => namedValues(text, Number),
+};
+
+export const DECISION_RULES: Rules = {
+  positive: { expected: "a class", schema: v.union([v.string(), v.number(), v.boolean()]), fromText: String },
+  threshold: is.share,
+  costs: A_COSTS,
+  balanced: is.flag,
+  goal: {
+    expected: '"f1", "cost", or a least precision or recall from 0 to 1, such as { recall: 0.8 } (typed as recall=0.8)',
+    schema: v.union([
+      v.picklist(["f1", "cost"]),
+      v.strictObject({ precision: A_LEVEL }),
+      v.strictObject({ recall: A_LEVEL }),
+    ]),
+    fromText: (text) => namedValues(text, Number),
+  },
+  calibrate: is.flag,
+};
+
+/** Whether the options say how to choose a class. */
+export function hasRule({ threshold, costs, balanced, goal }: DecisionOptions): boolean {
+  return threshold !== undefined || Boolean(costs || balanced || goal);
+}
+
+/** Throws if the options ask for two rules. */
+export function checkOneRule({ threshold, costs, balanced, goal }: DecisionOptions): void {
+  if (goal === "cost" && !costs && !balanced) throw new ArgumentError('The goal "cost" needs costs, or balanced.');
+  const given = Object.entries({ threshold: threshold !== undefined, costs, balanced, goal: goal !== "cost" && goal });
+  const [first, second] = given.filter(([, value]) => value).map(([name]) => name);
+  if (second) throw new ArgumentError(`Give ${first} or ${second}, not both: each decides when a class is predicted.`);
+}
+
+/** The place of a class that an option names. */
+export function classNamed(option: string, label: unknown, classes: readonly string[]): number {
+  const k = finder(classes, gist)(String(label));
+  if (k >= 0) return k;
+  throw new ArgumentError(
+    `${option}: there is no class ${quote(String(label))}. The classes are ${listOf(classes, 20)}.`,
+  );
+}
+
+/** A row for each actual class. `ofMissing` gives what each mistake in a row costs. */
+export function plainCosts(K: number, ofMissing: (k: number) => number = () => 1): Float64Array {
+  return new Float64Array(K * K).map((_, at) => at % (K + 1) === 0 ? 0 : ofMissing(Math.floor(at / K)));
+}
+
+export function costMatrix(costs: Costs, classes: readonly string[]): Float64Array {
+  const K = classes.length;
+  const matrix = plainCosts(K);
+  if (Array.isArray(costs)) {
+    if (costs.length !== K || costs.some((row) => row.length !== K)) {
+      throw new ArgumentError(`costs: the matrix needs ${K} rows of ${K}, for ${listOf(classes, 20)}.`);
+    }
+    matrix.set(costs.flat());
+  } else {
+    for (const [label, own] of Object.entries(costs)) {
+      const k = classNamed("costs", label, classes);
+      if (typeof own === "number") rowOf(matrix, k, K).fill(own).fill(0, k, k + 1);
+      else {for (const [other, cost] of Object.entries(own)) {
+          matrix[k * K + classNamed("costs", other, classes)] = cost as number;
+        }}
+    }
+  }
+  const wrongWay = classes.find((_, k) => rowOf(matrix, k, K).some((cost) => cost < matrix[k * K + k]));
+  if (wrongWay !== undefined) {
+    throw new ArgumentError(`costs: being right about ${quote(wrongWay)} would cost more than being wrong.`);
+  }
+  if (matrix.every((cost, at) => cost === matrix[at - at % K])) {
+    throw new ArgumentError("costs: no mistake costs more than being right.");
+  }
+  return matrix;
+}

@@ -1,0 +1,32 @@
+// The rows that have every feature, for a fit that fills no gaps.
+import { dense, type Field } from "../data/columns.ts";
+import { takeRows } from "../data/dataset.ts";
+import { matchFields } from "../data/match_fields.ts";
+import { changedRows, type Rows } from "../data/rows.ts";
+import { indicesWhere } from "../math/vectors.ts";
+import { kindOf, type Recipe } from "../recipe/recipe.ts";
+
+function markGaps(isComplete: Uint8Array, { attribute, column }: Field): void {
+  const labels = attribute.values?.length;
+  dense(column, isComplete.length, labels).forEach((cell, row) => {
+    if (cell === labels || Number.isNaN(cell)) isComplete[row] = 0;
+  });
+}
+
+export class CompleteRows {
+  readonly rows: Rows;
+  /** How many rows the last pass left out. */
+  leftOut = 0;
+
+  constructor(all: Rows, recipe: Recipe) {
+    // A row without text has no words, and one without a count has 0.
+    const names = recipe.steps.flatMap((step) => step.form === "bag" ? [] : kindOf(step).reads(step).names);
+    this.rows = changedRows(all, (chunk, first) => {
+      const isComplete = new Uint8Array(chunk.length).fill(1);
+      for (const field of matchFields(names, chunk.parts.fields)) if (field) markGaps(isComplete, field);
+      const kept = indicesWhere(chunk.length, (row) => isComplete[row]);
+      this.leftOut = (first === 0 ? 0 : this.leftOut) + chunk.length - kept.length;
+      return takeRows(chunk, kept);
+    });
+  }
+}

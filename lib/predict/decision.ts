@@ -1,0 +1,101 @@
+// What comes after the scores: mending the probabilities, and choosing a class by them.
+import * as v from "valibot";
+import { numbers, type Schema, SHARE } from "../core/stored.ts";
+import { logOddsOf, normaliseLogs } from "../math/probability.ts";
+import { addScaled, rowOf } from "../math/vectors.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import { presentClasses, type Totals } from "../recipe/tally.ts";
+
+/** A class's new score is its bias plus `weights` times the shapes of its log-odds. Every shape rises, so order is kept. */
+export interface Calibration {
+  readonly weights: Float64Array;
+  readonly biases: Float64Array;
+}
+
+/**
+ * With neither a threshold nor costs, the likeliest class is chosen.
+ * @internal
+ */
+export interface Decision {
+  readonly calibration?: Calibration;
+  /** Of two classes, the positive one is chosen where its probability is above this. It goes before the costs. */
+  readonly threshold?: number;
+  /** A row for each actual class, with the cost of predicting each class. The least expected cost is chosen. */
+  readonly costs?: Float64Array;
+}
+
+export const SHAPE_COUNT = 3;
+/** Log-odds are held within this, since a model may rule a class out. */
+const GREATEST_LOG_ODDS = 500;
+
+/** The log-odds themselves, which suit a model that is about right; and two that level off, for one that is too sure. */
+export function shapeOfLogOdds(shape: number, logOdds: number): number {
+  const z = Math.max(-GREATEST_LOG_ODDS, Math.min(GREATEST_LOG_ODDS, logOdds));
+  return shape === 0 ? z : shape === 1 ? Math.asinh(z) : Math.tanh(z / 2);
+}
+
+/** Log probabilities, one class after another, as they are after calibration. */
+export function calibrated(
+  logs: Float64Array,
+  { weights, biases }: Calibration,
+  classWeights: Float64Array,
+): Float64Array {
+  const rows = logs.length / biases.length;
+  const scores = new Float64Array(logs.length).fill(-Infinity);
+  for (const k of presentClasses({ classWeights })) {
+    for (let row = 0; row < rows; row++) {
+      const logOdds = logOddsOf(logs, rows, row, k);
+      let score = biases[k];
+      for (let shape = 0; shape < SHAPE_COUNT; shape++) score += weights[shape] * shapeOfLogOdds(shape, logOdds);
+      scores[k * rows + row] = score;
+    }
+  }
+  return normaliseLogs(scores, rows);
+}
+
+/** The classes that have rows. Of two, the positive one comes second. */
+export function orderedClasses({ positive }: Pick<Recipe, "positive">, totals: Pick<Totals, "classWeights">): number[] {
+  const present = presentClasses(totals);
+  return present.length === 2 && present[0] === positive ? present.reverse() : present;
+}
+
+/** For each class and row, how good a choice it is under a decision, from its probabilities. The highest is chosen. */
+export function merits(
+  probabilities: Float64Array,
+  { threshold, costs }: Decision,
+  ordered: readonly number[],
+  K: number,
+): Float64Array {
+  const rows = probabilities.length / K;
+  if (threshold !== undefined) {
+    return probabilities.fill(threshold, ordered[0] * rows, (ordered[0] + 1) * rows);
+  }
+  if (!costs) return probabilities;
+  // The expected cost of predicting k is the sum over actual classes of P(actual) * cost[actual][k].
+  const savings = new Float64Array(probabilities.length);
+  for (const k of ordered) {
+    for (const actual of ordered) {
+      addScaled(rowOf(savings, k, rows), -costs[actual * K + k], rowOf(probabilities, actual, rows));
+    }
+  }
+  return savings;
+}
+
+/** The probability of the second of two classes above which it is the cheaper to predict. */
+export function thresholdOfCosts(costs: Float64Array, [negative, positive]: readonly number[]): number {
+  const K = Math.sqrt(costs.length);
+  const ofAlarm = costs[negative * K + positive] - costs[negative * K + negative];
+  const ofMiss = costs[positive * K + negative] - costs[positive * K + positive];
+  return ofAlarm / (ofAlarm + ofMiss);
+}
+
+export function decisionSchema(totals: Totals): Schema<Decision> {
+  const K = totals.classWeights.length;
+  return v.strictObject({
+    calibration: v.optional(v.strictObject({ weights: numbers(SHAPE_COUNT, 0), biases: numbers(K) })),
+    threshold: v.optional(
+      presentClasses(totals).length === 2 ? SHARE : v.never("Expected no threshold, which needs two classes"),
+    ),
+    costs: v.optional(numbers(K * K, 0)),
+  });
+}

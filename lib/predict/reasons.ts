@@ -1,0 +1,70 @@
+// Each row's main reasons, in words.
+import { type Cell, plainText } from "../core/cell.ts";
+import { is, obeys, type Rule, rule } from "../core/options.ts";
+import { blocksOf } from "../core/row_blocks.ts";
+import { cellAt, type Field } from "../data/columns.ts";
+import { matchFields } from "../data/match_fields.ts";
+import { columnOf, greatest, indicesWhere } from "../math/vectors.ts";
+import { type Batch, isBag, sliceBatch } from "../recipe/batch.ts";
+import { namesRead } from "../recipe/recipe.ts";
+import { Predictions } from "./predictions.ts";
+import { type Predictor, type Scoring, sharesOf } from "./predictor.ts";
+import { ABSENT_WORDS } from "./shares.ts";
+import type { Share } from "./terms.ts";
+
+export const A_REASON_COUNT: Rule = rule(
+  "a whole number from 1 to 100",
+  (value) => obeys(is.count, value) && value as number <= 100,
+);
+
+/** Rows are taken out of a batch this many at a time, so that each one's words are found among few columns. */
+const ROWS_AT_ONCE = 64;
+/** A push of less than this, in log-odds, is no reason. */
+const LEAST_PUSH = 1e-6;
+
+function withoutAbsentWords(batch: Batch): Batch {
+  const inputs = batch.inputs.map((input) => {
+    if (!isBag(input)) return input;
+    const used = indicesWhere(input.columns.length, (i) => input.columns[i].end > input.columns[i].start);
+    return { ...input, words: used.map((i) => input.words[i]), columns: used.map((i) => input.columns[i]) };
+  });
+  return { ...batch, inputs };
+}
+
+function inWords({ feature, word, pair }: Share, cellOf: (name: string) => Cell): string {
+  if (word === ABSENT_WORDS) return `${feature} lacks telling words`;
+  if (word !== undefined) return `${feature} has "${word}"`;
+  return (pair ?? [feature]).map((name) => `${name} is ${plainText(cellOf(name) ?? "missing")}`).join(" and ");
+}
+
+/**
+ * For each row, at most `most` features that favour its class over the likeliest other, the strongest first. `fields`
+ * are the rows as they were given.
+ */
+export function* reasonsFor(
+  predictor: Predictor,
+  batch: Batch,
+  scoring: Scoring,
+  fields: readonly Field[],
+  most: number,
+): Generator<string[]> {
+  const names = namesRead(predictor.encoding.recipe);
+  const matched = matchFields(names, fields);
+  const fieldOf = new Map(names.map((name, j) => [name, matched[j]!]));
+  for (const [first, end] of blocksOf(batch.rows, 1, ROWS_AT_ONCE)) {
+    const block = withoutAbsentWords(sliceBatch(batch, first, end));
+    const predictions = new Predictions(predictor, block, scoring);
+    const codes = predictions.codes();
+    const scores = predictions.scores();
+    for (let row = 0; row < block.rows; row++) {
+      const k = codes[row];
+      const rival = greatest(columnOf(scores, row, block.rows), 2).find((other) => other !== k)!;
+      const shares = sharesOf(predictor, sliceBatch(block, row, row + 1)).slice(1);
+      const pushes = shares.map(({ amounts }) => amounts[k] - amounts[rival] || 0);
+      const cellOf = (name: string): Cell => cellAt(fieldOf.get(name)!, first + row);
+      yield [
+        ...new Set(greatest(pushes, most).filter((i) => pushes[i] > LEAST_PUSH).map((i) => inWords(shares[i], cellOf))),
+      ];
+    }
+  }
+}

@@ -51,13 +51,17 @@ export type { Stop } from "./lib/models/logistic/parameters.ts";
 export type { Run, Step } from "./lib/models/logistic/step.ts";
 export { loadModel, saveModel } from "./lib/models/file/model_file.ts";
 
-export { compare, type CompareOptions, type Comparison } from "./lib/evaluate/compare.ts";
+export { compare, type CompareOptions } from "./lib/evaluate/compare.ts";
+export type { Comparison } from "./lib/evaluate/comparison.ts";
+export type { Criterion } from "./lib/evaluate/paired.ts";
 export { crossValidate } from "./lib/evaluate/cross_validation.ts";
 export { evaluate, evaluateStream } from "./lib/evaluate/evaluate.ts";
 export type { Evaluation } from "./lib/evaluate/evaluation.ts";
 export type { FoldOptions } from "./lib/evaluate/folds.ts";
 export { importance, type ImportanceOptions } from "./lib/evaluate/importance.ts";
 export { learningCurve, type LearningCurveOptions } from "./lib/evaluate/learning_curve.ts";
+
+export { type Report, report } from "./lib/report/report.ts";
 
 export { check, type CheckOptions } from "./lib/check/check.ts";
 export type { LabKind } from "./lib/check/algorithms.ts";
@@ -70,4 +74,5 @@ export type { Cell } from "./lib/core/cell.ts";
 export type { Displayable } from "./lib/view/displayable.ts";
 export type { PlotlySpec } from "./lib/view/browser/arrange.ts";
 export type { Figure } from "./lib/view/figure.ts";
+export type { Warning, WarningCode } from "./lib/core/reporter.ts";
 export { ClasslabError, FileError } from "./lib/core/errors.ts";

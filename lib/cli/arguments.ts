@@ -70,7 +70,7 @@ function checkOperands(given: readonly string[], operands: readonly string[]): v
 /** The arguments of one call. */
 export class Call {
   readonly operands: readonly string[];
-  readonly #values: ReadonlyMap<string, string[]>;
+  readonly #values: Map<string, string[]>;
 
   constructor({ flags, operands, passesOn }: Command, args: readonly string[]) {
     const parsed = passesOn ? { operands: args, values: new Map<string, string[]>() } : parse(flags, args);
@@ -100,6 +100,15 @@ export class Call {
   /** Values between commas, from every use of the option. */
   list(name: string): string[] | undefined {
     return this.#values.get(name)?.flatMap((value) => value.split(","));
+  }
+
+  /** Whether an option was given with just this word, which is then no longer among its values. */
+  claim(name: string, word: string): boolean {
+    if (!this.texts(name).includes(word)) return false;
+    const others = this.texts(name).filter((value) => value !== word);
+    if (others.length > 0) this.#values.set(name, others);
+    else this.#values.delete(name);
+    return true;
   }
 
   number(name: string, rule: Rule): number | undefined {

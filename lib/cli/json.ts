@@ -1,9 +1,10 @@
 // Results as JSON, in small texts, since with many rows and classes the whole is longer than a string can be.
 import { isRecord } from "../core/options.ts";
+import type { Warning } from "../core/reporter.ts";
 import { printable } from "../core/text.ts";
-import type { Comparison } from "../evaluate/compare.ts";
+import type { Comparison } from "../evaluate/comparison.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
-import { type DebugOutput, isGenerator } from "../models/contract/debug_output.ts";
+import { isGenerator } from "../models/contract/debug_output.ts";
 
 /** JSON in which no character can act on a terminal. The escapes of `printable` are JSON's own. */
 function safeJson(value: unknown): string {
@@ -41,12 +42,18 @@ function membersOf(result: Evaluation): Record<string, unknown> {
   return { ...result.figures, predictions: oneByOne(result.predictions), probabilities: result.probabilityRows() };
 }
 
-export function* evaluationJson(result: Evaluation, debug?: DebugOutput): Generator<string> {
-  yield* jsonTexts({ ...membersOf(result), debug: debug?.debugging.quantities() });
+export function* evaluationJson(
+  result: Evaluation,
+  warnings: readonly Warning[],
+  more: Record<string, unknown>,
+): Generator<string> {
+  yield* jsonTexts({ ...membersOf(result), warnings, ...more });
   yield "\n";
 }
 
-export function* comparisonJson({ results, baseline }: Comparison): Generator<string> {
-  yield* jsonTexts({ results: oneByOne(results.map(membersOf)), baseline: membersOf(baseline) });
+export function* comparisonJson(comparison: Comparison, warnings: readonly Warning[]): Generator<string> {
+  const { by, beatsGuessing, asGood, results, baseline } = comparison;
+  const verdict = { by, beatsGuessing, asGood: asGood.map(({ model }) => model), warnings };
+  yield* jsonTexts({ ...verdict, results: oneByOne(results.map(membersOf)), baseline: membersOf(baseline) });
   yield "\n";
 }

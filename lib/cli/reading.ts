@@ -56,6 +56,8 @@ export interface Purpose {
   isLabelled?: boolean;
   /** For `predict`, which needs no other columns but the model's: those to copy. */
   keep?: readonly string[];
+  /** The columns to leave out, instead of those of --drop. */
+  drop?: readonly string[];
 }
 
 function datePatterns(call: Call): TypeOptions["dateFormat"] {
@@ -67,7 +69,7 @@ function datePatterns(call: Call): TypeOptions["dateFormat"] {
 }
 
 /** The options about cells. A test file has its columns' parts and types from the training data. */
-function typeOptions(call: Call, like: Template | undefined): TypeOptions {
+function typeOptions(call: Call, { like, drop = call.list("drop") }: Purpose): TypeOptions {
   const typed = ATTRIBUTE_TYPES.flatMap((type) => (call.list(type) ?? []).map((name) => [name, type] as const));
   const notation = {
     decimal: optionValue("--decimal", call.text("decimal"), oneOf(".", ",")) as "." | "," | undefined,
@@ -79,7 +81,7 @@ function typeOptions(call: Call, like: Template | undefined): TypeOptions {
   return {
     ...notation,
     target: call.text("target"),
-    drop: call.list("drop"),
+    drop,
     types,
     mergeLabels: call.has("merge-labels"),
   };
@@ -113,7 +115,7 @@ async function largeArff(
 async function readArffTable(file: InputFile, call: Call, purpose: Purpose, reporter: Reporter): Promise<Rows> {
   const { mayStream, like, keep = [] } = purpose;
   const encoding = call.text("encoding");
-  const { target, drop, ...cells } = typeOptions(call, like);
+  const { target, drop, ...cells } = typeOptions(call, purpose);
   const changesCells = cells.types !== undefined || cells.missing !== undefined;
   // A training file's labels would then differ from chunk to chunk.
   if (changesCells && !like) {
@@ -140,7 +142,7 @@ export async function readTable(path: string, call: Call, purpose: Purpose, repo
   const file = await InputFile.open(path);
   const format = await formatOf(file, call.text("encoding"));
   if (format === "arff") return await readArffTable(file, call, purpose, reporter);
-  const options = { ...typeOptions(call, like), like, keep, onlyKnown: keep !== undefined };
+  const options = { ...typeOptions(call, purpose), like, keep, onlyKnown: keep !== undefined };
   const source = format === "csv"
     ? await openCsvFile(file, call, purpose)
     : await (await import("../formats/parquet/read.ts")).openParquet(file);

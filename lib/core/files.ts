@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
-import { ContentError, FileError } from "./errors.ts";
+import { ArgumentError, ContentError, FileError } from "./errors.ts";
 import { checkArgument, rule } from "./options.ts";
+import { quote } from "./text.ts";
 
 const SYSTEM_PROBLEMS = new Map([
   ["ENOENT", "there is no such file or folder"],
@@ -41,4 +42,11 @@ export async function aboutFile<T>(path: string, work: () => T | Promise<T>): Pr
   } catch (error) {
     throw blameFile(path, error);
   }
+}
+
+/** The argument of a `save` that writes a page. */
+export function pagePath(path: string | URL): string {
+  const file = pathArgument("save", path);
+  if (/\.html?$/i.test(file)) return file;
+  throw new ArgumentError(`save: the name must end in .html, and ${quote(file)} does not.`);
 }

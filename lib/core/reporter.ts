@@ -14,6 +14,7 @@ export type WarningCode =
   | "model left out"
   | "not converged"
   | "rows without a class"
+  | "rows without a time"
   | "separable"
   | "unknown classes"
   | "unknown labels"

@@ -1,3 +1,4 @@
+import type { Warning } from "../core/reporter.ts";
 import type { Field } from "./columns.ts";
 import type { Notations } from "./notation/notation.ts";
 
@@ -18,4 +19,6 @@ export interface DatasetParts {
   readonly copies?: readonly Field[];
   /** What the reader decided, in sentences. */
   readonly notes?: readonly string[];
+  /** What it warned of, which a report repeats. */
+  readonly warnings?: readonly Warning[];
 }

@@ -5,9 +5,9 @@
 // would rank rows the wrong way round.
 import { checkStop } from "../core/stop.ts";
 import { logOddsOf } from "../math/probability.ts";
-import { firstAtLeast, indicesWhere, pick } from "../math/vectors.ts";
+import { firstAtLeast, pick } from "../math/vectors.ts";
 import { meanOfDefined, ratio } from "./metrics.ts";
-import { type Outcomes, probabilityBlocks } from "./outcomes.ts";
+import { type Outcomes, probabilityBlocks, scoredRows, weightsAt } from "./outcomes.ts";
 
 /** The rows of one class in one fold, sorted, against which the others are counted. */
 class Contest {
@@ -37,16 +37,6 @@ class Contest {
   get area(): number | undefined {
     return ratio(this.#wins, this.#weightFrom[0] * this.#rivalWeight);
   }
-}
-
-/** The rows that count, by fold. Rows that one model tested are one fold. */
-export function scoredRows({ actual, classes, folds, data: { parts: { weights } } }: Outcomes): number[][] {
-  const counts = (row: number): boolean => actual[row] < classes.length && weights?.[row] !== 0;
-  return folds?.map((rows) => rows.filter(counts)) ?? [indicesWhere(actual.length, counts)];
-}
-
-export function weightsAt({ data: { parts: { weights } } }: Outcomes, rows: readonly number[]): Float64Array {
-  return weights ? pick(weights, rows) : new Float64Array(rows.length).fill(1);
 }
 
 /**
@@ -90,4 +80,9 @@ export function areasUnderRoc(outcomes: Outcomes): (number | undefined)[] {
     }
   }
   return classes.map((_, k) => meanOfDefined(contests.map((ofFold) => ofFold[k]?.area)));
+}
+
+/** Two classes have one area between them. More have the mean of theirs. */
+export function meanArea(areas: readonly (number | undefined)[]): number | undefined {
+  return areas.length === 2 ? areas[1] : meanOfDefined(areas);
 }

@@ -1,69 +1,79 @@
-import { TooWideError } from "../core/errors.ts";
+import { ArgumentError, TooWideError } from "../core/errors.ts";
 import { runJob } from "../core/job.ts";
-import { arrayOf, checkArgument, checkOptions, type Rule, rule } from "../core/options.ts";
+import { arrayOf, checkArgument, checkOptions, oneOf, type Rule, rule, type Rules } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
+import { fold } from "../core/spelling.ts";
 import { runSync, type Task } from "../core/task.ts";
-import { distinctNames } from "../core/text.ts";
-import { weighCodes } from "../data/columns.ts";
-import { type Data, Dataset } from "../data/dataset.ts";
-import { eachChunk, headerOf, type Rows } from "../data/rows.ts";
-import { Table } from "../data/table.ts";
-import { addScaled } from "../math/vectors.ts";
+import { tidy } from "../core/text.ts";
+import type { Data, Dataset } from "../data/dataset.ts";
+import { headerOf, type Rows } from "../data/rows.ts";
+import { greatest } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { A_COSTS, type Costs, DECISION_RULES, type DecisionOptions, hasRule } from "../models/decision/options.ts";
+import { Comparison } from "./comparison.ts";
 import { crossValidation } from "./cross_validation.ts";
-import type { Evaluation } from "./evaluation.ts";
-import { FOLD_RULES, type FoldOptions } from "./folds.ts";
-import { majorityVerdicts, type Outcomes } from "./outcomes.ts";
-import { Gatherer, holdOut, judge, type Trial } from "./trials.ts";
-import { headlineFigures, intervalText } from "./views.ts";
-
-const BASELINE = "Majority class";
+import { FOLD_RULES, foldedTable, type FoldOptions } from "./folds.ts";
+import { bestGuess, classWeightsOf, guessedOutcomes } from "./guessing.ts";
+import type { Outcomes } from "./outcomes.ts";
+import { CRITERIA, type Criterion, type Entrant, Jackknife } from "./paired.ts";
+import { stakesOf } from "./stakes.ts";
+import { Gatherer, holdOut, type Trial } from "./trials.ts";
 
 /** The rule that an argument is a list of models. */
 export const MODELS: Rule = arrayOf(A_MODEL, "an array of models");
-
-/** A table of models from the most accurate down, with the baseline that always gives the commonest class. */
-export class Comparison extends Table {
-  /** The models' evaluations, the best first. Equal accuracies go by log-loss. */
-  readonly results: readonly Evaluation[];
-  /** The evaluation of always giving the commonest class. */
-  readonly baseline: Evaluation;
-
-  /** @internal */
-  constructor(results: readonly Evaluation[], baseline: Evaluation) {
-    const ranked = [baseline, ...results].sort((a, b) => b.accuracy - a.accuracy || a.logLoss - b.logLoss);
-    const figures = ranked.map(headlineFigures);
-    const [best, ...others] = ranked;
-    const close = others.filter((other) => other.accuracy >= best.interval[0]).map((other) => other.model);
-    super([
-      ["model", distinctNames(ranked.map((result) => result.model))],
-      ["accuracy", ranked.map((result) => result.accuracy)],
-      ["95% interval", ranked.map(intervalText)],
-      ...figures[0].map(([name], j) => [name, figures.map((row) => row[j][1])] as const),
-    ], {
-      title: `Models ranked, ${baseline.method}`,
-      blank: "undefined",
-      notes: close.length ? [`Within the leader's interval, so perhaps as good: ${close.join("; ")}.`] : [],
-    });
-    this.results = ranked.filter((result) => result !== baseline);
-    this.baseline = baseline;
-  }
-}
 
 /** Options of {@linkcode compare}. */
 export interface CompareOptions extends FoldOptions {
   /** Rows to test on, instead of cross-validating. */
   test?: Data;
+  /** The figure to rank by: "logLoss" by default, or "cost" where there are costs. */
+  by?: Criterion;
+  /** What mistakes cost. All models are judged by them, and those without a rule of their own decide by them. */
+  costs?: Costs;
+  /** The class of interest, for models that name none. */
+  positive?: DecisionOptions["positive"];
 }
 
-function* classWeightsOf(rows: Rows): Task<Float64Array> {
-  const count = headerOf(rows).Y.labels.length;
-  const totals = new Float64Array(count);
-  yield* eachChunk(
-    rows,
-    (chunk) => void addScaled(totals, 1, weighCodes(chunk.Y.field.column, count, chunk.parts.weights)),
-  );
-  return totals;
+export const A_CRITERION: Rule = {
+  ...oneOf(...Object.keys(CRITERIA)),
+  // As the table heads them, too: log-loss, balanced-accuracy, AUC.
+  fromText: (text) => Object.keys(CRITERIA).find((name) => fold(name) === fold(text).replace(/[ _-]/g, "")),
+};
+
+export const COMPARE_RULES: Rules = {
+  ...FOLD_RULES,
+  test: rule("a table", (value) => typeof value === "object" && value !== null),
+  by: A_CRITERION,
+  costs: A_COSTS,
+  positive: DECISION_RULES.positive,
+};
+
+/** What models are judged by. */
+export type Judging = Pick<CompareOptions, "by" | "costs" | "positive">;
+
+/** One standard for all: what was asked for, or else what the models' own options agree on. */
+function commonStandard(models: readonly Classifier[], asked: Judging): Judging & { by: Criterion } {
+  const distinct = <Name extends "costs" | "positive">(name: Name): Judging[Name][] => {
+    const given = models.map(({ options }) => options[name]).filter((value) => value !== undefined);
+    return asked[name] !== undefined
+      ? [asked[name]]
+      : [...new Map(given.map((value) => [tidy(value), value])).values()];
+  };
+  const costs = distinct("costs");
+  const positives = distinct("positive");
+  const by = asked.by ?? (costs.length > 0 ? "cost" : "logLoss");
+  if (by === "cost" && costs.length !== 1) {
+    throw new ArgumentError(
+      costs.length === 0
+        ? "Ranking by cost needs costs."
+        : "The models have different costs. Give the costs to judge all by, or another figure as by.",
+    );
+  }
+  return {
+    by,
+    costs: costs.length === 1 ? costs[0] : undefined,
+    positive: positives.length === 1 ? positives[0] : undefined,
+  };
 }
 
 /** Puts each model through the same trial. One that the table is too wide for is left out, unless all are. */
@@ -71,29 +81,73 @@ export function* rankModels(
   models: readonly Classifier[],
   train: Rows,
   trial: Trial,
+  judging: Judging,
   reporter: Reporter,
-): Task<Comparison> {
+): Task<{ comparison: Comparison; best: Classifier }> {
+  const { by, ...standard } = commonStandard(models, judging);
+  if (by === "auc" && !trial.keepsRows) throw new ArgumentError("Ranking by AUC needs rows that fit in memory.");
+  const { labels } = headerOf(train).Y;
   const classWeights = yield* classWeightsOf(train);
-  const results: Evaluation[] = [];
-  // The baseline guesses on the rows of the first model that gets as far as its test.
-  const baseline = new Gatherer(trial);
-  const guess = (outcomes: Outcomes): void => {
-    if (results.length === 0) baseline.add({ ...outcomes, ...majorityVerdicts(classWeights, outcomes.data.length) });
+  const guess = bestGuess(classWeights, stakesOf(standard, labels, labels.length), by);
+  const newRecord = () => {
+    const gatherer = new Gatherer(trial);
+    const jackknife = new Jackknife(by, standard);
+    return {
+      add(outcomes: Outcomes): void {
+        gatherer.add(outcomes);
+        jackknife.add(outcomes);
+      },
+      entrant: (name: string): Entrant => ({
+        result: gatherer.evaluation(name, standard),
+        figures: jackknife.figures(),
+      }),
+    };
   };
+
+  const entrants: (Entrant & { model: Classifier })[] = [];
+  const baseline = newRecord();
   for (const model of models) {
+    const record = newRecord();
     try {
-      results.push(yield* judge(model, trial, { visit: guess }));
+      yield* trial.run(model, (outcomes) => {
+        record.add(outcomes);
+        // The baseline guesses on the rows of the first model that gets as far as its test.
+        if (entrants.length === 0) baseline.add(guessedOutcomes(outcomes, classWeights, guess));
+      });
+      entrants.push({ ...record.entrant(model.name), model });
     } catch (error) {
-      const isLastHope = results.length === 0 && model === models.at(-1);
+      const isLastHope = entrants.length === 0 && model === models.at(-1);
       if (!(error instanceof TooWideError) || isLastHope) throw error;
       reporter.warn("model left out", `One model is left out. ${error.message}`);
     }
   }
-  return new Comparison(results, baseline.evaluation(BASELINE));
+  const name = guess === greatest(classWeights, 1)[0] ? "Majority class" : `Always ${labels[guess]}`;
+  const comparison = new Comparison(entrants, baseline.entrant(name), by);
+  return { comparison, best: entrants.find(({ result }) => result === comparison.results[0])!.model };
+}
+
+/** Untrained copies, which have the positive class and the costs unless their own options say otherwise. */
+export function contenders(models: readonly Classifier[], { costs, positive }: Judging): Classifier[] {
+  return models.map((model) =>
+    model.withOptions({ positive: model.options.positive ?? positive, ...!hasRule(model.options) && { costs } })
+  );
+}
+
+/** The training rows, and the test on `test` or else by cross-validation. */
+export function planTrial(
+  data: Data,
+  { test, ...folding }: Omit<CompareOptions, keyof Judging>,
+  reporter: Reporter,
+): { train: Dataset; trial: Trial } {
+  if (test && (folding.groups !== undefined || folding.time !== undefined)) {
+    throw new ArgumentError("groups and time are for cross-validation, and there are rows to test on.");
+  }
+  const { table: train, dealing } = foldedTable(data, folding);
+  return { train, trial: test ? holdOut(train, test, reporter) : crossValidation(train, dealing, reporter) };
 }
 
 /**
- * Cross-validates several models on the same folds, and ranks them beside the majority-class baseline.
+ * Cross-validates several models on the same folds, and ranks them beside guessing.
  *
  * @example
  * ```ts
@@ -105,11 +159,10 @@ export function* rankModels(
  */
 export function compare(models: readonly Classifier[], data: Data, options: CompareOptions = {}): Comparison {
   checkArgument("compare", "the first argument", models, MODELS);
-  const rules = { ...FOLD_RULES, test: rule("a table", (value) => typeof value === "object" && value !== null) };
-  const { test, folds, seed, ...columns } = checkOptions("compare", options, rules);
-  const train = Dataset.from(data, columns);
+  const { by, costs, positive, ...testing } = checkOptions("compare", options, COMPARE_RULES);
+  const judging = { by, costs, positive };
   return runJob("Comparing", (reporter) => {
-    const trial = test ? holdOut(train, test, reporter) : crossValidation(train, { folds, seed }, reporter);
-    return runSync(rankModels(models.map((model) => model.untrained()), train, trial, reporter));
+    const { train, trial } = planTrial(data, testing, reporter);
+    return runSync(rankModels(contenders(models, judging), train, trial, judging, reporter)).comparison;
   });
 }

@@ -2,19 +2,38 @@ import { runJob } from "../core/job.ts";
 import { checkArgument, checkOptions } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runSync, type Task } from "../core/task.ts";
+import { gather } from "../data/columns.ts";
 import { type Data, Dataset, takeRows } from "../data/dataset.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
-import { addScaled, firstAtLeast } from "../math/vectors.ts";
+import { addScaled, firstAtLeast, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { checkClasses, TooFewClassesError } from "../models/contract/fitting.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { dealFolds, FOLD_RULES, type FoldOptions, testPlaces, trainingPlaces } from "./folds.ts";
-import { canKeepProbabilities, majorityVerdicts, outcomesOf, type Verdicts, verdictsOf } from "./outcomes.ts";
+import {
+  dealFolds,
+  type Dealing,
+  FOLD_RULES,
+  foldedTable,
+  type FoldOptions,
+  testPlaces,
+  trainingPlaces,
+} from "./folds.ts";
+import type { Folds } from "./keyed_folds.ts";
+import { meanOfDefined } from "./metrics.ts";
+import {
+  canKeepProbabilities,
+  constantVerdicts,
+  type Outcomes,
+  outcomesOf,
+  type Verdicts,
+  verdictsOf,
+} from "./outcomes.ts";
 import { judge, type Trial, type Visit } from "./trials.ts";
 
 /** What was learnt from some rows. */
 export interface Learnt {
   readonly classWeights: Float64Array;
+  readonly threshold?: number;
   verdicts(rows: Dataset): Verdicts;
   /** To be called after the last rows. */
   finish(): void;
@@ -28,11 +47,12 @@ export function* learnFrom(blank: Classifier, rows: Rows, reporter: Reporter): T
   } catch (error) {
     if (!(error instanceof TooFewClassesError)) throw error;
     const { classWeights } = error;
-    return { classWeights, verdicts: ({ length }) => majorityVerdicts(classWeights, length), finish: () => {} };
+    return { classWeights, verdicts: ({ length }) => constantVerdicts(classWeights, length), finish: () => {} };
   }
   const reader = model.reader(reporter);
   return {
     classWeights: model.fitted.classWeights,
+    threshold: model.threshold,
     verdicts: ({ parts }) => verdictsOf(model.predictions(reader.read(parts), reporter)),
     finish: () => reader.finish(),
   };
@@ -84,40 +104,64 @@ class FoldVerdicts {
   }
 }
 
+function describeFolds({ groups, time }: Dealing, count: number, name: string): string {
+  return [
+    `${count}-fold cross-validation on ${name}`,
+    time && `each fold later by ${time.attribute.name} than its training rows`,
+    groups && `each ${groups.attribute.name} kept on one side`,
+  ].filter(Boolean).join(", ");
+}
+
+/** The rows that some fold tests, and the folds in terms of their places. */
+function testedPart(rows: Rows, folds: Folds): { tested: Rows; ofTested: Folds; origin?: Outcomes["origin"] } {
+  if (!folds.trainsOn || !(rows instanceof Dataset)) return { tested: rows, ofTested: folds };
+  const places = indicesWhere(rows.length, (row) => folds.foldOf(row) >= 0);
+  const groups = folds.groups && gather(folds.groups, places);
+  return {
+    tested: takeRows(rows, places),
+    ofTested: { count: folds.count, foldOf: (row) => folds.foldOf(places[row]), groups },
+    origin: { places, rows: rows.length },
+  };
+}
+
 /** Each row is classed by a model that was trained on the other folds. */
-export function crossValidation(rows: Rows, options: FoldOptions, reporter: Reporter): Trial {
-  const folds = dealFolds(rows, options, reporter);
+export function crossValidation(rows: Rows, dealing: Dealing, reporter: Reporter): Trial {
+  const folds = dealFolds(rows, dealing, reporter);
+  const { tested, ofTested, origin } = testedPart(rows, folds);
   const header = headerOf(rows);
   const classCount = header.Y.labels.length;
   const isTable = rows instanceof Dataset;
 
   function* run(model: Classifier, visit: Visit): Task<void> {
     const classWeights = new Float64Array(classCount);
+    const thresholds: (number | undefined)[] = [];
     function* learnFold(fold: number): Task<Learnt> {
       reporter.progress(`${model.name}, fold ${fold + 1} of ${folds.count}`);
       const others = changedRows(rows, (chunk, first) => takeRows(chunk, trainingPlaces(folds, fold, chunk, first)));
       const learnt = yield* learnFrom(model, others, reporter);
       addScaled(classWeights, 1, learnt.classWeights);
+      thresholds.push(learnt.threshold);
       if (fold === folds.count - 1) checkFoldClasses(header, classWeights);
       return learnt;
     }
     // Every chunk of a stream needs every fold's model. A table needs each only once, and so holds one at a time.
     const held: Learnt[] = [];
     for (let fold = 0; !isTable && fold < folds.count; fold++) held.push(yield* learnFold(fold));
-    yield* eachChunk(rows, function* (chunk, first): Task<void> {
-      const places = testPlaces(folds, chunk, first);
+    yield* eachChunk(tested, function* (chunk, first): Task<void> {
+      const places = testPlaces(ofTested, chunk, first);
       const all = new FoldVerdicts(chunk.length, classCount);
       for (let fold = 0; fold < folds.count; fold++) {
         const learnt = isTable ? yield* learnFold(fold) : held[fold];
         all.add(places[fold], learnt.verdicts(takeRows(chunk, places[fold])));
         if (isTable) learnt.finish();
       }
-      yield* visit({ ...outcomesOf(chunk, all.verdicts), folds: places }) ?? [];
+      const ofFolds = { folds: places, groups: ofTested.groups, origin, threshold: meanOfDefined(thresholds) };
+      yield* visit({ ...outcomesOf(chunk, all.verdicts), ...ofFolds }) ?? [];
     });
     for (const learnt of held) learnt.finish();
   }
 
-  return { method: `${folds.count}-fold cross-validation on ${header.name}`, keepsRows: isTable, run };
+  return { method: describeFolds(dealing, folds.count, header.name), keepsRows: isTable, run };
 }
 
 /**
@@ -132,10 +176,9 @@ export function crossValidation(rows: Rows, options: FoldOptions, reporter: Repo
  */
 export function crossValidate(model: Classifier, data: Data, options: FoldOptions = {}): Evaluation {
   checkArgument("crossValidate", "the first argument", model, A_MODEL);
-  const { folds, seed, ...columns } = checkOptions("crossValidate", options, FOLD_RULES);
-  const table = Dataset.from(data, columns);
+  const { table, dealing } = foldedTable(data, checkOptions("crossValidate", options, FOLD_RULES));
   return runJob(
     "Cross-validating",
-    (reporter) => runSync(judge(model, crossValidation(table, { folds, seed }, reporter))),
+    (reporter) => runSync(judge(model, crossValidation(table, dealing, reporter))),
   );
 }

@@ -6,8 +6,8 @@ import { weighCodes } from "../data/columns.ts";
 import { Table } from "../data/table.ts";
 import { sigmoid } from "../math/probability.ts";
 import { firstAtLeast, greatest, pick, range, sum } from "../math/vectors.ts";
-import { logOddsColumns, scoredRows, weightsAt } from "./auc.ts";
-import { canKeepProbabilities, type Outcomes } from "./outcomes.ts";
+import { logOddsColumns } from "./auc.ts";
+import { canKeepProbabilities, type Outcomes, scoredRows, weightsAt } from "./outcomes.ts";
 
 /** Some rows: each one's log-odds of the class, whether it is of that class, and its weight. */
 export interface Scored {
@@ -168,6 +168,21 @@ export function precisionRecallTable(folds: readonly Scored[], positive: string)
   }));
   const title = `Precision and recall, with ${positive} as positive`;
   return curveTable(title, ["recall", "precision"], curves, meanPrecisionRecall);
+}
+
+export function gainsTable(folds: readonly Scored[], positive: string): Table {
+  const curves = sweepsOf(folds).map(({ thresholds, hits, alarms }) => ({
+    thresholds,
+    x: sharesOfLast(hits.map((hit, i) => hit + alarms[i])),
+    y: sharesOfLast(hits),
+  }));
+  return curveTable(`Gains, with ${positive} as positive`, ["share of rows flagged", "share caught"], curves, meanRoc);
+}
+
+/** The share that is caught by flagging this share of the rows, from that table. */
+export function caughtAt(gains: Table, flagged: number): number {
+  const [thresholds, x, y] = gains.columns.map((name) => gains.column(name) as number[]);
+  return rocPointsAt({ thresholds, x, y }, flagged).leaving[1];
 }
 
 /** The mean of the precision at each positive row, from that table. */

@@ -2,29 +2,22 @@ import { ClasslabError } from "../core/errors.ts";
 import { checkArgument, is, obeys, rule, wrongArgument } from "../core/options.ts";
 import { finder } from "../core/spelling.ts";
 import { listOf } from "../core/text.ts";
-import { cellAt } from "../data/columns.ts";
 import type { DataFrame } from "../data/polars.ts";
 import { Table } from "../data/table.ts";
 import { wilsonInterval } from "../math/probability.ts";
-import { indicesWhere, rowOf, sum } from "../math/vectors.ts";
+import { range, rowOf } from "../math/vectors.ts";
+import type { DecisionOptions } from "../models/decision/options.ts";
 import type { Block } from "../view/blocks.ts";
 import { blocksBundle, Displayable, showAs } from "../view/displayable.ts";
-import { areasUnderRoc, scoredRows, weightsAt } from "./auc.ts";
-import { calibrationTable, foldScorer, precisionRecallTable, rocTable, type Scored } from "./curves.ts";
-import { classFigures, correctIn, kappa, meanOfDefined, totalIn } from "./metrics.ts";
-import { logProbabilityOf, type Outcomes, probabilityBlocks } from "./outcomes.ts";
+import { areasUnderRoc, meanArea } from "./auc.ts";
+import { calibrationTable, foldScorer, gainsTable, precisionRecallTable, rocTable, type Scored } from "./curves.ts";
+import { classFigures, correctIn, costIn, kappa, meanOfDefined, totalIn } from "./metrics.ts";
+import { foldAccuraciesOf, type Outcomes, probabilityBlocks } from "./outcomes.ts";
 import type { Scorecard } from "./scorecard.ts";
-import { confusionTable, summaryBlocks } from "./views.ts";
+import { type Stakes, stakesOf } from "./stakes.ts";
+import { confusionTable, mistakesTable, perClassTable, summaryBlocks } from "./views.ts";
 
 const BINS = rule("a whole number from 1 to 1,000", (value) => obeys(is.count, value) && value as number <= 1000);
-
-/** Of the folds that have rows with a class. */
-function foldAccuraciesOf(outcomes: Outcomes): number[] {
-  const { actual, predicted } = outcomes;
-  const weigh = (rows: readonly number[]): number => sum(weightsAt(outcomes, rows));
-  const folds = scoredRows(outcomes).filter((rows) => rows.length > 0);
-  return folds.map((rows) => weigh(rows.filter((row) => actual[row] === predicted[row])) / weigh(rows));
-}
 
 /**
  * How a model did on some rows. A row counts by its weight, and a figure that would be 0 / 0 is `undefined`.
@@ -55,13 +48,15 @@ export class Evaluation extends Displayable {
   readonly unlabelled: number;
   /** For cross-validation, the accuracy in each fold. */
   readonly foldAccuracies: readonly number[] | undefined;
+  /** @internal */
+  readonly stakes: Stakes;
   readonly #scorecard: Scorecard;
   readonly #outcomes: Outcomes | undefined;
   #scoreFolds: ((k: number) => Scored[]) | undefined;
   #areas: (number | undefined)[] | undefined;
 
   /** @internal */
-  constructor(model: string, method: string, scorecard: Scorecard, outcomes?: Outcomes) {
+  constructor(model: string, method: string, scorecard: Scorecard, decision: DecisionOptions, outcomes?: Outcomes) {
     super();
     this.model = model;
     this.method = method;
@@ -70,6 +65,7 @@ export class Evaluation extends Displayable {
     this.total = totalIn(scorecard.confusion);
     this.unlabelled = scorecard.unlabelled;
     this.foldAccuracies = outcomes?.folds && foldAccuraciesOf(outcomes);
+    this.stakes = stakesOf(decision, scorecard.classes, scorecard.known);
     this.#scorecard = scorecard;
     this.#outcomes = outcomes;
     if (this.total === 0) {
@@ -110,17 +106,32 @@ export class Evaluation extends Displayable {
     return this.#scorecard.loss() / this.total;
   }
 
+  /** The class of interest: the one that the model's options name, or else the second of two. */
+  get positive(): string | undefined {
+    return this.classes[this.stakes.positive ?? NaN];
+  }
+
+  /** The F1 of the positive class or, without one, the mean of each class's. */
+  get f1(): number | undefined {
+    return meanOfDefined(this.positives.map((label) => classFigures(this.confusion, this.placeOf(label)).f1));
+  }
+
+  /** The mean cost of a row, if the model has costs. */
+  get cost(): number | undefined {
+    return this.stakes.costs && costIn(this.confusion, this.stakes.costs) / this.total;
+  }
+
   /**
    * The area under the ROC curve; for more than two classes, the mean of each class's against the rest. For
    * cross-validation, it is the mean over the folds that have rows both in and out of the class.
    */
   get auc(): number | undefined {
-    return meanOfDefined(this.positives.map((label) => this.aucOf(label)));
+    return this.#outcomes && meanArea(this.#areas ??= areasUnderRoc(this.#outcomes));
   }
 
   /** @internal */
   get positives(): string[] {
-    return this.classes.length === 2 ? this.classes.slice(1) : this.classes;
+    return this.positive === undefined ? this.classes : [this.positive];
   }
 
   /** The area under one class's ROC curve. Undefined for a stream, whose rows are not kept. */
@@ -133,21 +144,9 @@ export class Evaluation extends Displayable {
 
   /** Each class's rows, precision, recall, F1 and AUC. */
   get perClass(): Table {
-    const rows = this.classes.map((label, k) => {
-      const { actual, precision, recall, f1 } = classFigures(this.confusion, k);
-      return [label, actual, ...[precision, recall, f1, this.aucOf(label)].map((figure) => figure ?? null)];
-    });
-    const notes = [
-      rows.some((row) => row[2] === null) && "Precision is undefined for a class that is never predicted.",
-      rows.some((row) => row[3] === null) && "Recall is undefined for a class without rows.",
-      rows.some((row) => row[5] === null) && this.#whyNoAuc,
-    ].filter((note) => note !== false);
-    return Table.fromRows(["class", "rows", "precision", "recall", "F1", "AUC"], rows, { blank: "undefined", notes });
-  }
-
-  get #whyNoAuc(): string {
-    if (!this.#outcomes) return "AUC needs the rows, which a stream does not keep.";
-    return `AUC needs ${this.#outcomes.folds ? "a fold with " : ""}rows both in and out of the class.`;
+    const isKept = this.#outcomes !== undefined;
+    const needed = `${this.foldAccuracies ? "a fold with " : ""}rows both in and out of the class`;
+    return perClassTable(this, isKept ? needed : "the rows, which a stream does not keep");
   }
 
   /** The per-class figures as a polars DataFrame. */
@@ -163,7 +162,12 @@ export class Evaluation extends Displayable {
     );
   }
 
-  /** Each row's predicted class, in the rows' order. */
+  /** The places of the rows that were tested, from 0: all of them, except in folds by time. */
+  get rows(): readonly number[] {
+    return this.outcomes.origin?.places ?? range(this.outcomes.data.length);
+  }
+
+  /** Each tested row's predicted class, in the rows' order. */
   get predictions(): string[] {
     return Array.from(this.outcomes.predicted, (k) => this.classes[k]);
   }
@@ -179,49 +183,46 @@ export class Evaluation extends Displayable {
 
   /** The rows that were classed wrongly, from 0, with the model's confidence and their features. */
   get mistakes(): Table {
-    const { actual, predicted, data, target } = this.outcomes;
-    const logs = logProbabilityOf(this.outcomes, predicted);
-    const rows = indicesWhere(data.length, (i) => actual[i] !== predicted[i] && actual[i] < this.classes.length);
-    const features = data.parts.fields.filter(({ attribute }) => attribute.name !== target);
-    return new Table([
-      ["row", rows],
-      ["actual", rows.map((i) => this.classes[actual[i]])],
-      ["predicted", rows.map((i) => this.classes[predicted[i]])],
-      ["confidence", rows.map((i) => Math.exp(logs[i]))],
-      ...features.map((field) => [field.attribute.name, () => rows.map((i) => cellAt(field, i))] as const),
-    ], { title: "Mistakes", exactFrom: 4 });
+    return mistakesTable(this.outcomes);
   }
 
   /** @internal */
   placeOf(positive: string | undefined): number {
-    if (positive === undefined && this.classes.length === 2) return 1;
+    if (positive === undefined && this.stakes.positive !== undefined) return this.stakes.positive;
     const k = positive === undefined ? -1 : finder(this.classes)(String(positive));
     if (k < 0) throw wrongArgument("Evaluation", "the positive class", positive, `one of ${listOf(this.classes)}`);
     return k;
   }
 
-  #scored(k: number): Scored[] {
+  /** @internal */
+  scored(k: number): Scored[] {
     this.#scoreFolds ??= foldScorer(this.outcomes);
     return this.#scoreFolds(k);
   }
 
-  /** The ROC curve of one class against the rest. Of two classes, the second is the default. */
+  /** The ROC curve of one class against the rest. The positive class is the default. */
   roc(positive?: string): Table {
     const k = this.placeOf(positive);
-    return rocTable(this.#scored(k), this.classes[k]);
+    return rocTable(this.scored(k), this.classes[k]);
   }
 
   /** Precision and recall at each threshold, for one class against the rest. */
   precisionRecall(positive?: string): Table {
     const k = this.placeOf(positive);
-    return precisionRecallTable(this.#scored(k), this.classes[k]);
+    return precisionRecallTable(this.scored(k), this.classes[k]);
+  }
+
+  /** The share of a class that is caught by flagging each share of the rows, the likeliest first. */
+  gains(positive?: string): Table {
+    const k = this.placeOf(positive);
+    return gainsTable(this.scored(k), this.classes[k]);
   }
 
   /** How often rows given about each probability of a class turn out to be of it. */
   calibration(positive?: string, bins = 10): Table {
     checkArgument("calibration", "bins", bins, BINS);
     const k = this.placeOf(positive);
-    return calibrationTable(this.#scored(k), this.classes[k], bins);
+    return calibrationTable(this.scored(k), this.classes[k], bins);
   }
 
   /** Every figure, with null for an undefined one, and each row's prediction and probabilities. */
@@ -259,7 +260,11 @@ export class Evaluation extends Displayable {
       logLoss: this.logLoss,
       kappa: this.kappa ?? null,
       auc: this.auc ?? null,
+      positive: this.positive,
+      threshold: this.#outcomes?.threshold,
+      cost: this.cost,
       perClass: this.perClass,
+      rows: this.#outcomes?.origin?.places,
       foldAccuracies: this.foldAccuracies,
     };
   }

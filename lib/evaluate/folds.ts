@@ -1,13 +1,16 @@
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { is, obeys, rule, type Rules } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { counted } from "../core/text.ts";
-import { Dataset } from "../data/dataset.ts";
-import { TYPE_RULES, type TypeOptions } from "../data/roles.ts";
+import { fold } from "../core/spelling.ts";
+import { counted, quote } from "../core/text.ts";
+import type { Field } from "../data/columns.ts";
+import { type Data, Dataset } from "../data/dataset.ts";
+import { columnFinder, TYPE_RULES, type TypeOptions } from "../data/roles.ts";
 import type { Rows } from "../data/rows.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "../data/splits.ts";
 import { scrambled } from "../math/random.ts";
 import { firstAtLeast, indicesWhere, largestSize, range } from "../math/vectors.ts";
+import { type Folds, groupCodes, groupedFolds, timeFolds } from "./keyed_folds.ts";
 
 /** How rows are dealt into folds. */
 export interface FoldOptions extends TypeOptions {
@@ -15,6 +18,16 @@ export interface FoldOptions extends TypeOptions {
   folds?: number | ArrayLike<number>;
   /** The same seed gives the same folds; 1 by default. */
   seed?: number;
+  /** A column whose equal cells stay in one fold, such as a customer's id. The model does not see it. */
+  groups?: string;
+  /** A column of dates or numbers. Each fold is then a span of time, tested by a model of the rows before it. */
+  time?: string;
+}
+
+/** How to deal the rows of one table. */
+export interface Dealing extends Pick<FoldOptions, "folds" | "seed"> {
+  readonly groups?: Field;
+  readonly time?: Field;
 }
 
 export const DEFAULT_FOLDS = 10;
@@ -32,15 +45,34 @@ export const FOLD_RULES: Rules = {
     (value) => obeys(is.several, value) || isFoldList(value),
   ),
   seed: is.whole,
+  groups: is.text,
+  time: is.text,
 };
 
-export interface Folds {
-  readonly count: number;
-  /** From a row's place among all rows to its fold, from 0. */
-  foldOf(row: number): number;
+/** The columns to drop while reading: not yet those that the folds go by. */
+export function droppedFirst({ drop, groups, time }: FoldOptions): string[] | undefined {
+  return drop?.filter((name) => ![groups, time].some((key) => key !== undefined && fold(key) === fold(name)));
 }
 
-function tableFolds(table: Dataset, asked: FoldOptions["folds"], seed: number, reporter: Reporter): Folds {
+/** A table as the model is to see it, and how to deal its rows. */
+export function foldedTable(data: Data, options: FoldOptions): { table: Dataset; dealing: Dealing } {
+  const { folds, seed, groups, time, ...columns } = options;
+  const whole = Dataset.from(data, { ...columns, drop: droppedFirst(options) });
+  if (groups === undefined && time === undefined) return { table: whole, dealing: { folds, seed } };
+  if (typeof folds === "object") throw new ArgumentError("With groups or time, folds must be a count.");
+  const find = columnFinder(whole.attributes.map(({ name }) => name));
+  const keyOf = (option: string, name: string | undefined): Field | undefined => {
+    const field = name === undefined ? undefined : whole.parts.fields[find(name, option)];
+    if (!field || field.attribute.name !== whole.target) return field;
+    throw new ArgumentError(`${option}: ${quote(name!)} is the class column. Choose another class with target.`);
+  };
+  const dealing = { folds, seed, groups: keyOf("groups", groups), time: keyOf("time", time) };
+  const unseen = [groups, columns.drop?.find((name) => time !== undefined && fold(name) === fold(time))];
+  return { table: whole.select({ drop: unseen.filter((name) => name !== undefined) }), dealing };
+}
+
+function tableFolds(table: Dataset, dealing: Dealing, reporter: Reporter): Folds {
+  const { folds: asked, seed = DEFAULT_SEED } = dealing;
   const { rows, weights } = table.parts;
   if (rows < 2) {
     throw new ClasslabError(`Cross-validation needs at least 2 rows, and the data has ${rows || "no rows"}.`);
@@ -49,10 +81,22 @@ function tableFolds(table: Dataset, asked: FoldOptions["folds"], seed: number, r
     const given = typeof asked === "number" ? counted(asked, "fold") : counted(asked!.length, "fold number");
     throw new ArgumentError(`folds: ${given} cannot be used for ${counted(rows, "row")}.`);
   }
+  const groups = dealing.groups && groupCodes(dealing.groups, rows);
+  const count = typeof asked === "number" ? asked : DEFAULT_FOLDS;
+  if (dealing.time) return timeFolds(dealing.time, rows, count, groups, reporter);
+  const classes = table.Y.field.column;
   const numbers = typeof asked === "object"
     ? asked
-    : stratifiedFolds(table.Y.field.column, asked ?? DEFAULT_FOLDS, seed);
+    : groups
+    ? groupedFolds(classes, groups, count, seed)
+    : stratifiedFolds(classes, count, seed);
   const distinct = Float64Array.from(new Set(Array.from(numbers))).sort();
+  if (groups && distinct.length < (asked === undefined ? 2 : count)) {
+    const name = quote(dealing.groups!.attribute.name);
+    throw new ArgumentError(
+      `groups: ${name} has ${counted(distinct.length, "group")}, which is too few for ${count} folds.`,
+    );
+  }
   if (distinct.length < 2) {
     throw new ArgumentError("folds: every row has the same fold number, which leaves nothing to train on.");
   }
@@ -63,12 +107,13 @@ function tableFolds(table: Dataset, asked: FoldOptions["folds"], seed: number, r
     );
   }
   const folds = new Uint32Array(rows).map((_, row) => firstAtLeast(distinct, numbers[row]));
-  return { count: distinct.length, foldOf: (row) => folds[row] };
+  return { count: distinct.length, foldOf: (row) => folds[row], groups };
 }
 
 /** A table's folds are stratified and shuffled, unless they are given. A stream's depend on a row's place alone. */
-export function dealFolds(rows: Rows, { folds, seed = DEFAULT_SEED }: FoldOptions, reporter: Reporter): Folds {
-  if (rows instanceof Dataset) return tableFolds(rows, folds, seed, reporter);
+export function dealFolds(rows: Rows, dealing: Dealing, reporter: Reporter): Folds {
+  if (rows instanceof Dataset) return tableFolds(rows, dealing, reporter);
+  const { folds, seed = DEFAULT_SEED } = dealing;
   const count = folds as number | undefined ?? DEFAULT_FOLDS;
   const offset = scrambled(seed) * 2 ** 32;
   return { count, foldOf: (row) => Math.floor(count * scrambled(row + offset)) };
@@ -77,12 +122,13 @@ export function dealFolds(rows: Rows, { folds, seed = DEFAULT_SEED }: FoldOption
 /** The places in a chunk of the rows that each fold tests. */
 export function testPlaces({ count, foldOf }: Folds, chunk: Dataset, first: number): number[][] {
   const places = range(count).map((): number[] => []);
-  for (let row = 0; row < chunk.length; row++) places[foldOf(first + row)].push(row);
+  for (let row = 0; row < chunk.length; row++) places[foldOf(first + row)]?.push(row);
   return places;
 }
 
-/** The places in a chunk of the rows that a fold trains on: those of the other folds that have a class. */
-export function trainingPlaces({ foldOf }: Folds, fold: number, chunk: Dataset, first: number): number[] {
+/** The places in a chunk of the rows that a fold trains on. They all have a class. */
+export function trainingPlaces({ foldOf, trainsOn }: Folds, fold: number, chunk: Dataset, first: number): number[] {
   const { column: classes, attribute: { values } } = chunk.Y.field;
-  return indicesWhere(chunk.length, (row) => foldOf(first + row) !== fold && classes[row] < values.length);
+  const isUsed = (row: number): boolean => trainsOn ? trainsOn(fold, row) : foldOf(row) !== fold;
+  return indicesWhere(chunk.length, (row) => isUsed(first + row) && classes[row] < values.length);
 }

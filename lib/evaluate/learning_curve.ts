@@ -5,14 +5,22 @@ import type { Reporter } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
 import { counted, distinctNames } from "../core/text.ts";
 import { gather, weighCodes } from "../data/columns.ts";
-import { type Data, Dataset, takeRows } from "../data/dataset.ts";
+import { type Data, type Dataset, takeRows } from "../data/dataset.ts";
 import { DEFAULT_SEED, stratifiedOrder } from "../data/splits.ts";
 import { Table } from "../data/table.ts";
 import { evenlySpaced, extent } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { MODELS } from "./compare.ts";
 import { checkFoldClasses, learnFrom } from "./cross_validation.ts";
-import { dealFolds, FOLD_RULES, type FoldOptions, testPlaces, trainingPlaces } from "./folds.ts";
+import {
+  dealFolds,
+  type Dealing,
+  FOLD_RULES,
+  foldedTable,
+  type FoldOptions,
+  testPlaces,
+  trainingPlaces,
+} from "./folds.ts";
 import { correctIn, totalIn } from "./metrics.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { type Scorecard, scorecardOf, ScorecardSum } from "./scorecard.ts";
@@ -32,7 +40,7 @@ interface Part {
   readonly order: Uint32Array;
 }
 
-function partsOfFolds(table: Dataset, options: FoldOptions, reporter: Reporter): Part[] {
+function partsOfFolds(table: Dataset, options: Dealing, reporter: Reporter): Part[] {
   const folds = dealFolds(table, options, reporter);
   return testPlaces(folds, table, 0).map((test, fold) => {
     const rows = Uint32Array.from(trainingPlaces(folds, fold, table, 0));
@@ -93,11 +101,11 @@ export function learningCurve(
 ): Table {
   const all = [models].flat();
   checkArgument("learningCurve", "the first argument", all, MODELS);
-  const { sizes: asked, folds, seed, ...columns } = checkOptions("learningCurve", options, RULES);
-  const table = Dataset.from(data, columns);
+  const { sizes: asked, ...folding } = checkOptions("learningCurve", options, RULES);
+  const { table, dealing } = foldedTable(data, folding);
   const names = distinctNames(all.map((model) => model.name));
   const rows = runJob("Learning curve", (reporter) => {
-    const parts = partsOfFolds(table, { folds, seed }, reporter);
+    const parts = partsOfFolds(table, dealing, reporter);
     const { field, labels } = table.Y;
     checkFoldClasses(table, weighCodes(field.column, labels.length, table.parts.weights).slice(0, -1));
     const sizes = chooseSizes(asked, parts, labels.length);

@@ -1,5 +1,5 @@
 // Figures from a confusion matrix, whose rows are the actual classes. One that would be 0 / 0 is undefined.
-import { sum } from "../math/vectors.ts";
+import { dot, rowOf, sum } from "../math/vectors.ts";
 
 export type Confusion = readonly (readonly number[])[];
 
@@ -19,6 +19,11 @@ export function correctIn(confusion: Confusion): number {
 
 export function totalIn(confusion: Confusion): number {
   return sum(confusion.map(sum));
+}
+
+/** The summed cost of the mistakes. */
+export function costIn(confusion: Confusion, costs: Float64Array): number {
+  return sum(confusion.map((row, k) => dot(row, rowOf(costs, k, row.length))));
 }
 
 export function classFigures(

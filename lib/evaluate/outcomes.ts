@@ -2,7 +2,7 @@
 import { blocksOf } from "../core/row_blocks.ts";
 import type { Codes } from "../data/columns.ts";
 import type { Dataset } from "../data/dataset.ts";
-import { sum } from "../math/vectors.ts";
+import { greatest, indicesWhere, pick, sum } from "../math/vectors.ts";
 import type { Predictions } from "../predict/predictions.ts";
 
 /** @internal */
@@ -25,6 +25,12 @@ export interface Outcomes extends Verdicts {
   readonly target: string;
   /** For cross-validation, the rows that each fold tested. */
   readonly folds?: readonly (readonly number[])[];
+  /** Each row's group, where rows of one group are alike. */
+  readonly groups?: Uint32Array;
+  /** Where only some of a table's rows were tested: their places in it, and its length. */
+  readonly origin?: { readonly places: readonly number[]; readonly rows: number };
+  /** For two classes, the model's threshold, or the mean of those of the folds' models. */
+  readonly threshold?: number;
 }
 
 /** Probabilities of up to this many bytes are worked out once and kept. More are worked out anew, a block at a time. */
@@ -49,11 +55,15 @@ export function remembering({ predicted, logProbabilities }: Verdicts): Verdicts
   };
 }
 
-/** Always the commonest class, with the classes' shares as probabilities. */
-export function majorityVerdicts(classWeights: Float64Array, rows: number): Verdicts {
+/** Always one class, by default the commonest, with the classes' shares as probabilities. */
+export function constantVerdicts(
+  classWeights: Float64Array,
+  rows: number,
+  k: number = greatest(classWeights, 1)[0],
+): Verdicts {
   const total = sum(classWeights);
   return {
-    predicted: new Uint16Array(rows).fill(classWeights.indexOf(Math.max(...classWeights))),
+    predicted: new Uint16Array(rows).fill(k),
     logProbabilities(from, to): Float64Array {
       const count = to - from;
       const logs = new Float64Array(classWeights.length * count);
@@ -91,4 +101,22 @@ export function logProbabilityOf(outcomes: Outcomes, classOf: ArrayLike<number>)
     for (let i = 0; i < rows; i++) own[first + i] = logs[classOf[first + i] * rows + i] ?? -Infinity;
   }
   return own;
+}
+
+/** The rows that count, by fold. Rows that one model tested are one fold. */
+export function scoredRows({ actual, classes, folds, data: { parts: { weights } } }: Outcomes): number[][] {
+  const counts = (row: number): boolean => actual[row] < classes.length && weights?.[row] !== 0;
+  return folds?.map((rows) => rows.filter(counts)) ?? [indicesWhere(actual.length, counts)];
+}
+
+export function weightsAt({ data: { parts: { weights } } }: Outcomes, rows: readonly number[]): Float64Array {
+  return weights ? pick(weights, rows) : new Float64Array(rows.length).fill(1);
+}
+
+/** Of the folds that have rows with a class. */
+export function foldAccuraciesOf(outcomes: Outcomes): number[] {
+  const { actual, predicted } = outcomes;
+  const weigh = (rows: readonly number[]): number => sum(weightsAt(outcomes, rows));
+  const folds = scoredRows(outcomes).filter((rows) => rows.length > 0);
+  return folds.map((rows) => weigh(rows.filter((row) => actual[row] === predicted[row])) / weigh(rows));
 }

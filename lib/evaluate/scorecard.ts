@@ -7,6 +7,8 @@ import { logProbabilityOf, type Outcomes } from "./outcomes.ts";
  */
 export interface Scorecard {
   readonly classes: readonly string[];
+  /** How many of them are the model's. */
+  readonly known: number;
   readonly confusion: number[][];
   readonly unlabelled: number;
   /** The summed log-loss. */
@@ -37,13 +39,14 @@ export function scorecardOf(outcomes: Outcomes): Scorecard {
   }
   const confusion = range(count).map((k) => Array.from(rowOf(cells, k, count)));
   let loss: number | undefined;
-  return { classes, confusion, unlabelled, loss: () => loss ??= summedLoss(outcomes) };
+  return { classes, known: outcomes.known, confusion, unlabelled, loss: () => loss ??= summedLoss(outcomes) };
 }
 
 /** Adds up the scorecards of chunks, and holds on to none of their rows. */
 export class ScorecardSum implements Scorecard {
   readonly classes: string[] = [];
   readonly confusion: number[][] = [];
+  known = 0;
   unlabelled = 0;
   #loss: number;
 
@@ -64,6 +67,7 @@ export class ScorecardSum implements Scorecard {
   add(chunk: Scorecard): void {
     const places = chunk.classes.map((label) => this.#placeOf(label));
     chunk.confusion.forEach((row, i) => row.forEach((count, j) => this.confusion[places[i]][places[j]] += count));
+    this.known = chunk.known;
     this.unlabelled += chunk.unlabelled;
     if (!Number.isNaN(this.#loss)) this.#loss += chunk.loss();
   }

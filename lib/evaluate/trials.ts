@@ -3,12 +3,13 @@ import { ClasslabError } from "../core/errors.ts";
 import { checkLimit } from "../core/limits.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
-import { listOf, quote } from "../core/text.ts";
+import { counted, listOf, quote } from "../core/text.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
 import { eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { DatasetStream } from "../data/stream.ts";
 import { tableFor } from "../models/contract/arguments.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
+import type { DecisionOptions } from "../models/decision/options.ts";
 import { findClasses, recodeClasses } from "../passes/training_rows.ts";
 import type { RecipeReader } from "../recipe/reader.ts";
 import { Evaluation } from "./evaluation.ts";
@@ -35,7 +36,7 @@ function testOutcomes(model: Classifier, data: Dataset, reader: RecipeReader, re
   const classes = [...recipe.classes, ...unknown];
   checkLimit("classes", classes.length, `Column ${quote(target)}`);
   const verdicts = remembering(verdictsOf(model.predictions(reader.read(data.parts), reporter)));
-  return { ...verdicts, data, actual, target, classes, known: recipe.classes.length };
+  return { ...verdicts, data, actual, target, classes, known: recipe.classes.length, threshold: model.threshold };
 }
 
 /** Tells the user about test classes that the model lacks. If there are no others, nothing could be right. */
@@ -103,9 +104,9 @@ export class Gatherer {
     else this.#sum.add(scorecardOf(outcomes));
   }
 
-  evaluation(model: string): Evaluation {
+  evaluation(model: string, decision: DecisionOptions): Evaluation {
     const whole = this.#whole;
-    return new Evaluation(model, this.#trial.method, whole ? scorecardOf(whole) : this.#sum, whole);
+    return new Evaluation(model, this.#trial.method, whole ? scorecardOf(whole) : this.#sum, decision, whole);
   }
 }
 
@@ -119,5 +120,12 @@ export function* judge(
     gatherer.add(outcomes);
     return options.visit?.(outcomes);
   });
-  return gatherer.evaluation(model.name);
+  return gatherer.evaluation(model.name, model.options);
+}
+
+/** For output that does not show the evaluation itself, which says so. */
+export function warnOfUnlabelled({ unlabelled }: Evaluation, reporter: Reporter): void {
+  if (unlabelled > 0) {
+    reporter.warn("rows without a class", `Left out of scoring: ${counted(unlabelled, "row")} without a class.`);
+  }
 }

@@ -1,8 +1,10 @@
 import { counted, grouped, percent } from "../core/text.ts";
+import { cellAt } from "../data/columns.ts";
 import { Table } from "../data/table.ts";
-import { extent } from "../math/vectors.ts";
+import { extent, indicesWhere } from "../math/vectors.ts";
 import type { Block } from "../view/blocks.ts";
-import type { Confusion } from "./metrics.ts";
+import { classFigures, type Confusion } from "./metrics.ts";
+import { logProbabilityOf, type Outcomes } from "./outcomes.ts";
 
 /** The members of an evaluation that it shows. */
 interface Results {
@@ -20,11 +22,41 @@ interface Results {
   readonly kappa: number | undefined;
   readonly logLoss: number;
   readonly auc: number | undefined;
+  readonly cost: number | undefined;
   readonly perClass: Table;
+  aucOf(label: string): number | undefined;
 }
 
 export function confusionTable({ classes, confusion }: Results): Table {
   return Table.fromRows(["actual \\ predicted", ...classes], confusion.map((row, k) => [classes[k], ...row]));
+}
+
+/** `aucNeeds` says why an AUC may be undefined. */
+export function perClassTable(result: Results, aucNeeds: string): Table {
+  const rows = result.classes.map((label, k) => {
+    const { actual, precision, recall, f1 } = classFigures(result.confusion, k);
+    return [label, actual, ...[precision, recall, f1, result.aucOf(label)].map((figure) => figure ?? null)];
+  });
+  const notes = [
+    rows.some((row) => row[2] === null) && "Precision is undefined for a class that is never predicted.",
+    rows.some((row) => row[3] === null) && "Recall is undefined for a class without rows.",
+    rows.some((row) => row[5] === null) && `AUC needs ${aucNeeds}.`,
+  ].filter((note) => note !== false);
+  return Table.fromRows(["class", "rows", "precision", "recall", "F1", "AUC"], rows, { blank: "undefined", notes });
+}
+
+export function mistakesTable(outcomes: Outcomes): Table {
+  const { actual, predicted, classes, data, target, origin } = outcomes;
+  const logs = logProbabilityOf(outcomes, predicted);
+  const rows = indicesWhere(data.length, (i) => actual[i] !== predicted[i] && actual[i] < classes.length);
+  const features = data.parts.fields.filter(({ attribute }) => attribute.name !== target);
+  return new Table([
+    ["row", origin ? rows.map((i) => origin.places[i]) : rows],
+    ["actual", rows.map((i) => classes[actual[i]])],
+    ["predicted", rows.map((i) => classes[predicted[i]])],
+    ["confidence", rows.map((i) => Math.exp(logs[i]))],
+    ...features.map((field) => [field.attribute.name, () => rows.map((i) => cellAt(field, i))] as const),
+  ], { title: "Mistakes", exactFrom: 4 });
 }
 
 export function intervalText({ interval }: Results): string {
@@ -38,6 +70,7 @@ export function headlineFigures(result: Results): [name: string, figure: number 
     ["kappa", result.kappa ?? null],
     ["log-loss", result.logLoss],
     ["AUC", result.auc ?? null],
+    ...result.cost === undefined ? [] : [["cost per row", result.cost] as [string, number]],
   ];
 }
 

@@ -71,8 +71,10 @@ function survey(
 }
 
 export function readSource(source: FileSource, options: ReadOptions, reporter: Reporter): Promise<Dataset> {
-  const read = async (workspace: Workspace): Promise<Dataset> =>
-    new Dataset((await survey(source, options, workspace, true, reporter)).take());
+  const read = async (workspace: Workspace): Promise<Dataset> => {
+    const reader = await survey(source, options, workspace, true, reporter);
+    return new Dataset({ ...reader.take(), warnings: [...reporter.warnings] });
+  };
   return aboutFile(source.file, () => Workspace.borrow(read));
 }
 

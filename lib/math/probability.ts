@@ -81,3 +81,9 @@ export function chiSquareTail(x: number, freedom: number): number {
   }
   return Math.min(1, tail);
 }
+
+/** The t that 95% of Student's distribution lies within. Beyond 2 degrees of freedom it is Fisher's series, good to 0.2%. */
+export function student95(freedom: number): number {
+  if (freedom <= 2) return freedom === 1 ? 12.706 : 4.303;
+  return Z_95 + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5559 / freedom ** 3 + 1.5895 / freedom ** 4;
+}

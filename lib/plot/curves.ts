@@ -1,10 +1,10 @@
 // ROC, precision-recall and calibration: a line for each model or, for one model of many classes, for each class.
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { counted, distinctNames, formatNumber, sentences } from "../core/text.ts";
+import { counted, distinctNames, formatNumber, percent, sentences } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
-import { Comparison } from "../evaluate/compare.ts";
-import { averagePrecision } from "../evaluate/curves.ts";
+import { Comparison } from "../evaluate/comparison.ts";
+import { averagePrecision, caughtAt } from "../evaluate/curves.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { range, sum, thinned } from "../math/vectors.ts";
 import { isShownUnder, type Panel, type Trace } from "../view/chart.ts";
@@ -17,7 +17,7 @@ export type Results = Evaluation | readonly Evaluation[] | Comparison;
 
 /** Options of the curves. */
 export interface CurveOptions {
-  /** The class to draw against the rest. By default the second of two, or else every class. */
+  /** The class to draw against the rest. By default the positive one, or without one every class. */
   positive?: string | number;
 }
 
@@ -144,6 +144,24 @@ export function precisionRecall(results: Results, options: CurveOptions = {}): F
       table: (result, positive) => result.precisionRecall(positive),
       score: (_result, _positive, table) => `AP ${averagePrecision(table).toFixed(3)}`,
       guide: { name: "chance", y: (share) => [share, share] },
+    },
+    results,
+    options,
+  );
+}
+
+/** How much of a class is caught by flagging the likeliest rows first. The legend has the share in the first tenth. */
+export function gains(results: Results, options: CurveOptions = {}): Figure {
+  return curveFigure(
+    {
+      caller: "gains",
+      title: "Gains",
+      x: "share of rows flagged",
+      y: "share caught",
+      kind: "line",
+      table: (result, positive) => result.gains(positive),
+      score: (_result, _positive, table) => `${percent(caughtAt(table, 0.1))} in the first tenth`,
+      guide: { name: "chance", y: () => [0, 1] },
     },
     results,
     options,

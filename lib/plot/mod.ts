@@ -1,5 +1,5 @@
 export { confusion, type ConfusionOptions } from "./confusion.ts";
-export { calibration, type CurveOptions, precisionRecall, roc } from "./curves.ts";
+export { calibration, type CurveOptions, gains, precisionRecall, roc } from "./curves.ts";
 export { explain, type ExplainOptions } from "./explain.ts";
 export { type EffectOptions, effects } from "./effects.ts";
 export { importance } from "./importance.ts";
@@ -8,4 +8,5 @@ export { live, type LiveOptions } from "./live.ts";
 export { densities } from "./densities.ts";
 export { type FeatureOptions, likelihoods } from "./naive_bayes.ts";
 export { projection, type RegionOptions, regions } from "./planes.ts";
+export { threshold, type ThresholdOptions } from "./threshold.ts";
 export { convergence, type WeightOptions, weights } from "./training.ts";

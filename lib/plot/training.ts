@@ -135,7 +135,10 @@ export function weights(model: LogisticRegression, options: WeightOptions = {}):
     x: stops.map((stop) => stop.iteration),
     y: stops.map(({ to }) => to[i]),
   }));
-  const slider = { title: "iteration", stops: stops.map(({ iteration, to }) => ({ label: String(iteration), to })) };
+  const bars = stops.map(({ iteration, to }) => ({
+    label: String(iteration),
+    marks: [{ kind: "bars", color: 0, y: range(shown.length), to } as const],
+  }));
   const top = greatest(final.map(Math.abs), 1)[0];
   return new Figure({
     title: `Weights for class ${label}`,
@@ -146,12 +149,13 @@ export function weights(model: LogisticRegression, options: WeightOptions = {}):
     alt: `The weights over ${counted(iterations, "iteration")}. The largest at the end is ${columns[top]}, at ${
       formatNumber(final[top], 3)
     }.`,
+    slider: { title: "iteration", chosen: bars.length - 1, stops: bars },
     panels: [
       { x: { title: "iteration", range: [0, iterations] }, y: { title: "weight" }, height: 260, marks: paths },
       {
         x: { title: "weight", range: [low - margin, high + margin] },
         y: { title: "column", labels },
-        marks: [{ kind: "bars", color: 0, y: range(shown.length), to: stops.at(-1)!.to, slider }],
+        marks: bars.at(-1)!.marks,
       },
     ],
   });

@@ -89,6 +89,21 @@ export function thresholdOfCosts(costs: Float64Array, [negative, positive]: read
   return ofAlarm / (ofAlarm + ofMiss);
 }
 
+/** The class that the recipe names, or else the second of two. */
+export function positiveOf(recipe: Recipe, totals: Pick<Totals, "classWeights">): string | undefined {
+  const ordered = orderedClasses(recipe, totals);
+  return recipe.classes[recipe.positive ?? (ordered.length === 2 ? ordered[1] : NaN)];
+}
+
+/** For two classes, the probability of the positive one above which it is predicted. */
+export function thresholdOf(
+  { recipe, classWeights, decision }: { recipe: Recipe; classWeights: Float64Array; decision?: Decision },
+): number | undefined {
+  const ordered = orderedClasses(recipe, { classWeights });
+  if (ordered.length !== 2) return undefined;
+  return decision?.threshold ?? (decision?.costs ? thresholdOfCosts(decision.costs, ordered) : 0.5);
+}
+
 export function decisionSchema(totals: Totals): Schema<Decision> {
   const K = totals.classWeights.length;
   return v.strictObject({

@@ -8,6 +8,7 @@ import { areRecords, plainField, recordColumns, type Row } from "../data/records
 import { RecipeReader } from "../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe } from "../recipe/recipe.ts";
 import { type Account, accountFor } from "./account.ts";
+import { positiveOf, thresholdOf } from "./decision.ts";
 import { Predictions } from "./predictions.ts";
 import { type Predictor, scorePlainly } from "./predictor.ts";
 import { convertPlainly } from "./read_records.ts";
@@ -41,6 +42,16 @@ export class SavedModel {
   /** The classes, in declared order. */
   get classes(): string[] {
     return [...this.#recipe.classes];
+  }
+
+  /** The class of interest: the one that the model was given, or else the second of two. */
+  get positive(): string | undefined {
+    return positiveOf(this.#recipe, this.#predictor);
+  }
+
+  /** For two classes, the probability of the positive one above which it is predicted. */
+  get threshold(): number | undefined {
+    return thresholdOf({ ...this.#predictor, recipe: this.#recipe });
   }
 
   /** The name of the class column. */

@@ -48,8 +48,6 @@ export interface Bars extends Series {
   from?: readonly number[];
   /** Where each bar ends. */
   to: readonly number[];
-  /** Other ends for the same bars, to scrub through; the last is the one shown first. */
-  slider?: { title: string; stops: readonly { label: string; to: readonly number[] }[] };
 }
 
 /** A pale area between two lines. */
@@ -127,8 +125,20 @@ export interface Panel {
   y: Axis;
   /** Drawn in order. */
   marks: readonly Mark[];
-  /** In pixels, for a numeric vertical axis. */
+  /** In pixels, instead of the usual. */
   height?: number;
+}
+
+/** Other forms of some marks, to drag through. A picture shows the chosen stop. */
+export interface Slider {
+  /** What stands before a stop's label. */
+  title: string;
+  /** The stop whose marks are the ones in the panels. */
+  chosen: number;
+  /** Whether it runs along the last panel's axis, and so needs no scale of its own. */
+  followsAxis?: boolean;
+  /** Each has the same kinds of marks, in the same order. */
+  stops: readonly { label: string; marks: readonly Mark[] }[];
 }
 
 /**
@@ -144,6 +154,8 @@ export interface Chart {
   alt: string;
   /** What the reader may choose between, such as classes. A picture shows the first. */
   options?: readonly string[];
+  /** It stands under the last panel. */
+  slider?: Slider;
   /** From the top down. */
   panels: readonly Panel[];
 }
@@ -203,7 +215,7 @@ export function panelSize({ x, y, height }: Panel): { width: number; height: num
   const pitch = cell ? Math.min(cell, Math.max(22, 340 / y.labels!.length)) : 22;
   return {
     width: cell ? cell * x.labels!.length : 480,
-    height: y.labels ? Math.max(60, pitch * y.labels.length) : height ?? 300,
+    height: height ?? (y.labels ? Math.max(60, pitch * y.labels.length) : 300),
   };
 }
 

@@ -1,162 +1,25 @@
-import { distinctNames, printable, shortenMiddle } from "../core/text.ts";
+import { distinctNames, shortenMiddle } from "../core/text.ts";
 import { extent, indicesWhere, largestSize, range } from "../math/vectors.ts";
 import { arrange, type PlotlyObject, type PlotlySpec } from "./browser/arrange.ts";
-import { textWidth } from "./browser/wrapping.ts";
 import {
   type Axis,
-  type Bars,
   type Chart,
-  colorOf,
   FONT,
   INK,
-  inkOn,
   labelText,
   legendOf,
   type Mark,
   type Panel,
   panelSize,
-  shadesOf,
-  styleOf,
+  type Slider,
   withShortBottomLabels,
 } from "./chart.ts";
+import { cellTexts, literal, toTrace } from "./plotly_traces.ts";
 
-const DASHES = ["solid", "dash", "dot", "dashdot"];
-const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
 /** The width in pixels that a figure is laid out for until it is in a page. */
 const USUAL_WIDTH = 860;
 /** A menu's text does not wrap, and this many characters fit on a phone. */
 const LONGEST_OPTION = 44;
-
-/** Plotly reads tags, entities, $math$ and %{templates} in its text. */
-function literal(text: string): string {
-  return printable(text).replace(/[&<>${]/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-/** Six digits draw the same picture as seventeen in a third of the bytes, unless the values are close together. */
-function compact(values: readonly number[]): (number | null)[] {
-  const first = values.find(Number.isFinite) ?? 0;
-  const spread = values.some((value) => Number.isFinite(value) && Math.abs(value - first) > Math.abs(first) / 100);
-  return values.map((value) => !Number.isFinite(value) ? null : spread ? Number(value.toPrecision(6)) : value);
-}
-
-/** plotly would take a number on an axis of dates for local time. */
-function positions(values: readonly number[], { isTime }: Axis): (number | string | null)[] {
-  return isTime ? values.map((time) => new Date(time).toJSON()?.slice(0, -1) ?? null) : compact(values);
-}
-
-function barLengths(bars: Bars, to: readonly number[]): (number | null)[] {
-  return compact(to.map((end, i) => end - (bars.from?.[i] ?? 0)));
-}
-
-function toTrace(mark: Mark, panel: Panel): PlotlyObject {
-  if (mark.kind === "names") {
-    const textfont = { weight: "bold", shadow: "auto" };
-    return {
-      type: "scatter",
-      mode: "text",
-      x: mark.x,
-      y: mark.y,
-      text: mark.texts.map(literal),
-      textfont,
-      hoverinfo: "skip",
-    };
-  }
-  if (mark.kind === "cells") {
-    return {
-      type: "heatmap",
-      z: mark.shades.map(compact),
-      zmin: 0,
-      zmax: 1,
-      colorscale: shadesOf(mark).map((color, i, all) => [i / (all.length - 1), color]),
-      showscale: false,
-      xgap: 1,
-      ygap: 1,
-      hovertext: mark.notes.map((row) => row.map(literal)),
-      hoverinfo: "text",
-    };
-  }
-  if (mark.kind === "regions") {
-    const last = Math.max(1, ...mark.colors.map((row) => Math.max(...row)));
-    const colorscale = range(last + 1).map((place) => [place / last, colorOf(place)]);
-    const look = { zmin: 0, zmax: last, colorscale, showscale: false, opacity: 0.2, hoverinfo: "skip" };
-    return { type: "heatmap", x: mark.x, y: mark.y, z: mark.colors, ...look };
-  }
-  const color = colorOf(mark.color);
-  const name = literal(labelText(mark.name ?? ""));
-  const common = {
-    name,
-    legendgroup: name,
-    ...mark.notes && { hovertext: mark.notes.map(literal), hoverinfo: "text" },
-  };
-  if (mark.kind === "band") {
-    const outline = {
-      x: positions([...mark.x, ...mark.x.toReversed()], panel.x),
-      y: compact([...mark.high, ...mark.low.toReversed()]),
-    };
-    return {
-      type: "scatter",
-      mode: "lines",
-      ...outline,
-      fill: "toself",
-      fillcolor: `${color}30`,
-      line: { width: 0 },
-      hoverinfo: "skip",
-    };
-  }
-  if (mark.kind === "whiskers") {
-    const ends = {
-      x: compact(mark.y.flatMap((_, i) => [mark.from[i], mark.to[i], NaN])),
-      y: mark.y.flatMap((y) => [y, y, null]),
-    };
-    return { type: "scatter", mode: "lines", ...ends, line: { color: INK, width: 1.5 }, hoverinfo: "skip" };
-  }
-  if (mark.kind === "ticks") {
-    const marker = { color, size: 8, symbol: "line-ns-open" };
-    return {
-      type: "scatter",
-      mode: "markers",
-      x: positions(mark.x, panel.x),
-      y: compact(mark.y),
-      marker,
-      hoverinfo: "skip",
-    };
-  }
-  if (mark.kind === "bars") {
-    const place = { x: barLengths(mark, mark.to), y: mark.y, ...mark.from && { base: compact(mark.from) } };
-    return { type: "bar", orientation: "h", width: 0.7, marker: { color }, ...place, ...common };
-  }
-  const guide = mark.kind === "guide";
-  const points = mark.kind === "points";
-  return {
-    type: "scatter",
-    mode: points ? "markers" : mark.kind === "dotted line" ? "lines+markers" : "lines",
-    x: positions(mark.x, panel.x),
-    y: compact(mark.y),
-    line: { color, width: guide ? 1.5 : 2, dash: guide ? "dash" : DASHES[styleOf(mark.color)] },
-    marker: { color, size: 7, symbol: SYMBOLS[styleOf(mark.color)], opacity: points ? 0.75 : 1 },
-    ...mark.kind === "faint line" && { opacity: 0.3, hoverinfo: "skip" },
-    hoverlabel: { namelength: -1 },
-    ...common,
-  };
-}
-
-/** The writing in a shaded table, as a trace so that each cell has its own ink. */
-function cellTexts(mark: Mark): PlotlyObject[] {
-  if (mark.kind !== "cells") return [];
-  const cells = mark.texts.flatMap((row, y) => row.map((text, x) => ({ text, x, y }))).filter(({ text }) => text);
-  if (cells.length === 0) return [];
-  return [{
-    type: "scatter",
-    mode: "text",
-    x: cells.map(({ x }) => x),
-    y: cells.map(({ y }) => y),
-    text: cells.map(({ text }) => literal(text)),
-    textfont: { size: 11, color: cells.map(({ x, y }) => inkOn(mark.shades[y][x], mark)) },
-    hoverinfo: "skip",
-    showlegend: false,
-    meta: { width: mark.texts[0].length * largestSize(cells.map(({ text }) => textWidth(text))) },
-  }];
-}
 
 /** On a log axis, labels between the powers of ten would collide, unless there are hardly any powers. */
 function logTicks(values: readonly number[]): PlotlyObject {
@@ -198,19 +61,37 @@ function toAxis(
   };
 }
 
-function toSlider(bars: Bars, trace: number): PlotlyObject {
-  const { title, stops } = bars.slider!;
+/** A mark's place in a chart. */
+interface Placed {
+  readonly panel: Panel;
+  /** Its first trace among all. */
+  readonly first: number;
+}
+
+/** Each step sets whatever differs between the stops, in the traces of the marks that move. */
+function toSlider({ title, chosen, followsAxis, stops }: Slider, places: ReadonlyMap<Mark, Placed>): PlotlyObject {
+  const placed = stops[chosen].marks.map((mark) => places.get(mark)!);
+  const drawn = stops.map(({ marks }) => marks.map((mark, i) => [toTrace(mark, placed[i].panel), ...cellTexts(mark)]));
+  const indices = drawn[chosen].flatMap((own, i) => own.map((_, j) => placed[i].first + j));
+  const valuesOf = (stop: number, name: string): unknown[] => drawn[stop].flat().map((trace) => trace[name] ?? null);
+  const changing = ["x", "y", "z", "text", "hovertext", "textfont"].filter((name) =>
+    new Set(stops.map((_, stop) => JSON.stringify(valuesOf(stop, name)))).size > 1
+  );
   return {
-    active: stops.length - 1,
+    active: chosen,
     y: 0,
     pad: {},
     ticklen: 0,
     minorticklen: 0,
-    currentvalue: { prefix: `${literal(title)} ` },
-    steps: stops.map(({ label, to }) => ({
+    currentvalue: {
+      prefix: `${literal(title)} `,
+      ...followsAxis && { xanchor: "right", font: { color: INK, size: 12 } },
+    },
+    ...followsAxis && { font: { color: "#00000000", size: 1 } },
+    steps: stops.map(({ label }, stop) => ({
       label: literal(label),
       method: "restyle",
-      args: [{ x: [barLengths(bars, to)] }, [trace]],
+      args: [Object.fromEntries(changing.map((name) => [name, valuesOf(stop, name)])), indices],
     })),
   };
 }
@@ -235,14 +116,14 @@ export function toPlotly(described: Chart): PlotlySpec {
   const legend = new Set<Mark>(legendOf(chart));
   const data: PlotlyObject[] = [];
   const axes: PlotlyObject = {};
-  const sliders: PlotlyObject[] = [];
+  const places = new Map<Mark, Placed>();
   chart.panels.forEach((panel, i) => {
     const suffix = i === 0 ? "" : i + 1;
     const on = { xaxis: `x${suffix}`, yaxis: `y${suffix}` };
     axes[`xaxis${suffix}`] = { ...toAxis(panel.x, false, panel.marks), anchor: on.yaxis, tickangle: 0 };
     axes[`yaxis${suffix}`] = { ...toAxis(panel.y, true, panel.marks), anchor: on.xaxis };
     for (const mark of panel.marks) {
-      if (mark.kind === "bars" && mark.slider) sliders.push(toSlider(mark, data.length));
+      places.set(mark, { panel, first: data.length });
       const option = "option" in mark && mark.option !== undefined &&
         { meta: { option: mark.option }, visible: mark.option === 0 };
       const main = { ...toTrace(mark, panel), ...option, showlegend: legend.has(mark) };
@@ -259,7 +140,7 @@ export function toPlotly(described: Chart): PlotlySpec {
     legend: { tracegroupgap: 0 },
     hovermode: "closest",
     barmode: "overlay",
-    sliders,
+    sliders: chart.slider ? [toSlider(chart.slider, places)] : [],
     updatemenus: chart.options ? [toMenu(chart.options, data)] : [],
     meta: { panels: chart.panels.map(panelSize) },
     ...axes,

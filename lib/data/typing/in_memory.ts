@@ -37,6 +37,6 @@ export function readColumns(columns: readonly HeldColumn[], rows: number, option
     const reporter = consoleReporter();
     do reader.add(block, reporter); while (!reader.endPass());
     reader.reportDoubts(reporter);
-    return reader.take();
+    return { ...reader.take(), warnings: reporter.warnings };
   });
 }

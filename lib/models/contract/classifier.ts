@@ -20,7 +20,7 @@ import { kernelScoring } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { startRecipe, TrainingRows } from "../../passes/training_rows.ts";
 import { accountFor } from "../../predict/account.ts";
-import { orderedClasses } from "../../predict/decision.ts";
+import { positiveOf, thresholdOf } from "../../predict/decision.ts";
 import { Predictions } from "../../predict/predictions.ts";
 import type { Predictor } from "../../predict/predictor.ts";
 import { A_REASON_COUNT, reasonsFor } from "../../predict/reasons.ts";
@@ -31,7 +31,7 @@ import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../..
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
 import { holdOutRows, type Prober } from "../decision/held_out.ts";
-import { describeDecision, learnDecision, thresholdOf, withPositive } from "../decision/learn.ts";
+import { describeDecision, learnDecision, withPositive } from "../decision/learn.ts";
 import { checkOneRule } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
 import { type Debugging, DebugOutput } from "./debug_output.ts";
@@ -122,8 +122,7 @@ export abstract class Classifier<
 
   /** The class of interest: the one that the options name, or else the second of two. */
   get positive(): string | undefined {
-    const ordered = orderedClasses(this.recipe, this.fitted);
-    return this.recipe.classes[this.recipe.positive ?? (ordered.length === 2 ? ordered[1] : NaN)];
+    return positiveOf(this.recipe, this.fitted);
   }
 
   /** For two classes, the probability of the positive one above which it is predicted. */
@@ -148,7 +147,15 @@ export abstract class Classifier<
 
   /** A new model with the same options. */
   untrained(): this {
-    return new (this.constructor as new (options: Options) => this)(this.options);
+    return this.withOptions({});
+  }
+
+  /**
+   * A new model with these options too.
+   * @internal
+   */
+  withOptions(options: ModelOptions): this {
+    return new (this.constructor as new (options: Options) => this)({ ...this.options, ...options });
   }
 
   /** Trains on `(X, Y)`, or on a table whose class is its last column or `target`. If it fails, nothing changes. */

@@ -1,8 +1,6 @@
-import { ArgumentError } from "../../core/errors.ts";
-import { pathArgument } from "../../core/files.ts";
+import { pagePath } from "../../core/files.ts";
 import { isRecord } from "../../core/options.ts";
 import { replaceFile } from "../../core/replace.ts";
-import { quote } from "../../core/text.ts";
 import { type Block, type Grid, leftOutOfView } from "../../view/blocks.ts";
 import { showAs } from "../../view/displayable.ts";
 import { toHtml, toPage } from "../../view/html.ts";
@@ -84,11 +82,7 @@ export class DebugOutput {
 
   /** Writes that page as a `.html` file. */
   async save(path: string | URL): Promise<void> {
-    const file = pathArgument("save", path);
-    if (!/\.html?$/i.test(file)) {
-      throw new ArgumentError(`save: the name must end in .html, and ${quote(file)} does not.`);
-    }
-    await replaceFile(file, this.toHTML());
+    await replaceFile(pagePath(path), this.toHTML());
   }
 }
 

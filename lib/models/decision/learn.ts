@@ -4,7 +4,7 @@ import type { Reporter } from "../../core/reporter.ts";
 import type { Task } from "../../core/task.ts";
 import { formatNumber, percent, quote, sentences } from "../../core/text.ts";
 import { sum } from "../../math/vectors.ts";
-import { calibrated, type Decision, orderedClasses, thresholdOfCosts } from "../../predict/decision.ts";
+import { calibrated, type Decision, orderedClasses, thresholdOf } from "../../predict/decision.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import type { Fitted } from "../contract/kind.ts";
@@ -58,13 +58,6 @@ export function* learnDecision(
     costs,
     threshold: goal ? thresholdFor(goal, mended, ordered, costs, reporter) : options.threshold,
   };
-}
-
-/** For two classes, the probability of the positive one above which it is predicted. */
-export function thresholdOf({ recipe, classWeights, decision }: Fitted<unknown>): number | undefined {
-  const ordered = orderedClasses(recipe, { classWeights });
-  if (ordered.length !== 2) return undefined;
-  return decision?.threshold ?? (decision?.costs ? thresholdOfCosts(decision.costs, ordered) : 0.5);
 }
 
 function goalText(goal: Goal): string {

@@ -2,7 +2,7 @@
 import { counted, formatNumber, grouped, quote, sentences } from "../../core/text.ts";
 import { Table } from "../../data/table.ts";
 import { twoSidedTail, Z_95 } from "../../math/probability.ts";
-import { difference, sum } from "../../math/vectors.ts";
+import { difference, scaled, sum } from "../../math/vectors.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import { isProduct } from "../../recipe/steps/product.ts";
 import { presentClasses } from "../../recipe/tally.ts";
@@ -34,6 +34,14 @@ function againstFirstClass({ parameters: { link, runs }, classWeights }: Model):
   return runs.slice(1).map((run) => ({ ...run, weights: difference(run.weights, runs[0].weights) }));
 }
 
+/** The same model of two classes, with the weights as those of the class that had none. */
+export function forOtherClass(model: Model): Model {
+  const [run] = model.parameters.runs;
+  const other = presentClasses(model).find((k) => k !== run.class)!;
+  const runs = [{ ...run, class: other, weights: scaled(run.weights, -1) }];
+  return { ...model, parameters: { ...model.parameters, runs } };
+}
+
 function gapNote({ recipe, classWeights, incompleteRows }: Model): string | false {
   if (incompleteRows !== undefined) return `Left out for a missing cell: ${counted(incompleteRows, "row")}.`;
   const filled = recipe.steps.filter((step) => step.form !== "bag" && !isProduct(step))
@@ -46,7 +54,7 @@ function gapNote({ recipe, classWeights, incompleteRows }: Model): string | fals
     `Filled with their column's mean: ${
         counted(sum(filled.map(({ cells }) => cells)), "missing cell")
       } (${named}${more}). ` +
-      `missing: "drop" leaves those rows out.`;
+      `missing: "drop" (--missing drop) leaves those rows out.`;
 }
 
 function classNote(model: Model, runs: readonly WeightRun[]): string {

@@ -1,0 +1,103 @@
+// Folds that go by a column, so that nothing leaks from the test rows: whole groups, or spans of time.
+import { ArgumentError } from "../core/errors.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { checkStop } from "../core/stop.ts";
+import { counted, quote } from "../core/text.ts";
+import { cellAt, type Codes, dense, type Field, weighCodes } from "../data/columns.ts";
+import { seededRandom, shuffle } from "../math/random.ts";
+import { largestSize, range, sum } from "../math/vectors.ts";
+
+export interface Folds {
+  readonly count: number;
+  /** From a row's place among all rows to its fold, from 0. A row that no fold tests has a negative one. */
+  foldOf(row: number): number;
+  /** Whether a fold trains on a row. By default it does on those of all other folds. */
+  trainsOn?(fold: number, row: number): boolean;
+  /** Each row's group, if there are groups. */
+  readonly groups?: Uint32Array;
+}
+
+/** A number for each distinct cell. A row whose cell is missing is a group of its own. */
+export function groupCodes(field: Field, rows: number): Uint32Array {
+  const codes = new Map<string | number, number>();
+  let count = 0;
+  return new Uint32Array(rows).map((_, row) => {
+    const cell = cellAt(field, row);
+    if (cell === null || cell === "") return count++;
+    const key = cell.valueOf();
+    if (!codes.has(key)) codes.set(key, count++);
+    return codes.get(key)!;
+  });
+}
+
+/** A fold number per row. The largest groups go first, each to the fold that has least of its classes so far. */
+export function groupedFolds(classes: Codes, groups: Uint32Array, count: number, seed: number): Uint32Array {
+  const members: number[][] = [];
+  groups.forEach((group, row) => (members[group] ??= []).push(row));
+  const classSizes = weighCodes(classes, largestSize(classes));
+  const held = range(Math.min(count, members.length)).map(() => ({
+    rows: 0,
+    shares: new Float64Array(classSizes.length),
+  }));
+  const foldOf = new Uint32Array(classes.length);
+  for (const rows of shuffle(members, seededRandom(seed)).sort((a, b) => b.length - a.length)) {
+    checkStop();
+    const overlaps = held.map(({ shares }) => sum(rows.map((row) => shares[classes[row]] / classSizes[classes[row]])));
+    const [fold] = range(held.length).sort((a, b) => overlaps[a] - overlaps[b] || held[a].rows - held[b].rows);
+    held[fold].rows += rows.length;
+    for (const row of rows) {
+      foldOf[row] = fold;
+      held[fold].shares[classes[row]] += 1 / classSizes[classes[row]];
+    }
+  }
+  return foldOf;
+}
+
+/** Labels such as 2024-03 or 2024Q1, which are in order of time when they are in order as text. */
+function arePeriods(labels: readonly string[]): boolean {
+  return labels.every((label) => /^\d{4}\D{0,2}\d\d?$/.test(label) && label.length === labels[0].length);
+}
+
+/** NaN where the time is missing. */
+function timesOf({ attribute: { name, type, values }, column }: Field, rows: number): Float64Array {
+  if (type === "date" || type === "numeric") return dense(column, rows);
+  if (!values || !arePeriods(values)) throw new ArgumentError(`time: column ${quote(name)} has no dates or numbers.`);
+  const inOrder = values.toSorted();
+  const ranks = values.map((label) => inOrder.indexOf(label));
+  return Float64Array.from(dense(column, rows, values.length), (code) => ranks[code] ?? NaN);
+}
+
+/**
+ * Cuts the rows into `count + 1` spans of about equal size, or fewer, since rows of one time stay together. Each span
+ * but the first is a fold, which trains on the spans before it, less the groups that it has itself.
+ */
+export function timeFolds(
+  field: Field,
+  rows: number,
+  count: number,
+  groups: Uint32Array | undefined,
+  reporter: Reporter,
+): Folds {
+  const name = quote(field.attribute.name);
+  const times = timesOf(field, rows);
+  const sorted = times.filter((time) => !Number.isNaN(time)).sort();
+  const cuts = range(count).map((i) => sorted[Math.floor((i + 1) * sorted.length / (count + 1))]);
+  const second = sorted.find((time) => time > sorted[0]);
+  if (second === undefined) throw new ArgumentError(`time: column ${name} needs at least two different times.`);
+  const starts = [...new Set(cuts.map((cut) => Math.max(cut, second)))];
+  if (sorted.length < rows) {
+    reporter.warn(
+      "rows without a time",
+      `Left out of the folds: ${counted(rows - sorted.length, "row")} without a ${name}.`,
+    );
+  }
+  const folds = Int32Array.from(times, (time) => starts.findLastIndex((start) => time >= start));
+  const groupsOf = starts.map(() => new Set<number>());
+  groups?.forEach((group, row) => groupsOf[folds[row]]?.add(group));
+  return {
+    count: starts.length,
+    foldOf: (row) => folds[row],
+    trainsOn: (fold, row) => times[row] < starts[fold] && !(groups && groupsOf[fold].has(groups[row])),
+    groups,
+  };
+}

@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { plot, readCsv } from "classlab";
+import { evaluate, LDA, plot, readCsv } from "classlab";
 import { embedded } from "../../lib/view/figure.ts";
 import { toPage } from "../../lib/view/html.ts";
 import { plotlyScript } from "../../lib/view/plotly_page.ts";
 import { withPage } from "../../scripts/browser.ts";
 import { gallery } from "../support/gallery.ts";
-import { fixturePath, folderWith, quietly } from "../support/helpers.ts";
+import { fixturePath, folderWith, quietly, ROOT } from "../support/helpers.ts";
 import { letters } from "../support/tables.ts";
 
 const OPTIONS = { sanitizeOps: false, sanitizeResources: false };
@@ -86,3 +86,17 @@ Deno.test(
       assert.deepEqual([before.length, (await legend()).length], [4, 4]); // Three models, and chance.
     }, { hasTouch: true }),
 );
+
+Deno.test("dragging the threshold moves the matrix and the figures", OPTIONS, () =>
+  withPage(async (page) => {
+    const data = await readCsv(join(ROOT, "input/churn.csv"), { drop: ["customer"] });
+    await show(page, [plot.threshold(evaluate(new LDA({ costs: { Yes: 5 } }).train(data), data))]);
+    const grip = await page.locator(".slider-grip-rect").boundingBox();
+    await page.mouse.move(grip.x + 5, grip.y + 5);
+    await page.mouse.down();
+    await page.mouse.move(0, grip.y + 5, { steps: 4 });
+    await page.mouse.up();
+    // Every row is flagged: 125 of 900 are right, and 775 cost 1 each.
+    await page.getByText("775 false alarms").waitFor();
+    await page.getByText("At 0: precision 14%, recall 100%, cost 0.861").waitFor();
+  }));

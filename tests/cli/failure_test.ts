@@ -120,7 +120,7 @@ Deno.test("a file that would not fit in 400 MB is streamed by every command", as
   });
   await t.step("compare", async () => {
     const { stdout } = await task(folder, "compare", "small.arff", "--test", "big.arff");
-    assert.match(stdout, /Naive Bayes +0\.75 [^]*Majority class +0\.5 /);
+    assert.match(stdout, /Naive Bayes +[\d.]+ +0\.75 [^]*Majority class +0\.6931 +0\.5 /);
   });
   await t.step("predict, until the reader has had enough", async () => {
     const { stdout, stderr } = await inShell(folder, '"$@" | head -5 | cut -d, -f1', "predict", "m.json", "big.arff");

@@ -22,7 +22,15 @@ Deno.test("a semicolon CSV is compared, saved, used in a new process and reporte
   assert.equal(trained.code, 0, trained.stderr);
   assert.ok(!trained.stdout.includes("\x1b"));
   const report = readText(join(folder, "r.html")).replace(/<script.*?<\/script>/gs, "");
-  assert.deepEqual(report.match(/(?<=<h2>)[^<]+/g), ["Results", "Model", "Training data", "Mistakes"]);
+  assert.deepEqual(report.match(/(?<=<h2>)[^<]+/g), [
+    "Warnings",
+    "What matters most",
+    "Effects",
+    "Results in detail",
+    "The model",
+    "Training data",
+    "Mistakes",
+  ]);
   assert.ok(!report.includes("<img src=x>") && report.includes("&#60;img src=x&#62;"));
 
   const model = await loadModel(join(folder, "m.json"));

@@ -74,7 +74,7 @@ Deno.test("AUC is the chance that a positive outranks a negative of its fold, an
         logProbabilities: () => Float64Array.from([...p.map((each) => 1 - each), ...p], Math.log),
         folds,
       };
-      const found = new Evaluation("", "", scorecardOf(outcomes), outcomes);
+      const found = new Evaluation("", "", scorecardOf(outcomes), {}, outcomes);
       if (chances.length === 0) return assert.equal(found.auc, undefined);
       const mean = sum(chances) / chances.length;
       assertClose([found.auc, found.aucOf("n"), areaUnder(found.roc())], [mean, mean, mean]);

@@ -20,6 +20,27 @@ function withoutDates(rows, { columns }) {
   return rows.filter((row) => !row.includes("day")).map((row) => row.filter((_, j) => columns[j] !== "day"));
 }
 
+/** That release gave each label's and class's own weight. Today's table has their differences from a baseline's. */
+function assertContrasts(table, frozenRows, isSoftmax) {
+  const hasClasses = table.columns.includes("class");
+  const weightOf = (label, column) =>
+    frozenRows.find((row) => hasClasses ? row[0] === label && row[1] === column : row[0] === column)
+      ?.[hasClasses ? 2 : 1] ?? 0;
+  const rows = [...table].filter(({ column, coefficient }) =>
+    !["day", "bias"].includes(column) && !Number.isNaN(coefficient)
+  );
+  assert.ok(rows.length > 0);
+  for (const { class: label, column, coefficient, against } of rows) {
+    const contrast = (own) => weightOf(own, column) - weightOf(own, `${column.split("=")[0]}=${against}`);
+    assertClose(
+      coefficient,
+      contrast(label) - (hasClasses && isSoftmax ? contrast(frozenRows[0][0]) : 0),
+      1e-9,
+      column,
+    );
+  }
+}
+
 for (const [table, { rows, models }] of Object.entries(frozen)) {
   for (const [name, expected] of Object.entries(models)) {
     Deno.test(`version 1 of ${name} on ${table} predicts as it did, and again once saved anew`, () =>
@@ -35,7 +56,8 @@ for (const [table, { rows, models }] of Object.entries(frozen)) {
           assertFrozen(cells(model.scores(rows)), expected.scores, "scores");
           for (const [method, shown] of Object.entries(expected.tables)) {
             const table = model[method]();
-            assertFrozen(withoutDates(cells(table), table), withoutDates(shown, table), method);
+            if (method === "coefficients") assertContrasts(table, shown, name === "lr");
+            else assertFrozen(withoutDates(cells(table), table), withoutDates(shown, table), method);
           }
           const alone = modelFrom(JSON.parse(readText(file)));
           assertFrozen(alone.predictProba(rows).map(Object.values), expected.probabilities, "classlab/predict");

@@ -17,7 +17,7 @@ function methodsOf(object) {
 }
 
 const INTERNAL =
-  /^(constructor|estimate|details|training|trainFurther|read|reader|predictions|debug(ging|Output|Scores)|view)$/;
+  /^(constructor|estimate|details|training|fitting|testing|scored|withOptions|trainFurther|read|reader|predictions|debug(ging|Output|Scores)|view)$/;
 
 Deno.test("a wrong argument gives a ClasslabError, never a TypeError", async () => {
   const data = mixed(30);

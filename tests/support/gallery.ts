@@ -39,6 +39,7 @@ export function gallery(data) {
       evaluation: result,
       confusion: result.confusion,
       mistakes: result.mistakes,
+      reasons: lr.why(data),
       comparison: compare(models, data, { folds: 2 }),
     },
     figures: {
@@ -54,6 +55,8 @@ export function gallery(data) {
       weights: plot.weights(lr),
       roc: plot.roc(result),
       precisionRecall: plot.precisionRecall(result),
+      gains: plot.gains(result),
+      threshold: plot.threshold(result, { positive: result.classes[1] }),
       calibration: plot.calibration(result),
       learningCurve: plot.learningCurve(curve),
       regions: plot.regions(lda, data),

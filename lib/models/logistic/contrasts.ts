@@ -53,8 +53,8 @@ export function contrastsOf({ recipe: { steps }, spans, width }: Encoding, basel
   const contrasts = steps.flatMap((step, j): Contrast[] => {
     const { first } = spans[j];
     if (step.form === "bag") {
-      return step.words.map((word, i) => ({
-        name: `${step.name}=${word}`,
+      return kindOf(step).columnNames(step).map((name, i) => ({
+        name,
         column: first + i,
         factors: [[first + i, 1]],
         step: Math.LN2,

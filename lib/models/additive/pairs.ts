@@ -22,9 +22,10 @@ const SHARE = { least: 0.1, overMedian: 2.2, leastCandidates: 10 };
 const PENALTIES = [0.25, 1, 4, 16, 64];
 /**
  * The first pair must have this much evidence, beyond the odds against it of one to the number of candidates. Once the
- * rows are known to have pairs, another needs only to be likelier than not, and to matter.
+ * rows are known to have pairs, another needs only to be likelier than not, and to matter. A strong pair that is still
+ * lacking makes others seem to be there, so those far behind it wait for the next search.
  */
-const LEAST_EVIDENCE = { first: 3, later: 1, perRow: 5e-4 };
+const LEAST_EVIDENCE = { first: 3, later: 1, perRow: 5e-4, ofBest: 0.2 };
 
 /** Takes from a shape its weighted mean along each of `count` strips, whose cells are `step` apart and start `gap` apart. */
 function removeMeans(shape: Float64Array, weights: Float64Array, count: number, gap: number, step: number): void {
@@ -134,9 +135,12 @@ export function* findPairs(
   const evidences = scores.map((own) => freeShare * evidenceOf(own, share));
   const hasPairs = grids.some(({ axes }) => axes.length === 2) ||
     Math.max(...evidences) > LEAST_EVIDENCE.first + Math.log(candidates.length);
-  return hasPairs
-    ? greatest(evidences, most).filter((i) =>
-      evidences[i] > Math.max(LEAST_EVIDENCE.later, LEAST_EVIDENCE.perRow * sum(classWeights))
-    ).map((i) => candidates[i])
-    : [];
+  if (!hasPairs) return [];
+  const best = greatest(evidences, most);
+  const least = Math.max(
+    LEAST_EVIDENCE.later,
+    LEAST_EVIDENCE.perRow * sum(classWeights),
+    LEAST_EVIDENCE.ofBest * evidences[best[0]],
+  );
+  return best.filter((i) => evidences[i] > least).map((i) => candidates[i]);
 }

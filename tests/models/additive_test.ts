@@ -212,7 +212,7 @@ Deno.test("an effect is the term in the log-odds, for every model whose score is
   assert.throws(() => plot.effects(new QDA().train(train)), /not a sum/);
 });
 
-Deno.test("importance is the rise in log-loss when a column is shuffled", async () => {
+Deno.test("importance is the rise in log-loss when a column is shuffled", () => {
   const data = simulated(3000, ({ a, b, kind }) => 2 * a + a * b + (kind === "p" ? 1 : 0));
   const rows = [...data];
   for (const model of [new AdditiveModel(), new NaiveBayes(), new QDA()].map((model) => model.train(data))) {
@@ -245,4 +245,14 @@ Deno.test("a column that gives the class away is named, and a strong honest one 
     /"closed" alone/,
   );
   assert.equal(await warningsOn(await quietly(async () => (await sample("titanic"))[0])), "");
+});
+
+Deno.test("a strong pair brings no others with it", () => {
+  const random = seededRandom(1);
+  const rows = Array.from({ length: 3000 }, () => {
+    const [a, b, c] = [0, 1, 2].map(() => 2 * random.uniform() - 1);
+    const logOdds = 2 - 6 * a * a + 2 * b * Math.sign(c);
+    return { a, b, side: c > 0 ? "left" : "right", y: random.uniform() < 1 / (1 + Math.exp(-logOdds)) ? "p" : "n" };
+  });
+  assert.deepEqual(new AdditiveModel().train(rows).pairs, [["b", "side"]]);
 });

@@ -41,8 +41,8 @@ const USAGE: Slip = {
 
 /** A known slip is shrunk on its plain algorithm, which costs next to nothing. Otherwise each try starts the program. */
 const TRIES = {
-  cheap: { trainingRows: 200, features: 30, testRows: 60 },
-  dear: { trainingRows: 6, features: 0, testRows: 12 },
+  cheap: { trainingRows: 200, features: 30, testRows: 60, largerEta: true },
+  dear: { trainingRows: 6, features: 0, testRows: 12, largerEta: false },
 };
 
 const FEW_TRAINING_ROWS = 6;

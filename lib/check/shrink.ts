@@ -10,6 +10,8 @@ export interface Tries {
   readonly trainingRows: number;
   readonly features: number;
   readonly testRows: number;
+  /** Whether a try that fails on fewer training rows is made again with a larger eta. */
+  readonly largerEta: boolean;
 }
 
 const LEAST_FEATURES = 2;
@@ -55,11 +57,13 @@ export async function shrink(
 
   const { train } = start;
   const isNeeded = (row: number): boolean => train.Y.indexOf(train.Y[row]) === row;
-  const withTraining = (kept: number[]): Promise<boolean> =>
-    accept({
-      ...start,
-      train: withRows(train, indicesWhere(train.Y.length, (row) => isNeeded(row) || kept.includes(row))),
-    });
+  const withTraining = async (kept: number[]): Promise<boolean> => {
+    const rows = indicesWhere(train.Y.length, (row) => isNeeded(row) || kept.includes(row));
+    const smaller = { ...best, train: withRows(train, rows) };
+    if (await accept(smaller)) return true;
+    // The gradient is a sum over rows, so a fault that needs long steps needs a larger eta on fewer rows.
+    return tries.largerEta && best.eta !== undefined && await accept({ ...smaller, eta: 2 * best.eta });
+  };
   await whittle(indicesWhere(train.Y.length, (row) => !isNeeded(row)), 0, tries.trainingRows, withTraining);
 
   const wide = best;

@@ -1,18 +1,20 @@
 // Seeded CSV files, written once into a folder and then reused.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Random, seededRandom } from "../../lib/math/random.ts";
+import { type Random } from "../../lib/math/random.ts";
 import { range } from "../../lib/math/vectors.ts";
 import { replaceFiles } from "../../lib/core/replace.ts";
+import { FOLDER, rowCount, shaping } from "./shapes.ts";
 
 interface CsvWorkload {
   rows: number;
+  /** Two by default. */
+  classes?: number;
   header: string;
   /** The cells of row `i` but the last, which is its class `k`. */
   row(random: Random, k: number, i: number): (string | number)[];
 }
 
-const CLASSES = ["no", "yes"];
 const JOBS = ["admin", "blue-collar", "management", "retired", "self-employed", "services", "student", "technician"];
 const YEAR_MS = 365 * 86_400_000;
 
@@ -32,9 +34,15 @@ function sentence(random: Random, k: number): string {
   return `"${words.slice(0, 6).join(" ")}, ${words.slice(6).join(" ")}${extras.join("")}."`;
 }
 
+/** Words by Zipf's law, of which one in six is shifted by the class. */
+function posting(random: Random, k: number): string {
+  const word = (): number => Math.floor(30_000 ** random.uniform()) + (random.uniform() < 1 / 6 ? 211 * k : 0);
+  return `"The ${range(20 + whole(random, 80)).map(() => `w${(word() % 30_000).toString(36)}`).join(" ")}, I think."`;
+}
+
 const WORKLOADS = {
   mixed: {
-    rows: 400_000,
+    rows: 1_000_000,
     header: "id,age,job,region,member,balance,score,calls,rate,plan",
     row: (random, k, i) => [
       i + 1,
@@ -70,29 +78,27 @@ const WORKLOADS = {
     header: "review,stars",
     row: (random, k) => [sentence(random, k), 1 + whole(random, 4 + k)],
   },
+  topics: { rows: 20_000, classes: 16, header: "text", row: (random, k) => [posting(random, k)] },
 } satisfies Record<string, CsvWorkload>;
 
 export type CsvName = keyof typeof WORKLOADS;
 
 /** The path of a workload with `times` its usual rows. */
-export async function csvWorkload(folder: string, name: CsvName, times = 1): Promise<string> {
-  const path = join(folder, `${name}x${times}.csv`);
+export async function csvWorkload(name: CsvName, times = 1): Promise<string> {
+  const path = join(FOLDER, `${name}x${times}.csv`);
   if (existsSync(path)) return path;
   console.error(`Writing ${path}`);
-  const { rows, header, row }: CsvWorkload = WORKLOADS[name];
-  const random = seededRandom(1);
+  const { random, varied } = shaping();
+  const { header, row, ...usual }: CsvWorkload = WORKLOADS[name];
+  const rows = rowCount(varied(usual.rows) * times);
+  const classes = varied(usual.classes ?? 2);
   const line = (i: number): string => {
-    const k = whole(random, CLASSES.length);
-    return `${row(random, k, i).join()},${CLASSES[k]}\n`;
+    const k = whole(random, classes);
+    return `${row(random, k, i).join()},class${k}\n`;
   };
   await replaceFiles(async (write) => {
     await write(path, `${header},class\n`);
-    for (let done = 0; done < rows * times; done += 1000) {
-      await write(
-        path,
-        range(1000).map((i) => line(done + i)).join(""),
-      );
-    }
+    for (let done = 0; done < rows; done += 100) await write(path, range(100).map((i) => line(done + i)).join(""));
   });
   return path;
 }

@@ -1,6 +1,7 @@
 // Running the Python side, and whole processes of either side.
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { devNull } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { toolsFolder } from "../../lib/cli/jupyter/tools.ts";
@@ -21,7 +22,7 @@ Deno.env.delete("OMP_NUM_THREADS");
 function findPython(): string {
   const prefix = join(toolsFolder(), "peers");
   const own = join(prefix, "bin", "python");
-  if (spawnSync("python3", ["-c", "import sklearn, pandas, arff, polars, pyarrow, interpret"]).status === 0) {
+  if (spawnSync("python3", ["-c", "import sklearn, pandas, polars, pyarrow, interpret"]).status === 0) {
     return "python3";
   }
   const create = [
@@ -34,7 +35,6 @@ function findPython(): string {
     "conda-forge",
     "scikit-learn",
     "pandas",
-    "liac-arff",
     "polars",
     "pyarrow",
     "interpret-core",
@@ -44,7 +44,7 @@ function findPython(): string {
     ["micromamba", "conda"].some((manager) => spawnSync(manager, create, { stdio: ["ignore", 2, 2] }).status === 0)
   ) return own;
   throw new Error(
-    "The benchmark needs a python3 with scikit-learn, pandas, liac-arff, polars, pyarrow and interpret, or micromamba or conda to fetch them.",
+    "The benchmark needs a python3 with scikit-learn, pandas, polars, pyarrow and interpret, or micromamba or conda to fetch them.",
   );
 }
 
@@ -69,13 +69,15 @@ export function closePeer(): void {
 const MEASURE = `
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "w"), stderr=subprocess.DEVNULL, check=True)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(1000 * (time.perf_counter() - start), peak / 1e6)`;
 
-/** The time and peak memory of a whole process. */
-export function measure(command: string[]): { ms: number; megabytes: number } {
-  const { stdout, status } = spawnSync(PYTHON, ["-c", MEASURE, ...command], { stdio: ["ignore", "pipe", "inherit"] });
+/** The time and peak memory of a whole process, whose output goes to `printed`. */
+export function measure(command: string[], printed: string = devNull): { ms: number; megabytes: number } {
+  const { stdout, status } = spawnSync(PYTHON, ["-c", MEASURE, printed, ...command], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   if (status !== 0) throw new Error(`Failed: ${command.join(" ")}`);
   const [ms, megabytes] = String(stdout).split(" ").map(Number);
   return { ms, megabytes };

@@ -3,20 +3,19 @@ import { join } from "node:path";
 import { loadModel, readArff, Table } from "../../mod.ts";
 import { addScaled, largestSize } from "../../lib/math/vectors.ts";
 import { csvWorkload } from "./csv_workloads.ts";
-import { ourCommand } from "./jobs.ts";
+import { ourCommand } from "./command_jobs.ts";
 import { measure } from "./peer.ts";
 import { workload } from "./workloads.ts";
+import { FOLDER } from "./shapes.ts";
 
-export async function scaleTable(folder: string): Promise<Table> {
+export async function scaleTable(): Promise<Table> {
   const rows = [];
-  const saved = join(folder, "model.json");
+  const saved = join(FOLDER, "model.json");
   for (const name of ["A", "B10"] as const) {
-    const files = [await workload(folder, name), await workload(folder, name, 10)];
+    const files = [await workload(name), await workload(name, 10)];
     const [sample, all] = [(await readArff(files[0])).head(10_000), await readArff(files[1])];
     for (const command of ["nb", "lr", "lda"]) {
-      const [once, tenfold] = files.map((file) =>
-        measure(ourCommand(folder, command, file, "--test", file, "--save", saved))
-      );
+      const [once, tenfold] = files.map((file) => measure(ourCommand(command, file, "--test", file, "--save", saved)));
       const model = await loadModel(saved);
       const inMemory = model.untrained().train(all);
       const [ours, expected] = [model, inMemory].map((each) =>
@@ -44,11 +43,11 @@ export async function scaleTable(folder: string): Promise<Table> {
 }
 
 /** A CSV file of 2 GB, from the command line: training with a test on the same file, and predicting from the model. */
-export async function largeCsvTable(folder: string): Promise<Table> {
-  const file = await csvWorkload(folder, "mixed", 75);
-  const saved = join(folder, "model.json");
+export async function largeCsvTable(): Promise<Table> {
+  const file = await csvWorkload("mixed", 30);
+  const saved = join(FOLDER, "model.json");
   const commands = [
-    ...["nb", "lda", "lr"].map((model) => ourCommand(folder, model, file, "--test", file, "--save", saved)),
+    ...["nb", "lda", "lr"].map((model) => ourCommand(model, file, "--test", file, "--save", saved)),
     [Deno.execPath(), "task", "--quiet", "predict", saved, file, "--keep", "id"],
   ];
   const rows = commands.map((command) => {

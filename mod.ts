@@ -16,6 +16,7 @@ import { listenForStop } from "./lib/core/stop.ts";
 listenForStop();
 
 export { watchStop } from "./lib/core/stop.ts";
+export { setThreads } from "./lib/core/threads/pool.ts";
 export type { DebugOutput } from "./lib/models/contract/debug_output.ts";
 export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
 export type { ClassColumn } from "./lib/data/class_column.ts";

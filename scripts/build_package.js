@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import ts from "typescript";
 
 rmSync("dist", { recursive: true, force: true });
-const { diagnostics } = ts.createProgram(["mod.ts", "predict.ts", "cli.ts"], {
+const { diagnostics } = ts.createProgram(["mod.ts", "predict.ts", "cli.ts", "lib/core/threads/helper.ts"], {
   target: ts.ScriptTarget.ES2023,
   module: ts.ModuleKind.NodeNext,
   rewriteRelativeImportExtensions: true,

@@ -5,6 +5,7 @@ import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { consoleReporter } from "../core/job.ts";
 import { PACKAGE_ROOT } from "../core/packages.ts";
 import { quote } from "../core/text.ts";
+import { A_THREAD_COUNT, setThreads, withHelpers } from "../core/threads/pool.ts";
 import { CATALOGUE } from "../models/catalogue.ts";
 import { Call, type Command } from "./arguments.ts";
 import { modelCommand } from "./model_command.ts";
@@ -61,7 +62,9 @@ async function dispatch(name: string | undefined, command: Command | undefined, 
   if (!command) {
     throw new ArgumentError(name === undefined ? "no command is given." : `unknown command ${quote(name)}.`);
   }
-  await command.run(new Call(command, args), consoleReporter());
+  const call = new Call(command, args);
+  setThreads(call.number("threads", A_THREAD_COUNT));
+  await withHelpers(() => command.run(call, consoleReporter()));
 }
 
 /** Runs one call of the command line. The exit status is 2 for a wrong call and 1 for bad data. */

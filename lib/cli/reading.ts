@@ -33,6 +33,7 @@ export const FORMAT_FLAGS: Flags = {
   "decimal": ["MARK", "the decimal mark, . or ,"],
   "date-format": ["PATTERN", "such as dd/MM/yyyy, or COLUMN=dd/MM/yyyy for one column"],
   "missing": ["A,B", "more spellings of a missing value"],
+  "threads": ["N", "the most threads to use, instead of one for each core"],
 };
 
 export const COLUMN_FLAGS: Flags = {

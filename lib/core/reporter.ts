@@ -28,6 +28,11 @@ export interface Warning {
   readonly message: string;
 }
 
+/** A warning with what it was about, as another reporter needs it. */
+export interface Said extends Warning {
+  readonly subject: string;
+}
+
 /** Where a reporter's words go. */
 export interface Outlet {
   showWarning?(warning: Warning): void;
@@ -53,7 +58,8 @@ export class Reporter {
   /** The job's warnings so far, each once. */
   readonly warnings: Warning[] = [];
   readonly #outlet: Outlet;
-  readonly #subjects = new Set<string>();
+  readonly #said = new Map<string, Said>();
+  #parent: Reporter | undefined;
   #stage: Stage | undefined;
   #isProgressShown = false;
 
@@ -62,10 +68,21 @@ export class Reporter {
     this.#outlet = outlet;
   }
 
+  get said(): Said[] {
+    return [...this.#said.values()];
+  }
+
+  /** A reporter that keeps its warnings to itself, and hands its progress on to this one. */
+  muted(): Reporter {
+    const muted = new Reporter();
+    muted.#parent = this;
+    return muted;
+  }
+
   /** Warns, unless it has already done so on this `subject`, as it would in every fold of a cross-validation. */
   warn(code: WarningCode, message: string, subject: string = message): void {
-    if (this.#subjects.has(subject)) return;
-    this.#subjects.add(subject);
+    if (this.#said.has(subject)) return;
+    this.#said.set(subject, { code, message, subject });
     const warning = { code, message };
     this.warnings.push(warning);
     this.clearProgress();
@@ -87,6 +104,7 @@ export class Reporter {
 
   /** Every long loop calls this now and then, and it throws if the user has asked to stop. `detail` stays on the line. */
   progress(detail?: string): void {
+    if (this.#parent) return this.#parent.progress(detail);
     const stage = this.#stage;
     const checkStop = stage?.checkStop ?? this.#outlet.watchStop?.();
     checkStop?.();

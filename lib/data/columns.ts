@@ -12,8 +12,6 @@ export interface SparseColumn {
   readonly values: Float64Array;
   readonly start: number;
   readonly end: number;
-  /** Whether the shared values are all known to be counts: none negative, missing or vast. */
-  readonly areCounts: boolean;
 }
 
 /** Codes, numbers (dates in milliseconds; NaN is missing) or strings. */
@@ -143,7 +141,7 @@ class EntryCopier {
       values[end++] = column.values[e];
     }
     this.#used = end;
-    return { rows, values, start, end, areCounts: column.areCounts };
+    return { rows, values, start, end };
   }
 }
 
@@ -179,25 +177,21 @@ export function rowSlicer(from: number, to: number): RowPicker {
 }
 
 /** A longer array that begins with the cells of `cells`. */
-export function grown<T extends Codes | Float64Array>(cells: T, length: number): T {
+export function grown<T extends Codes | Uint16Array | Float64Array>(cells: T, length: number): T {
   const longer = new (cells.constructor as new (length: number) => T)(length);
   longer.set(cells);
   return longer;
 }
-
-export const MOST_COUNT = 1e100;
 
 /** Collects entries in any order of columns, rows ascending within each, and sorts them into sparse columns. */
 export class SparseBuilder {
   #rows = new Uint32Array(256);
   #columns = new Uint32Array(256);
   #values = new Float64Array(256);
-  #areCounts = true;
   size = 0;
 
   add(row: number, column: number, value: number): void {
     if (value === 0) return;
-    if (!(value > 0 && value <= MOST_COUNT)) this.#areCounts = false;
     if (this.size === this.#rows.length) {
       this.#rows = grown(this.#rows, 2 * this.size);
       this.#columns = grown(this.#columns, 2 * this.size);
@@ -217,7 +211,7 @@ export class SparseBuilder {
     for (let e = 0; e < this.size; e++) ends[this.#columns[e] + 1]++;
     for (let j = 0; j < columnCount; j++) {
       ends[j + 1] += ends[j];
-      columns.push({ rows, values, start: ends[j], end: ends[j + 1], areCounts: this.#areCounts });
+      columns.push({ rows, values, start: ends[j], end: ends[j + 1] });
     }
     for (let e = 0; e < this.size; e++) {
       const at = ends[this.#columns[e]]++;

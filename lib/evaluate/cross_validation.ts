@@ -7,7 +7,7 @@ import { type Data, Dataset, takeRows } from "../data/dataset.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, firstAtLeast, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { checkClasses, TooFewClassesError } from "../models/contract/fitting.ts";
+import { checkClasses } from "../models/contract/fitting.ts";
 import type { Evaluation } from "./evaluation.ts";
 import {
   dealFolds,
@@ -19,44 +19,11 @@ import {
   trainingPlaces,
 } from "./folds.ts";
 import type { Folds } from "./keyed_folds.ts";
+import { learnFrom, type Learnt } from "./learnt.ts";
 import { meanOfDefined } from "./metrics.ts";
-import {
-  canKeepProbabilities,
-  constantVerdicts,
-  type Outcomes,
-  outcomesOf,
-  type Verdicts,
-  verdictsOf,
-} from "./outcomes.ts";
+import { canKeepProbabilities, type Outcomes, outcomesOf, type Verdicts } from "./outcomes.ts";
+import { testFolds } from "./table_folds.ts";
 import { judge, type Trial, type Visit } from "./trials.ts";
-
-/** What was learnt from some rows. */
-export interface Learnt {
-  readonly classWeights: Float64Array;
-  readonly threshold?: number;
-  verdicts(rows: Dataset): Verdicts;
-  /** To be called after the last rows. */
-  finish(): void;
-}
-
-/** Trains a copy of a model. Where the rows have lost all their classes but one, that one is all there is to predict. */
-export function* learnFrom(blank: Classifier, rows: Rows, reporter: Reporter): Task<Learnt> {
-  const model = blank.untrained();
-  try {
-    yield* model.training(rows, reporter);
-  } catch (error) {
-    if (!(error instanceof TooFewClassesError)) throw error;
-    const { classWeights } = error;
-    return { classWeights, verdicts: ({ length }) => constantVerdicts(classWeights, length), finish: () => {} };
-  }
-  const reader = model.reader(reporter);
-  return {
-    classWeights: model.fitted.classWeights,
-    threshold: model.threshold,
-    verdicts: ({ parts }) => verdictsOf(model.predictions(reader.read(parts), reporter)),
-    finish: () => reader.finish(),
-  };
-}
 
 /** Throws unless the rows of all folds together have two classes. */
 export function checkFoldClasses(header: Dataset, classWeights: Float64Array): void {
@@ -133,28 +100,27 @@ export function crossValidation(rows: Rows, dealing: Dealing, reporter: Reporter
   const isTable = rows instanceof Dataset;
 
   function* run(model: Classifier, visit: Visit): Task<void> {
-    const classWeights = new Float64Array(classCount);
-    const thresholds: (number | undefined)[] = [];
-    function* learnFold(fold: number): Task<Learnt> {
+    // Every chunk of a stream needs every fold's model. A table needs each only once.
+    const held: Learnt[] = [];
+    for (let fold = 0; !isTable && fold < folds.count; fold++) {
       reporter.progress(`${model.name}, fold ${fold + 1} of ${folds.count}`);
       const others = changedRows(rows, (chunk, first) => takeRows(chunk, trainingPlaces(folds, fold, chunk, first)));
-      const learnt = yield* learnFrom(model, others, reporter);
-      addScaled(classWeights, 1, learnt.classWeights);
-      thresholds.push(learnt.threshold);
-      if (fold === folds.count - 1) checkFoldClasses(header, classWeights);
-      return learnt;
+      held.push(yield* learnFrom(model, others, reporter));
     }
-    // Every chunk of a stream needs every fold's model. A table needs each only once, and so holds one at a time.
-    const held: Learnt[] = [];
-    for (let fold = 0; !isTable && fold < folds.count; fold++) held.push(yield* learnFold(fold));
     yield* eachChunk(tested, function* (chunk, first): Task<void> {
       const places = testPlaces(ofTested, chunk, first);
+      const results = isTable
+        ? testFolds(model, rows, folds, dealing, reporter)
+        : held.map((learnt, fold) => ({ ...learnt, verdicts: learnt.verdicts(takeRows(chunk, places[fold])) }));
       const all = new FoldVerdicts(chunk.length, classCount);
-      for (let fold = 0; fold < folds.count; fold++) {
-        const learnt = isTable ? yield* learnFold(fold) : held[fold];
-        all.add(places[fold], learnt.verdicts(takeRows(chunk, places[fold])));
-        if (isTable) learnt.finish();
+      const classWeights = new Float64Array(classCount);
+      const thresholds: (number | undefined)[] = [];
+      for (const fold of results) {
+        all.add(places[thresholds.length], fold.verdicts);
+        addScaled(classWeights, 1, fold.classWeights);
+        thresholds.push(fold.threshold);
       }
+      checkFoldClasses(header, classWeights);
       const ofFolds = { folds: places, groups: ofTested.groups, origin, threshold: meanOfDefined(thresholds) };
       yield* visit({ ...outcomesOf(chunk, all.verdicts), ...ofFolds }) ?? [];
     });

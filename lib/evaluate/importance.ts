@@ -16,6 +16,7 @@ import { allScores } from "../passes/panels/scoring.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import { logProbabilitiesOf } from "../predict/predictions.ts";
 import type { Predictor } from "../predict/predictor.ts";
+import { takeBag } from "../recipe/bag.ts";
 import { type Batch, type Input, isBag } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
 import type { RecipeStep } from "../recipe/step.ts";
@@ -41,19 +42,17 @@ const SUSPECTS = 3;
 
 /** The same cells, where the one in row i goes to row `places[i]`. */
 function moved(input: Input, places: readonly number[]): Input {
-  if (!isBag(input) && !isSparse(input)) {
+  if (isBag(input)) return takeBag(input, range(places.length).sort((a, b) => places[a] - places[b]));
+  if (!isSparse(input)) {
     const cells = input.slice() as Float64Array;
-    places.forEach((place, row) => cells[place] = input[row] as number);
+    for (let row = 0; row < places.length; row++) cells[places[row]] = input[row] as number;
     return cells;
   }
-  const columns = isBag(input) ? input.columns : [input];
+  const { rows, values, start, end } = input;
   const builder = new SparseBuilder();
-  columns.forEach(({ rows, values, start, end }, j) => {
-    const entries = range(end - start).map((e) => start + e).sort((a, b) => places[rows[a]] - places[rows[b]]);
-    for (const e of entries) builder.add(places[rows[e]], j, values[e]);
-  });
-  const built = builder.finish(columns.length);
-  return isBag(input) ? { ...input, columns: built } : built[0];
+  const entries = range(end - start).map((e) => start + e).sort((a, b) => places[rows[a]] - places[rows[b]]);
+  for (const e of entries) builder.add(places[rows[e]], 0, values[e]);
+  return builder.finish(1)[0];
 }
 
 /** Scores with one step's input replaced. Where they are a sum, only the terms that read it are worked out again. */

@@ -11,7 +11,7 @@ import { Table } from "../data/table.ts";
 import { evenlySpaced, extent } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { MODELS } from "./compare.ts";
-import { checkFoldClasses, learnFrom } from "./cross_validation.ts";
+import { checkFoldClasses } from "./cross_validation.ts";
 import {
   dealFolds,
   type Dealing,
@@ -21,6 +21,7 @@ import {
   testPlaces,
   trainingPlaces,
 } from "./folds.ts";
+import { learnFrom } from "./learnt.ts";
 import { correctIn, totalIn } from "./metrics.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { type Scorecard, scorecardOf, ScorecardSum } from "./scorecard.ts";

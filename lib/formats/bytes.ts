@@ -4,6 +4,7 @@ import { ContentError } from "../core/errors.ts";
 import { checkLimit } from "../core/limits.ts";
 import { type Rule, rule } from "../core/options.ts";
 import { quote } from "../core/text.ts";
+import { threadLimit } from "../core/threads/pool.ts";
 import { CHUNK_BYTES, type InputFile } from "./input_file.ts";
 
 /** Small files may be as repetitive as they like. */
@@ -81,10 +82,33 @@ async function* textChunks(file: InputFile, encoding: string): AsyncGenerator<st
   yield decode();
 }
 
+/** Is told how many bytes of a file have been given, may read more by other means, and says where to go on. */
+export type ReadAhead = (file: InputFile, position: number) => Promise<number>;
+
+/** After so many bytes a reader knows what the rows are like. */
+const READ_AHEAD = { after: 2 ** 21, leastFile: 2 ** 23 };
+
 /** The file's text as UTF-8. Without an encoding, the bytes pass through unread. */
-export async function* utf8Chunks(file: InputFile, encoding?: string): AsyncGenerator<Uint8Array> {
-  if (encoding === undefined) yield* fileChunks(file);
-  else for await (const text of textChunks(file, encoding)) yield Buffer.from(text);
+export async function* utf8Chunks(
+  file: InputFile,
+  encoding?: string,
+  readAhead?: ReadAhead,
+): AsyncGenerator<Uint8Array> {
+  if (encoding !== undefined) {
+    for await (const text of textChunks(file, encoding)) yield Buffer.from(text);
+    return;
+  }
+  if (!readAhead || isGzip(file) || !file.isOnDisk) return yield* fileChunks(file);
+  let position = 0;
+  for (const chunk of file.chunks()) {
+    yield chunk;
+    position += chunk.length;
+    if (position >= READ_AHEAD.after) break;
+  }
+  if (position < READ_AHEAD.after) return;
+  yield* file.chunks(
+    file.size >= READ_AHEAD.leastFile && threadLimit() > 1 ? await readAhead(file, position) : position,
+  );
 }
 
 /** The first `size` bytes, and whether they are all. */

@@ -9,9 +9,16 @@ import { rowsLookedAt } from "../data/identifiers.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { DatasetStream } from "../data/stream.ts";
 import { CellSpace } from "../data/typing/cell_space.ts";
+import type { RowSharing } from "../data/typing/column_part.ts";
 import type { Block, ReadOptions, Source } from "../data/typing/source.ts";
 import { TableReader } from "../data/typing/table_reader.ts";
 import { Workspace } from "../math/kernels/workspace.ts";
+
+/** For a table that is read whole. Rows that threads read go to it directly, and are in no block. */
+export interface HelpedReading {
+  readonly table: RowSharing;
+  readonly reporter: Reporter;
+}
 
 export interface FileSource extends Source {
   readonly file: string;
@@ -22,7 +29,7 @@ export interface FileSource extends Source {
   /** The notes that the user should hear even without looking at the Dataset. */
   warnings(): readonly string[];
   /** One pass over the rows, of which only the columns at `wanted` are asked for. */
-  blocks(space: CellSpace, wanted: readonly number[]): AsyncIterable<Block>;
+  blocks(space: CellSpace, wanted: readonly number[], helped?: HelpedReading): AsyncIterable<Block>;
 }
 
 /** The bytes of a file that a stream gives at a time. */
@@ -57,7 +64,8 @@ function survey(
     const reader = new TableReader(source, options, space, holdsCells);
     do {
       let bytes = 0;
-      for await (const block of source.blocks(space, reader.wanted)) {
+      const table = reader.sharing;
+      for await (const block of source.blocks(space, reader.wanted, table && { table, reporter })) {
         bytes += block.bytes;
         if (holdsCells) checkFitsInMemory(bytes, "a stream");
         reader.add(block);

@@ -35,18 +35,25 @@ export class InputFile {
     return Buffer.concat(pieces);
   }
 
-  /** The bytes from the start. A chunk is valid until the next is asked for. */
-  *chunks(): Generator<Uint8Array> {
+  /** Whether other threads can open it too, and read any part of it. */
+  get isOnDisk(): boolean {
+    return this.#held === undefined;
+  }
+
+  /** The bytes from `start` on. A chunk is valid until the next is asked for. */
+  *chunks(start = 0): Generator<Uint8Array> {
     if (this.#held) {
-      for (let at = 0; at < this.size; at += CHUNK_BYTES) yield this.#held.subarray(at, at + CHUNK_BYTES);
+      for (let at = start; at < this.size; at += CHUNK_BYTES) yield this.#held.subarray(at, at + CHUNK_BYTES);
       return;
     }
     const file = openSync(this.path, "r");
     const buffer = new Uint8Array(CHUNK_BYTES);
     try {
-      while (true) {
-        const size = readSync(file, buffer, 0, buffer.length, null);
+      for (let position = start;;) {
+        // A pipe has no positions.
+        const size = readSync(file, buffer, 0, buffer.length, start > 0 ? position : null);
         if (size === 0) return;
+        position += size;
         yield buffer.subarray(0, size);
       }
     } finally {

@@ -50,6 +50,13 @@ export function l1Norm(values: Float64Array): number {
   return total;
 }
 
+/** The L1 norm of a - b. */
+export function l1Distance(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += Math.abs(a[i] - b[i]);
+  return total;
+}
+
 /** The largest absolute value, passing over NaN. */
 export function largestSize(values: ArrayLike<number>): number {
   let largest = 0;

@@ -2,6 +2,7 @@
 // outputs and between groups is left out, and a missing label or number counts as 0.
 import { isSparse } from "../data/columns.ts";
 import { addScaled, range, rowOf, sum } from "../math/vectors.ts";
+import { forEachEntry } from "../recipe/bag.ts";
 import { type Batch, isBag } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
 import type { CodesStep, NumbersStep } from "../recipe/step.ts";
@@ -64,12 +65,7 @@ function addDiagonal(
   };
   const step = encoding.steps[j];
   const input = batch.inputs[j];
-  if (isBag(input)) {
-    input.columns.forEach(({ rows, values, start, end }, i) => {
-      for (let e = start; e < end; e++) add(input.words[i], values[e], D[rows[e]]);
-    });
-    return;
-  }
+  if (isBag(input)) return forEachEntry(input, (row, word, count) => add(word, count, D[row]));
   const addCell = (cell: number, amount: number): void => {
     if (step.form === "grid") return add(positionOf(step.axes[0], encoding.recipe.steps[j], cell), 1, amount);
     const { column, value } = plainEntry(step as CodesStep | NumbersStep, cell);

@@ -57,13 +57,22 @@ function addPlainRun(
   end: number,
 ): boolean {
   const shift = sums.shifts[k];
-  let first = 0;
-  let second = 0;
-  for (let i = start; i < end; i++) {
-    const d = cells[order[i]] - shift;
-    first += d;
-    second += d * d;
+  // Each addition waits for the one before it, so even and odd rows have sums of their own.
+  const last = (end - start) % 2 === 1 ? cells[order[end - 1]] - shift : 0;
+  let first = last;
+  let second = last * last;
+  let oddFirst = 0;
+  let oddSecond = 0;
+  for (let i = start + 1; i < end; i += 2) {
+    const even = cells[order[i - 1]] - shift;
+    const odd = cells[order[i]] - shift;
+    first += even;
+    second += even * even;
+    oddFirst += odd;
+    oddSecond += odd * odd;
   }
+  first += oddFirst;
+  second += oddSecond;
   if (Number.isNaN(first)) return false;
   sums.firsts[k] += first;
   sums.seconds[k] += second;

@@ -1,41 +1,27 @@
-// The one loop that runs every fit, on a table or a stream.
-import type { Reporter } from "../core/reporter.ts";
+// The one loop that runs every fit, wherever the rows are.
 import type { Task } from "../core/task.ts";
-import type { TrainingBatch } from "../recipe/batch.ts";
-import { GradientCache } from "./panels/gradient.ts";
-import type { Pass, Workshop } from "./pass.ts";
-import { type Fit, PASSES, type PassRequest } from "./requests.ts";
-import type { TrainingRows } from "./training_rows.ts";
+import type { Fit, PassRequest } from "./requests.ts";
 
-/** Answers a request from each batch in turn, in this thread. */
-function* answerLocally(
-  { kind, question, sample }: PassRequest,
-  rows: TrainingRows,
-  workshop: Workshop,
-): Task<unknown> {
-  const pass = PASSES[kind] as Pass<unknown, unknown>;
-  let merged: unknown;
-  let first = 0;
-  const add = (batch: TrainingBatch): void => {
-    const answer = pass.answer(question, batch, workshop, first);
-    merged = merged === undefined ? answer : pass.merge(merged, answer, question, workshop);
-    first += batch.rows;
-    workshop.reporter.progress();
-  };
-  if (sample) sample.forEach(add);
-  else yield* rows.eachBatch(add);
-  return merged;
+/**
+ * Whatever answers a fit's requests.
+ * @internal
+ */
+export interface Executor {
+  answer(request: PassRequest): Task<unknown>;
+  /** To be called after the last pass. */
+  close(): void;
 }
 
-/** Answers a fit's requests, and hands its updates on to whoever steps through the task. */
-export function* drive<Result>(fit: Fit<Result>, rows: TrainingRows, reporter: Reporter): Task<Result> {
-  const workshop = { recipe: rows.recipe, reporter, gradients: new GradientCache() };
-  let next = fit.next();
-  while (!next.done) {
-    const request = next.value;
-    const reply = request.kind === "update" ? yield request : yield* answerLocally(request, rows, workshop);
-    next = fit.next(reply);
+/** Has a fit's requests answered, and hands its updates on to whoever steps through the task. */
+export function* drive<Result>(fit: Fit<Result>, executor: Executor): Task<Result> {
+  try {
+    let next = fit.next();
+    while (!next.done) {
+      const request = next.value;
+      next = fit.next(request.kind === "update" ? yield request : yield* executor.answer(request));
+    }
+    return next.value;
+  } finally {
+    executor.close();
   }
-  workshop.gradients.release();
-  return next.value;
 }

@@ -25,6 +25,7 @@ export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
     };
     const blockBytes = Math.max(LEAST_BLOCK_BYTES, weights.byteLength);
     for (const { block } of scoringBlocks(batch, outputs.classes.length, blockBytes)) {
+      if (block !== batch) gradients.release();
       gradients.load(block, encoding, outputs, score, isOneOfMany).addTo(total, score, reporter);
     }
     return total;

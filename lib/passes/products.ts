@@ -6,6 +6,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { type Column, dense, type SparseColumn } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { addScaled, range, rowOf, transposed } from "../math/vectors.ts";
+import { wordColumns } from "../recipe/bag.ts";
 import { type Batch, isBag } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
@@ -39,7 +40,6 @@ const ZEROS: SparseColumn = {
   values: new Float64Array(0),
   start: 0,
   end: 0,
-  areCounts: true,
 };
 
 export interface ProductOptions {
@@ -68,7 +68,8 @@ export function productsOf(
   encoding.spans.forEach(({ step, first }, j) => {
     const input = batch.inputs[j];
     if (isBag(input)) {
-      input.columns.forEach((column, i) => addNumber(keyOf(j, input.words[i]), column));
+      const { words, columns } = wordColumns(input);
+      columns.forEach((column, i) => addNumber(keyOf(j, words[i]), column));
     } else if (step.form === "codes") {
       const count = step.labels.length + 1;
       codes.push({ column: dense(input, batch.rows, step.labels.length), count });

@@ -5,7 +5,8 @@ import { counted } from "../core/text.ts";
 import { type Codes, type Column, dense, grown, isSparse, type SparseColumn, weighCodes } from "../data/columns.ts";
 import { pooled } from "../math/moments.ts";
 import { addScaled, extent, sum } from "../math/vectors.ts";
-import type { Bag, TrainingBatch } from "../recipe/batch.ts";
+import type { Bag } from "../recipe/bag.ts";
+import type { TrainingBatch } from "../recipe/batch.ts";
 import { kindOf, type Recipe, type Tally, valuesOf } from "../recipe/recipe.ts";
 import type { Interval } from "../recipe/step.ts";
 import {
@@ -76,18 +77,20 @@ function countSparseLabels(
 }
 
 /** counts[word][class] += weight * count */
-function countWords(bag: Bag, words: number, { classes, weights }: TrainingBatch, classCount: number): Float64Array {
-  const counts = new Float64Array(words * classCount);
-  for (let j = 0; j < bag.columns.length; j++) {
-    const { rows, values, start, end } = bag.columns[j];
-    const line = bag.words[j] * classCount;
-    if (weights) {
-      for (let e = start; e < end; e++) counts[line + classes[rows[e]]] += weights[rows[e]] * values[e];
-    } else {
-      for (let e = start; e < end; e++) counts[line + classes[rows[e]]] += values[e];
-    }
+function countWords(
+  { starts, words, counts }: Bag,
+  wordCount: number,
+  { classes, weights, rows }: TrainingBatch,
+  classCount: number,
+): Float64Array {
+  const table = new Float64Array(wordCount * classCount);
+  for (let row = 0; row < rows; row++) {
+    const k = classes[row];
+    const weight = weights ? weights[row] : 1;
+    const end = starts[row + 1];
+    for (let e = starts[row]; e < end; e++) table[words[e] * classCount + k] += weight * counts[e];
   }
-  return counts;
+  return table;
 }
 
 function rangeOf(column: Column, rows: number): Interval | undefined {
@@ -110,7 +113,7 @@ export function tallyBatch(recipe: Recipe, batch: TrainingBatch, reporter: Repor
     reporter.progress();
     if (step.form === "bag") {
       const bag = batch.inputs[j] as Bag;
-      return { form: "bag", counts: countWords(bag, step.words.length, batch, classCount), blankRows: bag.blankRows };
+      return { form: "bag", counts: countWords(bag, step.words.length, batch, classCount), blankRows: sum(bag.blanks) };
     }
     const column = batch.inputs[j] as Column;
     if (step.form === "numbers") {

@@ -4,16 +4,15 @@ import type { Encoding, Span } from "../recipe/encoding.ts";
 import type { Additive, Term } from "./terms.ts";
 
 function termOf({ step, first, width }: Span, weights: Float64Array, size: number): Term {
-  const outputs = weights.length / size;
+  const outputs = weights.length / size | 0;
   const skipped = step.form === "codes" ? step.firstEncoded : 0;
   const missingLine = (skipped + width) * outputs;
   const table = new Float64Array(missingLine + (step.form === "codes" ? outputs : 0));
-  for (let k = 0; k < outputs; k++) {
-    for (let i = 0; i < width; i++) {
-      const weight = weights[k * size + first + i];
-      table[(skipped + i) * outputs + k] = weight;
-      if (step.form === "codes") table[missingLine + k] += weight * step.means[i];
-    }
+  for (let i = 0; i < width; i++) {
+    const line = (skipped + i) * outputs;
+    for (let k = 0; k < outputs; k++) table[line + k] = weights[k * size + first + i];
+    if (step.form !== "codes") continue;
+    for (let k = 0; k < outputs; k++) table[missingLine + k] += table[line + k] * step.means[i];
   }
   if (step.form === "numbers") return { kind: "slope", slopes: table };
   return { kind: step.form === "codes" ? "lookup" : step.form === "bag" ? "words" : "grid", table };
@@ -33,12 +32,13 @@ export function linearScore(encoding: Encoding, weights: Float64Array): Additive
 /** The way back: adds the gradient of one step's term, shaped like its table, to the gradient of the weights. */
 export function addTermGradient(gradient: Float64Array, size: number, span: Span, ofTerm: Float64Array): void {
   const { step, first, width } = span;
-  const outputs = gradient.length / size;
+  const outputs = gradient.length / size | 0;
   const skipped = step.form === "codes" ? step.firstEncoded : 0;
-  for (let k = 0; k < outputs; k++) {
-    const ofMissing = step.form === "codes" ? ofTerm[(skipped + width) * outputs + k] : 0;
-    for (let i = 0; i < width; i++) {
-      gradient[k * size + first + i] += ofTerm[(skipped + i) * outputs + k] + ofMissing * step.means[i];
-    }
+  const missingLine = (skipped + width) * outputs;
+  for (let i = 0; i < width; i++) {
+    const line = (skipped + i) * outputs;
+    for (let k = 0; k < outputs; k++) gradient[k * size + first + i] += ofTerm[line + k];
+    if (step.form !== "codes") continue;
+    for (let k = 0; k < outputs; k++) gradient[k * size + first + i] += ofTerm[missingLine + k] * step.means[i];
   }
 }

@@ -3,7 +3,7 @@ import { blocksOf } from "../core/row_blocks.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import type { Encoding } from "../recipe/encoding.ts";
 import type { Decision } from "./decision.ts";
-import { type Quadratic, quadraticScores, quadraticShares, type RowProducts } from "./quadratic.ts";
+import { type Quadratic, quadraticScores, quadraticShares } from "./quadratic.ts";
 import { additiveShares } from "./shares.ts";
 import { type Additive, additiveScores, type Share } from "./terms.ts";
 
@@ -52,23 +52,23 @@ export type Scoring = (
 ) => void;
 
 /** A row's encoded columns and scores are held for about this many bytes of rows at a time. */
-const PLAIN_BLOCK_BYTES = 2 ** 21;
+const PLAIN_BLOCK_BYTES = 2 ** 19;
 
-/** Scoring by plain loops, which runs anywhere. `multiply` may speed up those of a quadratic score. */
+/** Scoring by plain loops, which runs anywhere. `scoresOf` may stand in for those. */
 export function scorePlainly(
   score: ScoreFunction,
   encoding: Encoding,
   batch: Batch,
   visit: (block: ScoreBlock) => void,
-  multiply?: RowProducts,
+  scoresOf = (block: Batch): Float64Array =>
+    score.shape === "additive"
+      ? additiveScores(score, encoding.recipe, block)
+      : quadraticScores(score, encoding, block),
 ): void {
   const numbersPerRow = score.shape === "additive" ? score.start.length : score.gaussians.length + encoding.width;
   for (const [first, end] of blocksOf(batch.rows, 8 * numbersPerRow, PLAIN_BLOCK_BYTES)) {
     const block = sliceBatch(batch, first, end);
-    const scores = score.shape === "additive"
-      ? additiveScores(score, encoding.recipe, block)
-      : quadraticScores(score, encoding, block, multiply);
-    visit({ first, rows: block.rows, pitch: block.rows, scores });
+    visit({ first, rows: block.rows, pitch: block.rows, scores: scoresOf(block) });
   }
 }
 

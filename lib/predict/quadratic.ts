@@ -25,50 +25,27 @@ export interface Quadratic {
   readonly gaussians: readonly (ClassGaussian | null)[];
 }
 
-/** A B', for matrices with `width` columns. */
-export type RowProducts = (a: Float64Array, b: Float64Array, width: number) => Float64Array;
-
-function plainRowProducts(a: Float64Array, b: Float64Array, width: number): Float64Array {
-  if (width === 0) return new Float64Array(0);
-  const bRows = b.length / width;
-  const products = new Float64Array(a.length / width * bRows);
-  return products.map((_, at) => dot(rowOf(a, Math.floor(at / bRows), width), rowOf(b, at % bRows, width)));
+/** d for a row that is written out in all its encoded columns. */
+function offsetFrom({ mean, units }: ClassGaussian, columns: readonly number[], row: Float64Array): Float64Array {
+  return mean.map((center, i) => (row[columns[i]] - center) * units[i]);
 }
 
-/** d for each of some rows that are written out in all `width` encoded columns. */
-function offsetsFrom(
-  { mean, units }: ClassGaussian,
-  columns: readonly number[],
-  cells: Float64Array,
-  rows: number,
-): Float64Array {
-  const width = cells.length / rows;
-  const size = columns.length;
-  const offsets = new Float64Array(rows * size);
-  for (let row = 0; row < rows; row++) {
-    for (let i = 0; i < size; i++) offsets[row * size + i] = (cells[row * width + columns[i]] - mean[i]) * units[i];
-  }
-  return offsets;
+/** B d */
+function turned({ factor }: ClassGaussian, d: Float64Array): Float64Array {
+  return new Float64Array(factor.length / d.length || 0).map((_, i) => dot(rowOf(factor, i, d.length), d));
 }
 
 /** Every row's scores, one class after another. */
-export function quadraticScores(
-  { columns, gaussians }: Quadratic,
-  encoding: Encoding,
-  batch: Batch,
-  multiply: RowProducts = plainRowProducts,
-): Float64Array {
+export function quadraticScores({ columns, gaussians }: Quadratic, encoding: Encoding, batch: Batch): Float64Array {
   const { rows } = batch;
   const cells = encoding.expand(batch);
   const scores = new Float64Array(gaussians.length * rows);
   gaussians.forEach((gaussian, k) => {
     if (!gaussian) return;
-    const { peak, ridge, factor } = gaussian;
-    const offsets = offsetsFrom(gaussian, columns, cells, rows);
-    const turned = multiply(offsets, factor, columns.length);
+    const { peak, ridge } = gaussian;
     for (let row = 0; row < rows; row++) {
-      const d = rowOf(offsets, row, columns.length);
-      const bd = rowOf(turned, row, turned.length / rows);
+      const d = offsetFrom(gaussian, columns, rowOf(cells, row, encoding.width));
+      const bd = turned(gaussian, d);
       const squaredDistance = ridge > 0 ? ridge * dot(d, d) - dot(bd, bd) : dot(bd, bd);
       scores[k * rows + row] = peak - squaredDistance / 2;
     }
@@ -83,9 +60,9 @@ export function quadraticShares({ columns, gaussians }: Quadratic, encoding: Enc
     const amounts = new Float64Array(encoding.width);
     if (!gaussian) return amounts;
     const { ridge, factor } = gaussian;
-    const d = offsetsFrom(gaussian, columns, cells, 1);
+    const d = offsetFrom(gaussian, columns, cells);
     const solved = scaled(d, ridge);
-    plainRowProducts(d, factor, d.length).forEach((bd, i) => {
+    turned(gaussian, d).forEach((bd, i) => {
       addScaled(solved, ridge > 0 ? -bd : bd, rowOf(factor, i, d.length));
     });
     columns.forEach((column, i) => amounts[column] = -d[i] * solved[i] / 2);

@@ -4,8 +4,8 @@ import { is, obeys, type Rule, rule } from "../core/options.ts";
 import { blocksOf } from "../core/row_blocks.ts";
 import { cellAt, type Field } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
-import { columnOf, greatest, indicesWhere } from "../math/vectors.ts";
-import { type Batch, isBag, sliceBatch } from "../recipe/batch.ts";
+import { columnOf, greatest } from "../math/vectors.ts";
+import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import { namesRead } from "../recipe/recipe.ts";
 import { Predictions } from "./predictions.ts";
 import { type Predictor, type Scoring, sharesOf } from "./predictor.ts";
@@ -17,19 +17,10 @@ export const A_REASON_COUNT: Rule = rule(
   (value) => obeys(is.count, value) && value as number <= 100,
 );
 
-/** Rows are taken out of a batch this many at a time, so that each one's words are found among few columns. */
+/** Rows are scored this many at a time. */
 const ROWS_AT_ONCE = 64;
 /** A push of less than this, in log-odds, is no reason. */
 const LEAST_PUSH = 1e-6;
-
-function withoutAbsentWords(batch: Batch): Batch {
-  const inputs = batch.inputs.map((input) => {
-    if (!isBag(input)) return input;
-    const used = indicesWhere(input.columns.length, (i) => input.columns[i].end > input.columns[i].start);
-    return { ...input, words: used.map((i) => input.words[i]), columns: used.map((i) => input.columns[i]) };
-  });
-  return { ...batch, inputs };
-}
 
 function inWords({ feature, word, pair }: Share, cellOf: (name: string) => Cell): string {
   if (word === ABSENT_WORDS) return `${feature} lacks telling words`;
@@ -52,7 +43,7 @@ export function* reasonsFor(
   const matched = matchFields(names, fields);
   const fieldOf = new Map(names.map((name, j) => [name, matched[j]!]));
   for (const [first, end] of blocksOf(batch.rows, 1, ROWS_AT_ONCE)) {
-    const block = withoutAbsentWords(sliceBatch(batch, first, end));
+    const block = sliceBatch(batch, first, end);
     const predictions = new Predictions(predictor, block, scoring);
     const codes = predictions.codes();
     const scores = predictions.scores();

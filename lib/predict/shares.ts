@@ -4,7 +4,8 @@
 // label that happens to have no column would always get nothing, however much it mattered.
 import { type Column, storedAt } from "../data/columns.ts";
 import { addScaled, difference, rowOf, scaled } from "../math/vectors.ts";
-import type { Bag, Batch } from "../recipe/batch.ts";
+import { type Bag, forEachEntry } from "../recipe/bag.ts";
+import type { Batch } from "../recipe/batch.ts";
 import { type EncodedStep, encodedSteps } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { BagStep, RecipeStep } from "../recipe/step.ts";
@@ -34,10 +35,7 @@ export function averageOf(term: Term, step: EncodedStep, outputs: number): Float
 function wordShares({ table }: WordTerm, step: BagStep, bag: Bag, outputs: number, average?: Float64Array): Share[] {
   const shares: Share[] = [];
   const ofAbsent = average && scaled(average, -1);
-  bag.columns.forEach((column, i) => {
-    const count = storedAt(column, 0) as number;
-    if (count === 0) return;
-    const word = bag.words[i];
+  forEachEntry(bag, (_row, word, count) => {
     const line = rowOf(table, word, outputs);
     const mean = average ? step.means[word] : 0;
     shares.push({ feature: step.name, word: step.words[word], amounts: scaled(line, count - mean) });

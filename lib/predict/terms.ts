@@ -4,7 +4,8 @@ import { infiniteValue } from "../core/errors.ts";
 import { type Column, storedAt } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { addScaled, rowOf } from "../math/vectors.ts";
-import type { Bag, Batch } from "../recipe/batch.ts";
+import { type Bag, forEachEntry } from "../recipe/bag.ts";
+import type { Batch } from "../recipe/batch.ts";
 import { encodedSteps } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { NumbersStep, RecipeStep } from "../recipe/step.ts";
@@ -123,10 +124,7 @@ export function additiveScores({ start, terms }: Additive, recipe: Recipe, { row
 }
 
 function addWordTerm(scores: Float64Array, { table }: WordTerm, bag: Bag, rows: number, outputs: number): void {
-  bag.columns.forEach((column, i) => {
-    const line = bag.words[i] * outputs;
-    for (let e = column.start; e < column.end; e++) {
-      for (let k = 0; k < outputs; k++) scores[k * rows + column.rows[e]] += column.values[e] * table[line + k];
-    }
+  forEachEntry(bag, (row, word, count) => {
+    for (let k = 0; k < outputs; k++) scores[k * rows + row] += count * table[word * outputs + k];
   });
 }

@@ -4,7 +4,8 @@ import { distinctNames } from "../core/text.ts";
 import { type Codes, type Column, dense, grown } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { dot } from "../math/vectors.ts";
-import type { Bag, Batch } from "./batch.ts";
+import { type Bag, forEachEntry } from "./bag.ts";
+import type { Batch } from "./batch.ts";
 import { kindOf, type Recipe, type Tally } from "./recipe.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "./step.ts";
 import { cornersOf, gridCells, type GridStep } from "./steps/grid.ts";
@@ -117,7 +118,7 @@ export class Encoding {
         expandCodes(own, this.width, step, dense(inputs[j] as Column, rows, step.labels.length));
       } else if (step.form === "numbers") expandNumbers(own, this.width, step, dense(inputs[j] as Column, rows));
       else if (step.form === "grid") expandGrid(own, this.width, step, this.recipe, { rows, inputs });
-      else expandBag(own, this.width, inputs[j] as Bag);
+      else forEachEntry(inputs[j] as Bag, (row, word, count) => own[row * this.width + word] = count);
     });
     return cells;
   }
@@ -148,12 +149,6 @@ function expandNumbers(cells: Float64Array, pitch: number, step: NumbersStep, va
     if (Math.abs(value) === Infinity) throw infiniteValue(step.name);
     cells[row * pitch] = Number.isNaN(value) ? 0 : standardised(value, step.center, step.scale);
   }
-}
-
-function expandBag(cells: Float64Array, pitch: number, { words, columns }: Bag): void {
-  columns.forEach(({ rows, values, start, end }, i) => {
-    for (let e = start; e < end; e++) cells[rows[e] * pitch + words[i]] = values[e];
-  });
 }
 
 function expandGrid(

@@ -10,7 +10,8 @@ import {
   type SparseColumn,
 } from "../data/columns.ts";
 import { range, sum } from "../math/vectors.ts";
-import type { Bag, Input, TrainingBatch } from "./batch.ts";
+import { type Bag, gatherBag } from "./bag.ts";
+import type { Input, TrainingBatch } from "./batch.ts";
 import type { RecipeStep } from "./step.ts";
 
 function joinColumns(parts: readonly Column[], sizes: readonly number[], labels?: number): Column {
@@ -23,22 +24,14 @@ function joinColumns(parts: readonly Column[], sizes: readonly number[], labels?
   return whole;
 }
 
-/** Each part's sparse columns, of which the j-th is column `placeOf(part, j)` of `count`. */
-function joinSparse(
-  parts: readonly (readonly SparseColumn[])[],
-  sizes: readonly number[],
-  count: number,
-  placeOf: (part: number, j: number) => number,
-): SparseColumn[] {
+function joinSparse(parts: readonly SparseColumn[], sizes: readonly number[]): SparseColumn {
   const builder = new SparseBuilder();
   let first = 0;
-  parts.forEach((columns, part) => {
-    columns.forEach(({ rows, values, start, end }, j) => {
-      for (let e = start; e < end; e++) builder.add(first + rows[e], placeOf(part, j), values[e]);
-    });
+  parts.forEach(({ rows, values, start, end }, part) => {
+    for (let e = start; e < end; e++) builder.add(first + rows[e], 0, values[e]);
     first += sizes[part];
   });
-  return builder.finish(count);
+  return builder.finish(1)[0];
 }
 
 /** The rows of some batches as one. */
@@ -48,18 +41,9 @@ export function joinBatches(batches: readonly TrainingBatch[], steps: readonly R
   const inputs = steps.map((step, j): Input => {
     const parts = batches.map((batch) => batch.inputs[j]);
     if (step.form === "bag") {
-      const bags = parts as Bag[];
-      const columns = joinSparse(
-        bags.map((bag) => bag.columns),
-        sizes,
-        step.words.length,
-        (part, i) => bags[part].words[i],
-      );
-      return { words: range(columns.length), columns, blankRows: sum(bags.map((bag) => bag.blankRows)) };
+      return gatherBag(parts.flatMap((bag, i) => range(sizes[i]).map((row) => [bag as Bag, row] as const)));
     }
-    if ((parts as Column[]).every(isSparse)) {
-      return joinSparse(parts.map((part) => [part as SparseColumn]), sizes, 1, () => 0)[0];
-    }
+    if ((parts as Column[]).every(isSparse)) return joinSparse(parts as SparseColumn[], sizes);
     return joinColumns(parts as Column[], sizes, step.form === "codes" ? step.labels.length : undefined);
   });
   const allWeights = batches.map(({ weights, rows }) => weights ?? new Float64Array(rows).fill(1));

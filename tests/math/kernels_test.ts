@@ -126,33 +126,30 @@ for (const [CodeArray, size] of [[Uint8Array, 1], [Uint32Array, 4]]) {
   );
 }
 
-kernelTest("addEntries", ({ space, kernels, rows, count, outputs, matrix, normal, below, put, get }) => {
-  const lanes = 2 * outputs;
-  const entries = range(count).flatMap((word) =>
-    range(below(6)).map(() => ({ word, row: below(rows), value: normal() }))
-  );
-  const ends = range(count).map((word) => entries.filter((entry) => entry.word <= word).length);
-  for (const gather of [false, true]) {
-    const [byRow, lines] = [matrix(rows, lanes), matrix(count, lanes)];
-    const [byRowAt, linesAt] = [put(byRow), put(lines)];
-    const [endsAt, rowsAt] = [ends, entries.map(({ row }) => row)].map((cells) => space.put(Uint32Array.from(cells)));
-    kernels.addEntries(
-      byRowAt,
-      lanes,
-      linesAt,
-      endsAt,
-      count,
-      rowsAt,
-      put([entries.map(({ value }) => value)]),
-      gather,
-    );
-    for (const { word, row, value } of entries) {
-      const [to, from] = gather ? [lines[word], byRow[row]] : [byRow[row], lines[word]];
-      from.forEach((cell, k) => to[k] += value * cell);
+kernelTest(
+  "addWordScores and addByWord",
+  ({ space, kernels, rows, count, matrix, normal, below, put, putPanel, get }) => {
+    const lanes = 2 + 2 * below(16);
+    const documents = range(rows).map(() => range(below(6)).map(() => ({ word: below(count), times: normal() })));
+    const starts = range(rows + 1).map((row) => 7 + documents.slice(0, row).flat().length);
+    const entries = documents.flat();
+    for (const name of ["addWordScores", "addByWord"]) {
+      const [panel, table] = [matrix(lanes, rows), matrix(count, lanes)];
+      const [panelAt, tableAt] = [putPanel(panel), put(table)];
+      const places = [starts, entries.map(({ word }) => word)].map((cells) => space.put(Uint32Array.from(cells)));
+      kernels[name](panelAt, lanes, tableAt, ...places, put([entries.map(({ times }) => times)]), rows, STRIDE);
+      documents.forEach((own, row) => {
+        for (const { word, times } of own) {
+          for (const k of range(lanes)) {
+            if (name === "addByWord") table[word][k] += times * panel[k][row];
+            else panel[k][row] += times * table[word][k];
+          }
+        }
+      });
+      assertClose([get(panelAt, lanes, rows, PITCH), get(tableAt, count, lanes)], [panel, table], 1e-13);
     }
-    assertClose([get(byRowAt, rows, lanes), get(linesAt, count, lanes)], [byRow, lines], 1e-13);
-  }
-});
+  },
+);
 
 kernelTest("sigmoidResiduals", ({ kernels, some, matrix, normal, uniform, below, putPanel, get }) => {
   const [[z], [classes]] = [matrix(1, some, () => 10 * normal()), matrix(1, some, () => below(3))];

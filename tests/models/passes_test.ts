@@ -9,7 +9,7 @@ import { drive } from "../../lib/passes/driver.ts";
 import { allScores } from "../../lib/passes/panels/scoring.ts";
 import { encodedProducts } from "../../lib/passes/products.ts";
 import { ask } from "../../lib/passes/requests.ts";
-import { TrainingRows } from "../../lib/passes/training_rows.ts";
+import { LocalExecutor } from "../../lib/passes/local.ts";
 import { linearScore } from "../../lib/predict/linear.ts";
 import { additiveScores } from "../../lib/predict/terms.ts";
 import { reopenRecipe } from "../../lib/recipe/recipe.ts";
@@ -24,7 +24,7 @@ const size = encoding.width + 1;
 const reporter = new Reporter();
 
 const answer = (rows, kind, question) =>
-  runAsync(drive(ask(kind, question), new TrainingRows(rows, reopenRecipe(recipe), reporter), reporter));
+  runAsync(drive(ask(kind, question), new LocalExecutor(rows, reopenRecipe(recipe), reporter)));
 const randomWeights = (seed, outputs) => new Float64Array(outputs * size).map(seededRandom(seed).normal);
 
 for (const blank of MODELS) {

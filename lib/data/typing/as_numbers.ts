@@ -52,8 +52,9 @@ function shortTimeOf(quantities: readonly Quantity[], { trained }: ColumnContext
 }
 
 function divideDigits(digits: Float64Array, codes: Codes, recipes: readonly Recipe[]): void {
-  const divisors = recipes.map(({ divisor }) => divisor);
-  const constants = recipes.map(({ constant }) => constant);
+  if (recipes.every(({ divisor }) => divisor === 1)) return;
+  const divisors = new Float64Array(recipes.map(({ divisor }) => divisor));
+  const constants = new Float64Array(recipes.map(({ constant }) => constant));
   for (let row = 0; row < codes.length; row++) {
     const code = codes[row];
     digits[row] = digits[row] / divisors[code] + constants[code];

@@ -1,6 +1,8 @@
 // Cells of text in the kernels' memory, laid out as assembly/csv.ts describes.
+import { newShared } from "../../core/threads/memory.ts";
 import type { Kernels } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
+import type { Codes } from "../columns.ts";
 
 /** One column's cells in some rows. */
 export interface StagedCells {
@@ -24,6 +26,22 @@ const SHARED = { mostCells: 2 ** 15, bufferCells: 2 ** 20 };
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Texts end to end as UTF-8, and the length of each as a string. */
+export interface JoinedTexts {
+  readonly bytes: Uint8Array;
+  readonly lengths: Uint32Array;
+}
+
+/** They are decoded together and then cut apart, which is many times quicker than one by one. */
+export function appendTexts(texts: (string | null)[], { bytes, lengths }: JoinedTexts): void {
+  const joined = decoder.decode(bytes);
+  let start = 0;
+  for (let i = 0; i < lengths.length; i++) {
+    texts.push(joined.slice(start, start + lengths[i]));
+    start += lengths[i];
+  }
+}
 
 /** A workspace with areas that are used again for each block of rows. Views are valid until memory is next reserved. */
 export class CellSpace {
@@ -81,7 +99,7 @@ export class CellSpace {
   /** A new array, outside the kernels' memory. Short ones share a buffer, since a wide table would need thousands. */
   newArray<T extends CellArray>(like: T, length: number): T {
     const Type = like.constructor as new (length: number) => T;
-    if (length > SHARED.mostCells) return new Type(length);
+    if (length > SHARED.mostCells) return newShared(like, length);
     const spare = this.#spare.get(Type);
     const isEnough = spare !== undefined && spare.length >= length;
     const size = Math.max(
@@ -106,29 +124,30 @@ export class CellSpace {
     return decoder.decode(this.#bytes.subarray(start, end));
   }
 
-  /**
-   * Appends to `texts` the `count` texts that a kernel lays end to end. They are decoded together and then cut apart,
-   * which is many times quicker than one by one.
-   */
-  readJoined(
-    texts: (string | null)[],
-    count: number,
-    bytes: number,
-    join: (to: number, lengths: number) => number,
-  ): void {
+  /** The `count` texts that a kernel lays end to end, as views. */
+  joined(count: number, bytes: number, join: (to: number, lengths: number) => number): JoinedTexts {
     const to = this.area("joined", bytes);
     const lengthsAt = this.area("lengths", 4 * count);
-    const joined = this.text(to, join(to, lengthsAt) >>> 0);
-    const lengths = this.#words.subarray(lengthsAt / 4, lengthsAt / 4 + count);
-    let start = 0;
-    for (let i = 0; i < count; i++) {
-      texts.push(joined.slice(start, start + lengths[i]));
-      start += lengths[i];
-    }
+    const end = join(to, lengthsAt) >>> 0;
+    return {
+      bytes: this.#bytes.subarray(to, end),
+      lengths: this.#words.subarray(lengthsAt / 4, lengthsAt / 4 + count),
+    };
   }
 
-  /** Copies strings in as a column, whose rows are numbered from `firstLine` on. A null is an empty cell. */
-  stage(texts: readonly (string | null)[], firstLine: number): StagedCells {
+  joinedCells({ rows, column, count, bytes }: StagedCells): JoinedTexts {
+    return this.joined(count, bytes, (to, lengths) => this.kernels.joinCells(rows, column, count, to, lengths));
+  }
+
+  /** The codes that a table has counted to an address, in the same type as `like`. */
+  codesAt(address: number, count: number, like: Codes): Codes {
+    return like instanceof Uint8Array
+      ? this.#bytes.subarray(address + 4 * count, address + 5 * count)
+      : this.#words.subarray(address / 4, address / 4 + count);
+  }
+
+  /** Copies strings in as a column. A null is an empty cell. */
+  stage(texts: readonly (string | null)[], lineOf: (row: number) => number): StagedCells {
     const count = texts.length;
     const joined = texts.join("");
     const text = this.area("staged text", 3 * joined.length);
@@ -147,7 +166,7 @@ export class CellSpace {
       end += isAscii ? piece.length : write(piece, end);
       words[cell + 1] = end;
       words[row] = 4 * cell;
-      words[row + 1] = firstLine + i;
+      words[row + 1] = lineOf(i);
       words[row + 2] = 1;
     }
     return { rows, count, column: 0, bytes: end - text };

@@ -8,6 +8,7 @@ import { areSentences } from "./as_labels.ts";
 import { withoutMissing } from "./as_numbers.ts";
 import type { Assignment } from "./assignments.ts";
 import type { CellSpace, StagedCells } from "./cell_space.ts";
+import type { ColumnPart, ColumnTarget, TablePart } from "./column_part.ts";
 import { shapesSuffice } from "./kinds.ts";
 import type { Converter, Lines, Reading } from "./reading.ts";
 import type { Block } from "./source.ts";
@@ -102,7 +103,8 @@ export class TextColumnReader {
       const texts = piece instanceof Float64Array
         ? Array.from(piece, (cell) => Number.isNaN(cell) ? null : spell(cell))
         : piece;
-      this.#addStaged(this.#space.stage(texts, block.lineOf(first)), block.expectedRows);
+      const line = block.lineOf(first);
+      this.#addStaged(this.#space.stage(texts, (row) => line + row), block.expectedRows);
     }
   }
 
@@ -114,9 +116,34 @@ export class TextColumnReader {
       this.#restartByTexts();
       this.#cells.add(cells, expectedRows);
     }
+    this.#adapt();
+  }
+
+  #adapt(): void {
     const mayMerge = this.#cells.hasVastIntegers && !this.assignment.context.type;
     if (this.storage === "shapes") this.#isGivenUp = mayMerge || this.#cells.distinct > MOST_SHAPES;
     if (this.storage === "texts" && this.#repeatsTooSeldom()) this.#cells.switchToList();
+  }
+
+  /** About how many spellings each part would have. */
+  get partCost(): number {
+    return this.#isGivenUp ? Infinity : this.storage === "list" ? 0 : this.#cells.distinct;
+  }
+
+  share(room: number): ColumnTarget {
+    return { place: this.assignment.place, ...this.#cells.share(room) };
+  }
+
+  /** Returns whether the column is still held as it was. */
+  adopt(part: ColumnPart, rows: TablePart): boolean {
+    const { storage } = this;
+    const isInPlace = this.#cells.adopt(part, rows);
+    this.#adapt();
+    return isInPlace && storage === this.storage && !this.#isGivenUp;
+  }
+
+  unshare(): void {
+    this.#cells.unshare();
   }
 
   #restartByTexts(): void {

@@ -1,5 +1,7 @@
+import type { Codes } from "../columns.ts";
 import { type DateLayout, dateLayout, hasShortYear, partsOf } from "../notation/dates.ts";
 import { withDigits } from "../notation/digits.ts";
+import type { Digits } from "./digit_reader.ts";
 import type { Spelling } from "./spelling.ts";
 
 /** A place for each two-digit value in each of the three parts, and one for "the first two parts differ". */
@@ -22,15 +24,17 @@ export class DateWitnesses {
   /** By code. */
   readonly #shapes: (WatchedShape | undefined)[] = [];
 
-  /** To be told of every spelling, in the order of their codes. */
-  addSpelling({ text, isShape }: Spelling): void {
-    const layout = isShape ? dateLayout(text) : undefined;
-    const isOpen = layout !== undefined && (layout.order === undefined || hasShortYear(layout));
-    this.#shapes.push(isOpen ? { example: text, layout, seen: new Uint8Array(PARTS_DIFFER + 1) } : undefined);
-    this.areWanted ||= isOpen;
+  /** To be shown the spellings whenever there may be new ones. */
+  meet(spellings: readonly Spelling[]): void {
+    for (const { text, isShape } of spellings.slice(this.#shapes.length)) {
+      const layout = isShape ? dateLayout(text) : undefined;
+      const isOpen = layout !== undefined && (layout.order === undefined || hasShortYear(layout));
+      this.#shapes.push(isOpen ? { example: text, layout, seen: new Uint8Array(PARTS_DIFFER + 1) } : undefined);
+      this.areWanted ||= isOpen;
+    }
   }
 
-  watch(codes: Uint32Array, digits: Float64Array, afterColon: Float64Array, lineOf: (row: number) => number): void {
+  watch(codes: Codes, { digits, afterColon }: Digits, lineOf: (row: number) => number): void {
     for (let row = 0; row < codes.length; row++) {
       const shape = this.#shapes[codes[row]];
       if (!shape) continue;

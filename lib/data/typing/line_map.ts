@@ -5,7 +5,7 @@ export class LineMap {
   readonly #blocks: { firstRow: number; lines: number | Uint32Array }[] = [];
   #rows = 0;
 
-  add(block: Block): void {
+  add(block: Pick<Block, "rows" | "lineOf">): void {
     const { rows } = block;
     const first = block.lineOf(0);
     const isEven = rows === 0 || block.lineOf(rows - 1) - first === rows - 1;

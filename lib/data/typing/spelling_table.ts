@@ -1,5 +1,6 @@
 // A column's spellings, counted by the kernels of assembly/spellings.ts and shapes.ts.
-import type { CellSpace, StagedCells } from "./cell_space.ts";
+import type { Codes } from "../columns.ts";
+import { appendTexts, type CellSpace, type StagedCells } from "./cell_space.ts";
 import type { Spelling } from "./spelling.ts";
 
 // The places of a table's u32, and of an entry's.
@@ -73,23 +74,36 @@ export class SpellingTable {
     );
   }
 
+  #entryOf(code: number): number {
+    return this.#read(TABLE.entries) / 4 + ENTRY.words * code;
+  }
+
+  /** The first text of each spelling from code `first` on, untrimmed. */
+  textsFrom(first: number): string[] {
+    const space = this.#space;
+    let bytes = 0;
+    for (let code = first; code < this.size; code++) {
+      bytes += space.words[this.#entryOf(code) + ENTRY.tag] & (IS_SHAPE - 1);
+    }
+    const texts: string[] = [];
+    const join = (to: number, lengths: number): number => space.kernels.joinEntries(this.#address, first, to, lengths);
+    appendTexts(texts, space.joined(this.size - first, bytes, join));
+    return texts;
+  }
+
+  /** Counts so many more cells of a spelling. */
+  addToCount(code: number, cells: number): void {
+    this.#space.words[this.#entryOf(code) + ENTRY.count] += cells;
+  }
+
   /** The spellings by code, with their counts as they were when `counted` was last read. */
   get spellings(): readonly Spelling[] {
     const known = this.#spellings.length;
     if (known === this.size) return this.#spellings;
     const space = this.#space;
-    const entryOf = (code: number): number => this.#read(TABLE.entries) / 4 + ENTRY.words * code;
-    let bytes = 0;
-    for (let code = known; code < this.size; code++) bytes += space.words[entryOf(code) + ENTRY.tag] & (IS_SHAPE - 1);
-    const texts: string[] = [];
-    space.readJoined(
-      texts,
-      this.size - known,
-      bytes,
-      (to, lengths) => space.kernels.joinEntries(this.#address, known, to, lengths),
-    );
+    const texts = this.textsFrom(known);
     texts.forEach((text, i) => {
-      const entry = entryOf(known + i);
+      const entry = this.#entryOf(known + i);
       const tag = space.words[entry + ENTRY.tag];
       this.#spellings.push({
         text: text.trim(),
@@ -111,6 +125,11 @@ export class SpellingTable {
     spellings.forEach((spelling, code) => spelling.count = words[entries + ENTRY.words * code + ENTRY.count]);
     return spellings;
   }
+}
+
+/** Whether an array's cells can tell so many spellings apart. */
+export function canHold(codes: Codes, spellings: number): boolean {
+  return spellings <= 256 ** codes.BYTES_PER_ELEMENT;
 }
 
 /** How many cells these spellings stand for. */

@@ -1,19 +1,24 @@
 // The way in for every table that declares no types: blocks of cells go in, and typed columns come out.
 import type { Reporter } from "../../core/reporter.ts";
+import { sum } from "../../math/vectors.ts";
 import type { Field } from "../columns.ts";
 import { EMPTY, identifierReason } from "../identifiers.ts";
 import type { Notation } from "../notation/notation.ts";
 import type { DatasetParts } from "../parts.ts";
 import { assignColumns, type Assignment } from "./assignments.ts";
 import type { CellSpace } from "./cell_space.ts";
+import type { ColumnTarget, RowSharing, TablePart } from "./column_part.ts";
 import { type ColumnReader, columnReader, TextColumnReader, TypedColumnReader } from "./column_reader.ts";
 import { judgeTable, numberNotes } from "./judge.ts";
 import { LineMap } from "./line_map.ts";
 import type { Decision, Reading } from "./reading.ts";
 import type { Block, ReadOptions, Source } from "./source.ts";
 
+/** Each part's spellings are looked up again, which with more than so many costs what threads would gain. */
+const MOST_SPELLINGS_SHARED = 1000;
+
 /** Some columns' cells in the rows that have been added, and each row's line. */
-class HeldRows {
+class HeldRows implements RowSharing {
   readonly readers: readonly ColumnReader[];
   count = 0;
   readonly #holdsCells: boolean;
@@ -31,6 +36,25 @@ class HeldRows {
     }
     this.count += block.rows;
     if (this.#holdsCells) this.#lines.add(block);
+  }
+
+  get #isWorthSharing(): boolean {
+    return sum(this.readers.map((reader) => (reader as TextColumnReader).partCost)) <= MOST_SPELLINGS_SHARED;
+  }
+
+  share(room: number): ColumnTarget[] | undefined {
+    return this.#isWorthSharing ? this.readers.map((reader) => (reader as TextColumnReader).share(room)) : undefined;
+  }
+
+  adopt(part: TablePart): boolean {
+    const stillSuit = this.readers.map((reader, j) => (reader as TextColumnReader).adopt(part.columns[j], part));
+    this.count += part.rows;
+    this.#lines.add(part);
+    return stillSuit.every(Boolean) && this.#isWorthSharing;
+  }
+
+  unshare(): void {
+    for (const reader of this.readers) (reader as TextColumnReader).unshare();
   }
 
   /** Hands over the rows as typed columns. */
@@ -69,6 +93,7 @@ export interface ReadingPass {
 export class TableReader {
   readonly #source: Source;
   readonly #options: ReadOptions;
+  readonly #holdsCells: boolean;
   readonly #all: HeldRows;
   #current: HeldRows;
   #totalRows = 0;
@@ -79,6 +104,7 @@ export class TableReader {
   constructor(source: Source, options: ReadOptions, space: CellSpace, holdsCells: boolean) {
     this.#source = source;
     this.#options = options;
+    this.#holdsCells = holdsCells;
     const readers = assignColumns(source, options).map((assignment) => columnReader(assignment, space, holdsCells));
     this.#all = new HeldRows(readers, holdsCells);
     this.#current = this.#all;
@@ -87,6 +113,11 @@ export class TableReader {
   /** The places in the source of the columns that this pass needs. */
   get wanted(): number[] {
     return this.#current.readers.map(({ assignment }) => assignment.place);
+  }
+
+  /** For the first pass over a text file whose cells are held. */
+  get sharing(): RowSharing | undefined {
+    return this.#holdsCells && this.#current === this.#all ? this.#all : undefined;
   }
 
   /** With a reporter, for a block so long that each column takes a while. */

@@ -1,12 +1,13 @@
 // A column of text while it is read: a count of how its cells are spelt, and the cells themselves in little space.
-import { largestSize } from "../../math/vectors.ts";
+import { grownShared, isShared } from "../../core/threads/memory.ts";
 import type { Codes } from "../columns.ts";
-import { provenMark, splitNumber, valueOf } from "../notation/numbers.ts";
-import { CELL_WORDS, type CellSpace, ROW_WORDS, type StagedCells } from "./cell_space.ts";
+import { appendTexts, type CellSpace, ROW_WORDS, type StagedCells } from "./cell_space.ts";
+import type { ColumnPart, ColumnTarget, TablePart } from "./column_part.ts";
 import { DateWitnesses } from "./date_witnesses.ts";
+import { DigitReader } from "./digit_reader.ts";
 import type { HeldCells } from "./reading.ts";
 import type { Spelling } from "./spelling.ts";
-import { SpellingTable } from "./spelling_table.ts";
+import { canHold, SpellingTable } from "./spelling_table.ts";
 
 /**
  * How the cells are held. By "shapes", each is a code and its digits, which suits numbers and dates. By "texts", each is
@@ -17,20 +18,20 @@ export type Storage = "shapes" | "texts" | "list";
 const NO_CODES = new Uint8Array(0);
 const NO_DIGITS = new Float64Array(0);
 
+function renumber(codes: Codes, newCodes: Uint32Array): void {
+  if (newCodes.every((code, i) => code === i)) return;
+  for (let row = 0; row < codes.length; row++) codes[row] = newCodes[codes[row]];
+}
+
 export class TextColumn {
   storage: Storage;
   /** The number of cells seen, held or not. */
   length = 0;
-  /** Whether a shape's cell was an integer past 2^53, which the shape does not show. */
-  hasVastIntegers = false;
   readonly #space: CellSpace;
   readonly #holdsCells: boolean;
   readonly #table: SpellingTable;
   readonly #witnesses = new DateWitnesses();
-  #shapesLookedAt = 0;
-  #hasColons = false;
-  #hasLongNumbers = false;
-  #hasLongIntegers = false;
+  readonly #reader: DigitReader;
   #held = 0;
   #codes: Codes = NO_CODES;
   #digits: Float64Array = NO_DIGITS;
@@ -43,6 +44,11 @@ export class TextColumn {
     this.#space = space;
     this.#holdsCells = holdsCells;
     this.#table = new SpellingTable(space);
+    this.#reader = new DigitReader(space, this.#table);
+  }
+
+  get hasVastIntegers(): boolean {
+    return this.#reader.hasVastIntegers;
   }
 
   get distinct(): number {
@@ -63,16 +69,16 @@ export class TextColumn {
   /** `expected` is a guess at the number of cells that will be held, which spares growing the arrays. */
   add(cells: StagedCells, expected: number): void {
     this.length += cells.count;
-    if (this.storage === "list") return this.#list(cells);
+    if (this.storage === "list") {
+      if (this.#holdsCells) appendTexts(this.#texts, this.#space.joinedCells(cells));
+      return;
+    }
     const codes = this.#space.area("codes", 5 * cells.count);
     if (this.storage === "shapes") this.#countShapes(cells, codes, expected);
     else this.#table.countTexts(cells, codes);
     if (!this.#holdsCells) return;
-    if (this.distinct > 256 && this.#codes instanceof Uint8Array) this.#codes = new Uint32Array(this.#codes);
-    const added = this.#codes instanceof Uint8Array
-      ? this.#space.bytes.subarray(codes + 4 * cells.count, codes + 5 * cells.count)
-      : this.#space.words.subarray(codes / 4, codes / 4 + cells.count);
-    this.#codes = this.#append(this.#codes, added, expected);
+    if (!canHold(this.#codes, this.distinct)) this.#codes = new Uint32Array(this.#codes);
+    this.#codes = this.#append(this.#codes, this.#space.codesAt(codes, cells.count, this.#codes), expected);
     this.#held += cells.count;
   }
 
@@ -87,56 +93,77 @@ export class TextColumn {
     return roomy;
   }
 
-  #list(cells: StagedCells): void {
-    if (!this.#holdsCells) return;
-    const { rows, column, count, bytes } = cells;
-    const { joinCells } = this.#space.kernels;
-    this.#space.readJoined(this.#texts, count, bytes, (to, lengths) => joinCells(rows, column, count, to, lengths));
-  }
-
   #countShapes(cells: StagedCells, codesAt: number, expected: number): void {
     const space = this.#space;
-    const digitsAt = space.area("digits", 16 * cells.count);
-    const afterColonAt = digitsAt + 8 * cells.count;
-    this.#table.countShapes(cells, codesAt, digitsAt, afterColonAt);
-    this.#lookAtNewShapes();
-    const doubles = (address: number): Float64Array => space.doubles.subarray(address / 8, address / 8 + cells.count);
-    const digits = doubles(digitsAt);
-    if (this.#hasLongNumbers) this.#readLongNumbers(cells, digits);
-    if (this.#hasLongIntegers) this.hasVastIntegers ||= largestSize(digits) > Number.MAX_SAFE_INTEGER;
+    const read = this.#reader.read(cells, codesAt);
+    this.#witnesses.meet(this.spellings);
     if (this.#witnesses.areWanted) {
       const codes = space.words.subarray(codesAt / 4, codesAt / 4 + cells.count);
-      this.#witnesses.watch(
-        codes,
-        digits,
-        doubles(afterColonAt),
-        (row) => space.words[cells.rows / 4 + ROW_WORDS * row + 1],
-      );
+      this.#witnesses.watch(codes, read, (row) => space.words[cells.rows / 4 + ROW_WORDS * row + 1]);
     }
     if (!this.#holdsCells) return;
-    this.#digits = this.#append(this.#digits, digits, expected);
-    if (this.#hasColons) this.#afterColon = this.#append(this.#afterColon, doubles(afterColonAt), expected);
+    this.#digits = this.#append(this.#digits, read.digits, expected);
+    if (this.#reader.hasColons) this.#afterColon = this.#append(this.#afterColon, read.afterColon, expected);
   }
 
-  #lookAtNewShapes(): void {
-    for (; this.#shapesLookedAt < this.distinct; this.#shapesLookedAt++) {
-      const spelling = this.spellings[this.#shapesLookedAt];
-      this.#hasColons ||= spelling.text.includes(":");
-      this.#hasLongNumbers ||= spelling.givesValue;
-      this.#hasLongIntegers ||= spelling.givesValue && /^[+-]?\d+$/.test(spelling.text);
-      this.#witnesses.addSpelling(spelling);
-    }
+  /** Makes room for so many cells in all, where other threads can write. */
+  share(room: number): Omit<ColumnTarget, "place"> {
+    const { storage } = this;
+    const shared = <T extends Codes | Float64Array>(cells: T): T =>
+      isShared(cells) && cells.length >= room ? cells : grownShared([cells.subarray(0, this.#held) as T], room)[0];
+    if (storage === "list") return { storage };
+    const isRoomy = canHold(this.#codes, 2 * this.distinct);
+    const codes = this.#codes = shared(isRoomy ? this.#codes : new Uint32Array(this.#codes.subarray(0, this.#held)));
+    const target = { storage, codes, texts: this.#table.textsFrom(0) };
+    if (storage === "texts") return target;
+    this.#digits = shared(this.#digits);
+    if (!this.#reader.hasColons) return { ...target, digits: this.#digits };
+    this.#afterColon = shared(this.#afterColon);
+    return { ...target, digits: this.#digits, afterColon: this.#afterColon };
   }
 
-  /** Gives the long numbers that the kernel left as NaN their values. So many digits prove the decimal mark. */
-  #readLongNumbers({ rows, column }: StagedCells, digits: Float64Array): void {
-    const { words } = this.#space;
-    for (let row = 0; row < digits.length; row++) {
-      if (!Number.isNaN(digits[row])) continue;
-      const cell = words[rows / 4 + ROW_WORDS * row] / 4 + CELL_WORDS * column;
-      const number = splitNumber(this.#space.text(words[cell], words[cell + 1]).trim());
-      if (number) digits[row] = valueOf(number, provenMark(number) ?? ".")!;
+  /** Enters some cells' spellings, without counting the cells. */
+  #codesOf(examples: StagedCells): Uint32Array {
+    const address = this.#space.area("codes", 5 * examples.count);
+    if (this.storage === "shapes") this.#reader.read(examples, address);
+    else this.#table.countTexts(examples, address);
+    const codes = this.#space.words.subarray(address / 4, address / 4 + examples.count);
+    for (const code of codes) this.#table.addToCount(code, -1);
+    return codes;
+  }
+
+  /** Takes over the next cells, which a thread has written. Returns whether they are still where it wrote them. */
+  adopt(part: ColumnPart, { rows, lineOf, lineShift }: TablePart): boolean {
+    this.length += rows;
+    if (part.joined) {
+      appendTexts(this.#texts, part.joined);
+      return true;
     }
+    const ownCodes = Uint32Array.from(part.counts.keys());
+    if (part.texts.length > 0) {
+      const examples = this.#space.stage(part.texts, (i) => part.lines[i] + lineShift);
+      ownCodes.set(this.#codesOf(examples), ownCodes.length - examples.count);
+    }
+    ownCodes.forEach((code, i) => this.#table.addToCount(code, part.counts[i]));
+    this.#reader.hasVastIntegers ||= part.hasVastIntegers;
+
+    const isInPlace = canHold(this.#codes, this.distinct);
+    if (!isInPlace) this.#codes = new Uint32Array(this.#codes);
+    const added = <T extends Codes | Float64Array>(cells: T): T => cells.subarray(this.#held, this.#held + rows) as T;
+    const codes = added(this.#codes);
+    renumber(codes, ownCodes);
+    if (this.storage === "shapes") this.#witnesses.meet(this.spellings);
+    if (this.#witnesses.areWanted) {
+      this.#witnesses.watch(codes, { digits: added(this.#digits), afterColon: added(this.#afterColon) }, lineOf);
+    }
+    this.#held += rows;
+    return isInPlace;
+  }
+
+  unshare(): void {
+    this.#codes = this.#codes.slice(0, this.#held);
+    this.#digits = this.#digits.slice(0, this.#held);
+    this.#afterColon = this.#afterColon.slice(0, this.#held);
   }
 
   /** Stops counting texts, and holds each cell as a string from now on. */
@@ -152,7 +179,7 @@ export class TextColumn {
     const { storage } = this;
     const codes = this.#codes.subarray(0, this.#held);
     const digits = this.#digits.subarray(0, this.#held);
-    const afterColon = this.#hasColons ? this.#afterColon : undefined;
+    const afterColon = this.#reader.hasColons ? this.#afterColon : undefined;
     const texts = this.#texts;
     this.#held = 0;
     this.#codes = NO_CODES;

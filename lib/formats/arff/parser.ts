@@ -1,7 +1,9 @@
 import { ContentError } from "../../core/errors.ts";
 import { blameFile } from "../../core/files.ts";
 import { checkLimit } from "../../core/limits.ts";
+import type { Reporter } from "../../core/reporter.ts";
 import { Dataset } from "../../data/dataset.ts";
+import type { InputFile } from "../input_file.ts";
 import { Header } from "./header.ts";
 import { RowStore } from "./row_store.ts";
 import { RowReader } from "./rows.ts";
@@ -62,6 +64,24 @@ export class ArffParser {
     } catch (error) {
       throw blameFile(this.#file, error, this.#line);
     }
+  }
+
+  /** Has threads read the plain rows that follow the `position` bytes that were pushed. Returns where to go on. */
+  async readAhead(file: InputFile, position: number, reporter: Reporter): Promise<number> {
+    if (!this.#body?.scannable || this.#body.store.isSparse || this.#endedInCr) return position;
+    const { store } = this.#body;
+    const { cutFile } = await import("../file_pieces.ts");
+    const { scanPieces } = await import("./pieces.ts");
+    const cut = cutFile(file, position - this.#unfinishedBytes, store.rows);
+    if (!cut) return position;
+    const { attributes } = this.#header;
+    const { rows, bytes } = scanPieces({ cut, attributes, columns: store.share(cut.room) }, file.size, reporter);
+    store.adopt(rows);
+    this.#line += rows;
+    this.#rowBytes += bytes;
+    this.#unfinishedLine = [];
+    this.#unfinishedBytes = 0;
+    return cut.start + bytes;
   }
 
   /** Reads the last line, which needs no line end. */

@@ -8,7 +8,7 @@ import type { DatasetParts } from "../../data/parts.ts";
 import { COLUMN_RULES, columnFinder, type ColumnOptions } from "../../data/roles.ts";
 import { DatasetStream } from "../../data/stream.ts";
 import { heldColumn, readColumns } from "../../data/typing/in_memory.ts";
-import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
+import { ENCODING_RULE, expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, MOST_BYTES_LOOKED_AT, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
 import { InputFile } from "../input_file.ts";
 import { findIn, vastColumns, withFindings } from "./findings.ts";
@@ -31,6 +31,7 @@ interface Cut {
   isSample?: boolean;
   /** The places of numbers and dates to be read as strings. */
   asWritten?: ReadonlySet<number>;
+  /** For a file that is read whole, which threads then help with. */
   reporter?: Reporter;
 }
 
@@ -47,12 +48,14 @@ async function* readParts(file: InputFile, { encoding }: ArffOptions, cut: Cut):
     const { header } = parser;
     let read = 0;
     let held = 0;
-    for await (const bytes of utf8Chunks(file, encoding)) {
+    const { reporter } = cut;
+    const readAhead: ReadAhead = async (_, position) => read = await parser.readAhead(file, position, reporter!);
+    for await (const bytes of utf8Chunks(file, encoding, reporter && readAhead)) {
       read += bytes.length;
       held += bytes.length;
       checkFitsInMemory(held, "streamArff");
       parser.push(bytes);
-      if (cut.reporter) reportReading(cut.reporter, read, size);
+      if (reporter) reportReading(reporter, read, size);
       const isEnough = held >= cut.bytes || (cut.isSample && parser.rows >= rowsLookedAt(header.attributes.length));
       if (!isEnough || !parser.inData) continue;
       held = 0;

@@ -1,5 +1,6 @@
+import { grownShared, isShared, newShared } from "../../core/threads/memory.ts";
 import type { Attribute } from "../../data/attribute.ts";
-import { type Codes, type Field, grown, newColumn, SparseBuilder } from "../../data/columns.ts";
+import { type Codes, type Field, newColumn, SparseBuilder } from "../../data/columns.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** The rows read so far. They are dense until the first sparse row, and all sparse from then on. */
@@ -63,11 +64,30 @@ export class RowStore {
     if (this.#sparse || this.staged === 0) return;
     this.#scanner.staged.forEach((cells, j) => {
       if (this.#attributes[j].type === "string") return;
-      let column = this.#dense[j] ?? newColumn(this.#attributes[j], room);
-      if (column.length < this.rows) column = grown(column, room);
-      (this.#dense[j] = column).set(cells.subarray(0, this.staged), this.#stored);
+      this.#roomyColumn(j, room).set(cells.subarray(0, this.staged), this.#stored);
     });
     this.#stored = this.rows;
+  }
+
+  /** A dense column that holds all the rows, and `room` if it had to grow. */
+  #roomyColumn(j: number, room: number): Codes | Float64Array {
+    const earlier = this.#dense[j] ?? newColumn(this.#attributes[j], 0);
+    if (earlier.length >= this.rows) return earlier;
+    this.#dense[j] = newShared(earlier, room);
+    this.#dense[j].set(earlier.subarray(0, this.#stored));
+    return this.#dense[j];
+  }
+
+  /** The columns with room for so many rows, for other threads to write the next ones into. */
+  share(room: number): (Codes | Float64Array)[] {
+    this.#emptyStage(this.rows);
+    if (this.#dense.every((cells) => isShared(cells) && cells.length >= room)) return this.#dense;
+    return this.#dense = grownShared(this.#dense.map((cells) => cells.subarray(0, this.rows)), room);
+  }
+
+  /** Counts in the rows that they wrote. */
+  adopt(rows: number): void {
+    this.#stored = this.rows += rows;
   }
 
   makeSparse(): void {

@@ -46,10 +46,10 @@ export class Scanner {
   }
 
   /** Lays out the staged columns, and teaches the kernels the labels. */
-  prepare(attributes: readonly Attribute[]): void {
+  prepare(attributes: readonly Attribute[], stagedBytes = STAGED_BYTES): void {
     const space = this.#space;
     const sizes = attributes.map(({ values }) => values ? codeSize(values.length) : 8);
-    this.capacity = Math.max(8, Math.floor(STAGED_BYTES / sum(sizes) / 8) * 8);
+    this.capacity = Math.max(8, Math.floor(stagedBytes / sum(sizes) / 8) * 8);
     let next = space.reserve(sum(sizes) * this.capacity);
     this.#stages = sizes.map((size) => ({ size, address: (next += size * this.capacity) - size * this.capacity }));
     const layout = space.put(Uint32Array.from(this.#stages.flatMap(({ address, size }) => [address, size])));

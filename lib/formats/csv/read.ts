@@ -5,7 +5,7 @@ import { checkOptions, is, type Rules } from "../../core/options.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import type { DatasetStream } from "../../data/stream.ts";
-import { ENCODING_RULE, expectedSize, utf8Chunks } from "../bytes.ts";
+import { ENCODING_RULE, expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
 import { InputFile } from "../input_file.ts";
 import { csvSource } from "./source.ts";
@@ -45,7 +45,11 @@ export function openCsv(
   const { delimiter, quote, escape, header, encoding, like } = options;
   const known = like?.attributes.map(({ name }) => name);
   return aboutFile(input.path, () => {
-    const text = { file: input.path, size: expectedSize(input), chunks: () => utf8Chunks(input, encoding) };
+    const text = {
+      file: input.path,
+      size: expectedSize(input),
+      chunks: (ahead?: ReadAhead) => utf8Chunks(input, encoding, ahead),
+    };
     return csvSource(text, { delimiter, quote, escape, header, known, keepsEmptyRows });
   });
 }

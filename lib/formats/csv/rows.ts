@@ -54,14 +54,23 @@ export class RowPicker {
     this.#lastName = Buffer.from(layout.header?.findLast(Boolean) ?? "");
   }
 
+  /** Whether empty rows wait to see if another follows them. */
+  get isUndecided(): boolean {
+    return this.#emptyLines.length > 0;
+  }
+
+  areAllRows({ first, count, bytes }: Records): boolean {
+    const end = first + ROW_WORDS * count;
+    const isPastHeader = this.#space.words[first + RECORD.line] > this.#layout.lastLineAbove;
+    return isPastHeader && bytes <= LIMITS["bytes per value"] && !this.isUndecided &&
+      this.#firstUnusual(first, end) === end;
+  }
+
   /** The address and the number of the rows among these records. */
   pick(records: Records): [address: number, count: number] {
     const { first, count, bytes } = records;
     const end = first + ROW_WORDS * count;
-    const isPastHeader = this.#space.words[first + RECORD.line] > this.#layout.lastLineAbove;
-    const areAllRows = isPastHeader && bytes <= LIMITS["bytes per value"] && this.#emptyLines.length === 0 &&
-      this.#firstUnusual(first, end) === end;
-    if (areAllRows) return [4 * first, count];
+    if (this.areAllRows(records)) return [4 * first, count];
     const address = this.#space.area("csv rows", 4 * ROW_WORDS * (count + this.#emptyLines.length));
     const { words } = this.#space;
     let row = address / 4;

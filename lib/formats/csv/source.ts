@@ -5,8 +5,8 @@ import { counted, quote } from "../../core/text.ts";
 import { CellSpace, ROW_WORDS, type StagedCells } from "../../data/typing/cell_space.ts";
 import type { Block } from "../../data/typing/source.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
-import { firstBytes } from "../bytes.ts";
-import { type FileSource, tableName } from "../file_source.ts";
+import { firstBytes, type ReadAhead } from "../bytes.ts";
+import { type FileSource, type HelpedReading, tableName } from "../file_source.ts";
 import { type DialectOptions, findDialect, type Head } from "./dialect.ts";
 import type { Line } from "./header.ts";
 import { findLayout, type LayoutOptions, sampleLines } from "./layout.ts";
@@ -19,7 +19,7 @@ export interface Text {
   /** A guess at its bytes. */
   readonly size: number;
   /** One reading of it. A chunk is valid until the next is asked for. */
-  chunks(): AsyncIterable<Uint8Array>;
+  chunks(readAhead?: ReadAhead): AsyncIterable<Uint8Array>;
   /** The bytes to gather before they are split. By default it suits the width of the rows. */
   readonly blockBytes?: number;
 }
@@ -83,7 +83,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
   const isWide = layout.columns.length > 2 * COLUMNS_FETCHED;
   let skipped = { comments: 0, headers: 0, totals: 0 };
 
-  async function* blocks(space: CellSpace): AsyncGenerator<Block> {
+  async function* blocks(space: CellSpace, _wanted: unknown, helped?: HelpedReading): AsyncGenerator<Block> {
     const tokenizer = new Tokenizer(file, space, dialect, firstLine, Math.min(size, 2 * blockBytes) + 2 ** 10);
     const picker = new RowPicker(file, space, dialect, layout, rowOptions);
     const done = { rows: 0, bytes: 0 };
@@ -108,9 +108,21 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
         };
       }
     }
+    const readAhead: ReadAhead = async (input, position) => {
+      const { table, reporter } = helped!;
+      const { cutFile } = await import("../file_pieces.ts");
+      const { readPieces } = await import("./pieces.ts");
+      const cut = isWide || picker.isUndecided ? undefined : cutFile(input, position - tokenizer.waiting, table.count);
+      const targets = cut && table.share(cut.room);
+      if (!targets) return position;
+      const shared = { cut, dialect: tokenizer.dialect, layout, options: rowOptions, targets };
+      const next = readPieces(shared, tokenizer.line, table, size, reporter);
+      tokenizer.skipTo(next.line);
+      return next.position;
+    };
     let toSkip = preamble;
     let enough = blockBytes;
-    for await (const chunk of text.chunks()) {
+    for await (const chunk of text.chunks(helped && readAhead)) {
       tokenizer.add(chunk.subarray(toSkip));
       toSkip = Math.max(0, toSkip - chunk.length);
       if (tokenizer.waiting < enough) continue;

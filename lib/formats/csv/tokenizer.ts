@@ -64,6 +64,21 @@ export class Tokenizer {
     return this.#waiting;
   }
 
+  /** The line of the text that waits. */
+  get line(): number {
+    return this.#line;
+  }
+
+  get dialect(): Dialect {
+    return this.#dialect;
+  }
+
+  /** Forgets the text that waits, and goes on with text that starts at `line`. */
+  skipTo(line: number): void {
+    this.#waiting = 0;
+    this.#line = line;
+  }
+
   add(chunk: Uint8Array): void {
     const text = this.#space.area("csv text", MARGIN + this.#waiting + chunk.length + 1) + MARGIN;
     if (text !== this.#text) this.#space.bytes.copyWithin(text, this.#text, this.#text + this.#waiting);
@@ -116,14 +131,14 @@ export class Tokenizer {
   }
 
   /** Splits the whole records that are waiting. With `isLast`, the file ends here. */
-  *split(isLast: boolean): Generator<Records> {
+  *split(isLast: boolean, mostAtOnce = RECORDS_AT_ONCE): Generator<Records, undefined> {
     const space = this.#space;
     if (isLast && this.#endOfLines(true) < this.#text + this.#waiting) this.add(Uint8Array.of(LF));
     const end = this.#endOfLines(isLast);
     this.#checkEncoding(end);
     const cellBytes = 4 * CELL_WORDS * Math.min(end - this.#text + 1, LIMITS.columns);
     const cells = space.area("csv cells", cellBytes);
-    const records = space.area("csv records", 4 * ROW_WORDS * RECORDS_AT_ONCE);
+    const records = space.area("csv records", 4 * ROW_WORDS * mostAtOnce);
     const progress = space.area("csv progress", 12);
     let start = this.#text;
     let reason = 0;
@@ -137,7 +152,7 @@ export class Tokenizer {
         cells,
         cells + cellBytes,
         records,
-        RECORDS_AT_ONCE,
+        mostAtOnce,
       );
       const [reached, line, stop] = space.words.subarray(progress / 4, progress / 4 + 3);
       const bytes = reached - start;

@@ -58,15 +58,19 @@ interface PanelKernels {
   addLookups: CodeKernel;
   addByCode: CodeKernel;
   // sparse.ts
-  addEntries(
-    dense: Address,
-    lanes: number,
-    lines: Address,
-    ends: Address,
-    count: number,
-    rows: Address,
-    values: Address,
-    gather: boolean,
+  addWordScores: WordKernel;
+  addByWord: WordKernel;
+  // quadratic.ts
+  squaredDistances(
+    out: Address,
+    tiles: Address,
+    tileCount: number,
+    size: number,
+    gaussian: Address,
+    ridge: number,
+    lengths: Address,
+    pairs: number,
+    spare: Address,
   ): void;
   // loss.ts
   sigmoidResiduals(
@@ -98,6 +102,17 @@ type CodeKernel = (
   rows: number,
   stride: number,
   codeSize: number,
+) => void;
+
+type WordKernel = (
+  panel: Address,
+  lanes: number,
+  table: Address,
+  starts: Address,
+  words: Address,
+  counts: Address,
+  rows: number,
+  stride: number,
 ) => void;
 
 interface TextKernels {

@@ -35,6 +35,11 @@ export class Workspace {
     return this;
   }
 
+  /** The bytes that are reserved. */
+  get size(): number {
+    return this.#top;
+  }
+
   get buffer(): ArrayBufferLike {
     return this.kernels.memory.buffer;
   }

@@ -41,7 +41,10 @@ const LONG_STEP = { absolute: 0.1, relative: 1e-3 };
 /** The largest move of an unknown, as a share of that unknown where it is above 1. */
 function stepSize(direction: Float64Array, x: Float64Array): number {
   let size = 0;
-  for (let j = 0; j < x.length; j++) size = Math.max(size, Math.abs(direction[j]) / Math.max(1, Math.abs(x[j])));
+  for (let j = 0; j < x.length; j++) {
+    const move = Math.abs(direction[j]);
+    if (!(move <= size)) size = Math.max(size, move / Math.max(1, Math.abs(x[j])));
+  }
   return size;
 }
 

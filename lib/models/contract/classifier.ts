@@ -16,12 +16,14 @@ import { A_STREAM, type DatasetStream } from "../../data/stream.ts";
 import { Table } from "../../data/table.ts";
 import { range, rowOf } from "../../math/vectors.ts";
 import { drive } from "../../passes/driver.ts";
+import { executorFor } from "../../passes/executors.ts";
 import { kernelScoring } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
-import { startRecipe, TrainingRows } from "../../passes/training_rows.ts";
+import { SharedPredictions } from "../../passes/shared_predictions.ts";
+import { startRecipe } from "../../passes/training_rows.ts";
 import { accountFor } from "../../predict/account.ts";
 import { positiveOf, thresholdOf } from "../../predict/decision.ts";
-import { Predictions } from "../../predict/predictions.ts";
+import type { Predictions } from "../../predict/predictions.ts";
 import type { Predictor } from "../../predict/predictor.ts";
 import { A_REASON_COUNT, reasonsFor } from "../../predict/reasons.ts";
 import type { Batch } from "../../recipe/batch.ts";
@@ -58,6 +60,13 @@ export abstract class Classifier<
   readonly options: Readonly<Options>;
   /** @internal */
   readonly kind: ModelKind;
+  /**
+   * Whether training is quicker with a `hint`: the parameters that much the same rows gave.
+   * @internal
+   */
+  readonly takesHints: boolean = false;
+  /** @internal */
+  hint: unknown;
   #state: State<F> | undefined;
 
   /** @internal */
@@ -208,7 +217,7 @@ export abstract class Classifier<
    * @internal
    */
   protected fitting(rows: Rows, recipe: Recipe, reporter: Reporter, earlier?: F): Task<F> {
-    return drive(this.estimate(reporter, earlier), new TrainingRows(rows, recipe, reporter), reporter);
+    return drive(this.estimate(reporter, earlier), executorFor(rows, recipe, reporter));
   }
 
   /** Trains a twin on part of the rows. Its warnings would repeat the model's own, and its updates are not the model's. */
@@ -242,7 +251,7 @@ export abstract class Classifier<
 
   /** @internal */
   predictions(batch: Batch, reporter: Reporter): Predictions {
-    return new Predictions(this.predictor, batch, kernelScoring(reporter));
+    return new SharedPredictions(this.predictor, batch, reporter);
   }
 
   #predicting<T>(data: Data | Row, work: (predictions: Predictions) => T): T {

@@ -7,6 +7,7 @@ import { quote } from "../../core/text.ts";
 import { sum } from "../../math/vectors.ts";
 import { decisionSchema } from "../../predict/decision.ts";
 import { type Predictor, scorePlainly } from "../../predict/predictor.ts";
+import { emptyBag } from "../../recipe/bag.ts";
 import type { Input } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { RECIPE } from "../../recipe/schema.ts";
@@ -64,7 +65,7 @@ export function openEnvelope(file: unknown): Envelope {
 /** Numbers may each be finite and still have no score together, as a deviation of 1e-320 has none. */
 function checkScores({ encoding, score }: Predictor): void {
   const inputs = encoding.recipe.steps.map((step): Input => {
-    if (step.form === "bag") return { words: [], columns: [], blankRows: 1 };
+    if (step.form === "bag") return emptyBag([0]);
     return step.form === "codes" ? Uint32Array.of(step.labels.length) : Float64Array.of(step.center);
   });
   scorePlainly(score, encoding, { rows: 1, inputs }, ({ scores }) => {

@@ -4,7 +4,7 @@ import { grown } from "../../data/columns.ts";
 import { Cholesky } from "../../math/cholesky.ts";
 import { submatrix } from "../../math/matrices.ts";
 import type { Curvature } from "../../math/solvers/problem.ts";
-import { addScaled, dot, pick, rowOf, scaled } from "../../math/vectors.ts";
+import { addScaled, pick, rowOf, scaled } from "../../math/vectors.ts";
 import type { Objective } from "./objective.ts";
 import type { Unknowns } from "./unknowns.ts";
 
@@ -27,18 +27,16 @@ export function exactCurvature(factor: Cholesky, free: readonly number[]): Curva
   };
 }
 
-/** Extends the curvature of one block to all, as if every class were equally likely in every row. */
-function forEveryBlock({ size, blocks }: Unknowns, curvature: Curvature): Curvature {
-  if (blocks === 1) return curvature;
+/**
+ * Extends the curvature of one block, which `solve` applies in place, to all of them, as if every class were equally
+ * likely in every row. Each block's gradient is joined by the sum of them all.
+ */
+function forEveryBlock({ size, blocks }: Unknowns, solve: (block: Float64Array) => void): Curvature {
   return (gradient) => {
-    const direction = new Float64Array(gradient.length);
+    const direction = gradient.slice();
     const total = new Float64Array(size);
-    for (let block = 0; block < blocks; block++) {
-      const own = curvature(rowOf(gradient, block, size));
-      direction.set(own, block * size);
-      addScaled(total, 1, own);
-    }
-    for (let block = 0; block < blocks; block++) addScaled(rowOf(direction, block, size), 1, total);
+    for (let block = 0; blocks > 1 && block < blocks; block++) addScaled(total, 1, rowOf(gradient, block, size));
+    for (let block = 0; block < blocks; block++) solve(addScaled(rowOf(direction, block, size), 1, total));
     return direction;
   };
 }
@@ -49,7 +47,7 @@ export function gramCurvature({ unknowns, penalty }: Objective, gram: Float64Arr
   const matrix = scaled(gram, blocks === 1 ? 1 / 4 : 1 / present.length);
   for (let j = 0; j < size - 1; j++) matrix[j * size + j] += penalty.l2;
   const factor = new Cholesky(matrix, reporter);
-  return forEveryBlock(unknowns, (gradient) => factor.solve(gradient));
+  return forEveryBlock(unknowns, (block) => block.set(factor.solve(block)));
 }
 
 /** For wide tables: each column's size alone. Columns are taken as centred, or every common word would pull against the bias. */
@@ -57,11 +55,18 @@ export function diagonalCurvature({ encoding, unknowns, penalty }: Objective, to
   const { means, spans, width } = encoding;
   const meanSquares = grown(means, width + 1).fill(1, width);
   for (const { step, first } of spans) if (step.form === "numbers") meanSquares[first] = 1;
-  const diagonal = meanSquares.map((meanSquare) => penalty.l2 + DIAGONAL_DAMPING * totalWeight * meanSquare);
-  return forEveryBlock(unknowns, (gradient) => {
-    const direction = new Float64Array(width + 1);
-    for (let j = 0; j < width; j++) direction[j] = (gradient[j] - means[j] * gradient[width]) / diagonal[j];
-    direction[width] = gradient[width] / diagonal[width] - dot(means, direction);
-    return direction;
-  });
+  const inverses = meanSquares.map((meanSquare) => 1 / (penalty.l2 + DIAGONAL_DAMPING * totalWeight * meanSquare));
+  return forEveryBlock(unknowns, (block) => solveDiagonal(block, means, inverses));
+}
+
+function solveDiagonal(block: Float64Array, means: Float64Array, inverses: Float64Array): void {
+  const width = means.length;
+  const ofBias = block[width];
+  let atMeans = 0;
+  for (let j = 0; j < width; j++) {
+    const move = (block[j] - means[j] * ofBias) * inverses[j];
+    block[j] = move;
+    atMeans += means[j] * move;
+  }
+  block[width] = ofBias * inverses[width] - atMeans;
 }

@@ -38,7 +38,11 @@ export function* withInteractions({ l2, reference, interactions = [] }: Logistic
 }
 
 /** With `eta`, the lab's gradient ascent. Without it, the optimum for a penalty of `l2`. */
-export function* fitLogistic(options: LogisticSettings, reporter: Reporter): Fit<LogisticFit> {
+export function* fitLogistic(
+  options: LogisticSettings,
+  reporter: Reporter,
+  hint?: LogisticParameters,
+): Fit<LogisticFit> {
   const tally = yield* tallyRows();
   const recipe = learnRecipe(tally);
   const encoding = new Encoding(recipe);
@@ -49,7 +53,7 @@ export function* fitLogistic(options: LogisticSettings, reporter: Reporter): Fit
   const l2 = learntL2 ?? options.l2 as number | undefined ?? 1;
   let solver: Fit<LogisticParameters>;
   if (eta !== undefined) solver = ascend(encoding, { ...options, eta }, reporter);
-  else if (l2 > 0) solver = penalisedOptimum(tally, encoding, l2, reporter);
+  else if (l2 > 0) solver = penalisedOptimum(tally, encoding, l2, reporter, hint);
   else solver = maximumLikelihood(tally, encoding, baselines, (j) => named.has(fold(recipe.steps[j].name)), reporter);
 
   const history: Step[] = [];

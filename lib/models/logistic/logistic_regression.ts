@@ -14,8 +14,8 @@ import { ascentHtml } from "../../lab/views.ts";
 import { columnOf } from "../../math/vectors.ts";
 import { CompleteRows } from "../../passes/complete_rows.ts";
 import { drive } from "../../passes/driver.ts";
+import { executorFor } from "../../passes/executors.ts";
 import type { Fit } from "../../passes/requests.ts";
-import { TrainingRows } from "../../passes/training_rows.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
 import { type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Block } from "../../view/blocks.ts";
@@ -28,7 +28,7 @@ import { Weights, weightTable } from "../contract/weights.ts";
 import { aicOf, coefficientTable, hasStandardErrors } from "./coefficients.ts";
 import { type Ascent, ascentPage, ascentQuantities } from "./debug.ts";
 import { fitLogistic, type LogisticFit, withInteractions } from "./fit.ts";
-import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
+import { LOGISTIC_KIND, type LogisticParameters, type Stop, STOPS, type WeightRun } from "./parameters.ts";
 import { ratioTests } from "./ratio_tests.ts";
 import type { Run, Step, StepUpdate } from "./step.ts";
 import { debugBlocks, describeRuns } from "./views.ts";
@@ -72,6 +72,9 @@ export type LogisticRegressionOptions =
  * ```
  */
 export class LogisticRegression extends Classifier<LogisticRegressionOptions, LogisticFit> {
+  /** @internal */
+  override readonly takesHints = true;
+
   /** An untrained model. */
   constructor(options: LogisticRegressionOptions = {}) {
     super(LOGISTIC_KIND, options);
@@ -87,7 +90,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
 
   /** @internal */
   protected estimate(reporter: Reporter): Fit<LogisticFit> {
-    return fitLogistic(this.options, reporter);
+    return fitLogistic(this.options, reporter, this.hint as LogisticParameters | undefined);
   }
 
   /** @internal */
@@ -96,7 +99,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     const complete = missing === "drop" ? new CompleteRows(given, recipe) : undefined;
     const rows = complete?.rows ?? given;
     const whole = interactions?.length
-      ? yield* drive(withInteractions(this.options), new TrainingRows(rows, recipe, reporter), reporter)
+      ? yield* drive(withInteractions(this.options), executorFor(rows, recipe, reporter))
       : recipe;
     const fitted = yield* super.fitting(rows, whole, reporter);
     const keepsTable = (eta !== undefined || l2 === 0) && rows instanceof Dataset;
@@ -194,8 +197,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     const rows = this.options.missing === "drop" ? new CompleteRows(given, this.recipe).rows : given;
     return drive(
       ratioTests(this.fitted, this.encoding, reporter),
-      new TrainingRows(rows, reopenRecipe(this.recipe), silentReporter()),
-      reporter,
+      executorFor(rows, reopenRecipe(this.recipe), silentReporter()),
     );
   }
 

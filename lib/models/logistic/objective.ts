@@ -1,5 +1,5 @@
 import type { Point } from "../../math/solvers/problem.ts";
-import { addScaled, rowOf, sum } from "../../math/vectors.ts";
+import { rowOf, sum } from "../../math/vectors.ts";
 import { lowerBlocks } from "../../passes/hessian.ts";
 import type { ModelQuestion } from "../../passes/lines.ts";
 import type { Outputs } from "../../passes/panels/gradient.ts";
@@ -25,6 +25,8 @@ export class Objective {
   readonly penalty: RidgePenalty;
   readonly outputs: Outputs;
   readonly #basis: Basis | undefined;
+  /** For the points that the solver holds. */
+  readonly #centred = new WeakMap<Float64Array, Float64Array>();
 
   /** Without a basis, the unknowns are the weights. */
   constructor(encoding: Encoding, present: readonly number[], l2: number | Float64Array, basis?: Basis) {
@@ -37,22 +39,29 @@ export class Objective {
     this.#basis = basis;
   }
 
+  /** A block for each output. Those of a softmax sum to 0 over the classes. */
+  #ofOutputs(x: Float64Array): Float64Array {
+    if (this.outputs.link === "sigmoid") return x;
+    if (!this.#centred.has(x)) this.#centred.set(x, this.unknowns.centred(x));
+    return this.#centred.get(x)!;
+  }
+
   /** The model that `x` stands for, as a pass takes it. */
   modelAt(x: Float64Array): ModelQuestion {
-    const { outputs } = this;
-    const own = outputs.link === "sigmoid" ? x : this.unknowns.withBaseline(x);
-    return { recipe: this.encoding.recipe, outputs, weights: this.#basis?.weightsOf(own) ?? own };
+    const own = this.#ofOutputs(x);
+    return { recipe: this.encoding.recipe, outputs: this.outputs, weights: this.#basis?.weightsOf(own) ?? own };
   }
 
   /** The log-loss is minus the log-likelihood. One pass. */
   *at(x: Float64Array): Fit<Point> {
     const likelihood = yield* ask("likelihood", this.modelAt(x));
     const gradient = this.#basis?.alongShapes(likelihood.gradient) ?? likelihood.gradient;
-    const penalty = this.penalty.at(x);
+    const own = this.#ofOutputs(x);
+    this.penalty.subtractFromPull(gradient, own);
     return {
       x,
-      value: penalty.value - sum(likelihood.logLikelihoods),
-      gradient: addScaled(penalty.gradient, -1, gradient.subarray(gradient.length - x.length)),
+      value: this.penalty.valueAt(own) - sum(likelihood.logLikelihoods),
+      gradient: gradient.subarray(gradient.length - x.length),
     };
   }
 
@@ -76,14 +85,14 @@ export class Objective {
   }
 
   logLikelihood({ x, value }: Pick<Point, "x" | "value">): number {
-    return this.penalty.at(x).value - value;
+    return this.penalty.valueAt(this.#ofOutputs(x)) - value;
   }
 
   /** The weights as users see them. Of two classes, or without a penalty, the first class stays the baseline. */
   shown(x: Float64Array): { class: number; weights: Float64Array }[] {
     const { present, size, blocks } = this.unknowns;
     const hasBaseline = blocks === 1 || this.penalty.l2 === 0;
-    const weights = hasBaseline ? x : this.unknowns.centred(x);
+    const weights = hasBaseline ? x : this.#ofOutputs(x);
     return present.slice(hasBaseline ? 1 : 0).map((k, i) => ({ class: k, weights: rowOf(weights, i, size) }));
   }
 }

@@ -4,7 +4,7 @@ import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
 import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
 import type { Curvature, Point, Problem } from "../../math/solvers/problem.ts";
-import { difference, l1Norm, range, rowOf } from "../../math/vectors.ts";
+import { difference, l1Distance, range, rowOf } from "../../math/vectors.ts";
 import type { Fit, PassRequest, Update } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
@@ -29,7 +29,7 @@ function stepsBetween(objective: Objective, iteration: number, from: Point, to: 
   const before = objective.shown(from.x);
   const logLikelihood = objective.logLikelihood(to);
   return objective.shown(to.x).map((own, i) => {
-    const delta = l1Norm(difference(own.weights, before[i].weights));
+    const delta = l1Distance(own.weights, before[i].weights);
     return new Step(objective.encoding, { ...own, iteration, delta, logLikelihood });
   });
 }
@@ -65,11 +65,24 @@ function parametersAt(
   return { link: "softmax", runs, logLikelihood: objective.logLikelihood({ x, value }) };
 }
 
+/** Another fit's weights as unknowns, if it had the same classes and columns. */
+function startFrom({ runs }: LogisticParameters, { outputs, unknowns, encoding }: Objective): Float64Array | undefined {
+  const { size, blocks, length } = unknowns;
+  const isAlike = String(runs.map((run) => run.class)) === String(outputs.classes) && runs[0].weights.length === size;
+  // Two vocabularies may be of one length by chance.
+  if (!isAlike || encoding.steps.some(({ form }) => form === "bag")) return undefined;
+  if (blocks === 1) return runs[0].weights;
+  const x = new Float64Array(length);
+  runs.slice(1).forEach(({ weights }, block) => x.set(difference(weights, runs[0].weights), block * size));
+  return x;
+}
+
 export function* penalisedOptimum(
   tally: Tally,
   encoding: Encoding,
   l2: number,
   reporter: Reporter,
+  hint?: LogisticParameters,
 ): Fit<LogisticParameters> {
   const objective = new Objective(encoding, orderedClasses(encoding.recipe, tally), l2);
   const all = range(objective.unknowns.length);
@@ -82,7 +95,10 @@ export function* penalisedOptimum(
   };
   return parametersAt(
     objective,
-    yield* minimise(problem, yield* planOptimum(objective, problem, tally, reporter)),
+    yield* minimise(
+      problem,
+      yield* planOptimum(objective, problem, tally, reporter, hint && startFrom(hint, objective)),
+    ),
     reporter,
   );
 }

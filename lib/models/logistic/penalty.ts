@@ -1,4 +1,3 @@
-import { dot, scaled } from "../../math/vectors.ts";
 import type { Unknowns } from "./unknowns.ts";
 
 /**
@@ -6,29 +5,38 @@ import type { Unknowns } from "./unknowns.ts";
  * the same differences, and it is of the set with the least penalty: the one that sums to 0 over the classes.
  */
 export class RidgePenalty {
-  /** One for all the weights, or one for each of a block. */
-  readonly #strengths: number | Float64Array;
+  /** NaN if the weights differ in it. */
+  readonly l2: number;
+  /** One for each weight of a block, and 0 for its bias. */
+  readonly #strengths: Float64Array;
   readonly #unknowns: Unknowns;
 
-  constructor(strengths: number | Float64Array, unknowns: Unknowns) {
-    this.#strengths = strengths;
+  /** `l2` is one strength for all the weights, or one for each of a block. */
+  constructor(l2: number | Float64Array, unknowns: Unknowns) {
+    const { size } = unknowns;
+    this.l2 = typeof l2 === "number" ? l2 : NaN;
+    this.#strengths = (typeof l2 === "number" ? new Float64Array(size).fill(l2) : l2.slice()).fill(0, size - 1);
     this.#unknowns = unknowns;
   }
 
-  /** NaN if the weights differ in it. */
-  get l2(): number {
-    return typeof this.#strengths === "number" ? this.#strengths : NaN;
+  /** `weights` has a block for each output. */
+  valueAt(weights: Float64Array): number {
+    const strengths = this.#strengths;
+    const { size } = this.#unknowns;
+    let total = 0;
+    for (let first = 0; first < weights.length; first += size) {
+      for (let j = 0; j < size - 1; j++) total += strengths[j] * weights[first + j] * weights[first + j];
+    }
+    return total / 2;
   }
 
-  at(x: Float64Array): { value: number; gradient: Float64Array } {
-    const { size, blocks } = this.#unknowns;
-    const weights = blocks === 1 ? x.slice() : this.#unknowns.centred(x);
-    for (let bias = size - 1; bias < weights.length; bias += size) weights[bias] = 0;
+  /** Turns the gradient of the log-likelihood into that of the penalty minus it, in place. */
+  subtractFromPull(gradient: Float64Array, weights: Float64Array): void {
     const strengths = this.#strengths;
-    const pulls = typeof strengths === "number"
-      ? scaled(weights, strengths)
-      : weights.map((weight, at) => weight * strengths[at % size]);
-    return { value: dot(weights, pulls) / 2, gradient: pulls.subarray(weights.length - x.length) };
+    const { size } = this.#unknowns;
+    for (let first = 0; first < weights.length; first += size) {
+      for (let j = 0; j < size; j++) gradient[first + j] = strengths[j] * weights[first + j] - gradient[first + j];
+    }
   }
 
   /** The second derivative between the same weight in blocks `a` and `b`. */

@@ -1,7 +1,7 @@
 // Choosing how the solver goes about one table: where it starts, by what curvature, and when it is done.
 import type { Reporter } from "../../core/reporter.ts";
 import { minimise, type Plan } from "../../math/solvers/minimise.ts";
-import type { Problem } from "../../math/solvers/problem.ts";
+import type { Curvature, Problem } from "../../math/solvers/problem.ts";
 import { sum } from "../../math/vectors.ts";
 import { type Fit, onSample, type PassRequest, type Update } from "../../passes/requests.ts";
 import type { Tally } from "../../recipe/recipe.ts";
@@ -37,11 +37,13 @@ export function newtonPlan({ unknowns }: Objective, rows: number, classWeights: 
   };
 }
 
+/** `nearby` is the optimum of much the same rows, if one is known. */
 export function* planOptimum(
   objective: Objective,
   problem: Problem<PassRequest | Update>,
   tally: Tally,
   reporter: Reporter,
+  nearby?: Float64Array,
 ): Fit<Plan> {
   const { rows, classWeights } = tally;
   const sample = yield* drawSample(tally, objective.encoding);
@@ -49,21 +51,24 @@ export function* planOptimum(
   const hasHessian = objective.unknowns.length <= MOST_HESSIAN_ROWS;
   const hessianCost = hasHessian ? curvatureCosts(objective, rows, rows).hessian : Infinity;
   const hasGram = objective.unknowns.size <= MOST_HESSIAN_ROWS && costs.gram < AFFORDABLE.gram;
+  const hasSampleHessian = sample && hasHessian && costs.hessian < AFFORDABLE.sampleHessian;
+  function* firstCurvature(): Fit<Curvature> {
+    if (nearby && hasSampleHessian) return yield* onSample(sample, problem.exactCurvature(nearby));
+    if (hasGram) return gramCurvature(objective, yield* onSample(sample, objective.gramMatrix()), reporter);
+    return diagonalCurvature(objective, sum(classWeights));
+  }
   const plan: Plan = {
-    start: objective.unknowns.start(classWeights),
-    curvature: hasGram
-      ? gramCurvature(objective, yield* onSample(sample, objective.gramMatrix()), reporter)
-      : diagonalCurvature(objective, sum(classWeights)),
+    start: nearby ?? objective.unknowns.start(classWeights),
+    curvature: yield* firstCurvature(),
     isCurvatureUnsure: sample !== undefined,
     patience: Math.max(sample ? LEAST_PATIENCE.sampled : LEAST_PATIENCE.usual, hessianCost),
     precision: precisionFor(rows),
     mostIterations: MOST_ITERATIONS,
   };
-  if (!sample) return plan;
+  if (!sample || nearby) return plan;
 
   const rough = { ...plan, patience: Infinity, precision: PRECISION.onSample };
   const { x: start } = yield* onSample(sample, minimise({ ...problem, afterStep: undefined }, rough));
-  const hasSampleHessian = hasHessian && costs.hessian < AFFORDABLE.sampleHessian;
   const curvature = hasSampleHessian ? yield* onSample(sample, problem.exactCurvature(start)) : plan.curvature;
   return { ...plan, start, curvature };
 }

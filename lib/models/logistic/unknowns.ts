@@ -41,8 +41,11 @@ export class Unknowns {
     const { present, size, blocks } = this;
     const mean = new Float64Array(size);
     for (let block = 0; block < blocks; block++) addScaled(mean, 1 / present.length, rowOf(x, block, size));
-    const weights = this.withBaseline(x);
-    for (let i = 0; i < present.length; i++) addScaled(rowOf(weights, i, size), -1, mean);
+    const weights = new Float64Array(x.length + size);
+    addScaled(rowOf(weights, 0, size), -1, mean);
+    for (let first = 0; first < x.length; first += size) {
+      for (let j = 0; j < size; j++) weights[size + first + j] = x[first + j] - mean[j];
+    }
     return weights;
   }
 }

@@ -4,6 +4,7 @@ import { storedAt } from "../../data/columns.ts";
 import type { BayesPage } from "../../lab/browser/bayes_view.ts";
 import { factorsOf, traceBayes, type TracedCell, type TracedFeature } from "../../lab/trace.ts";
 import { range, rowOf, sum } from "../../math/vectors.ts";
+import { forEachEntry } from "../../recipe/bag.ts";
 import { type Batch, type Input, isBag, sliceBatch } from "../../recipe/batch.ts";
 import { kindOf, valuesOf } from "../../recipe/recipe.ts";
 import type { RecipeStep } from "../../recipe/step.ts";
@@ -47,9 +48,7 @@ function tracedFeatures({ recipe, parameters }: Model): { feature: TracedFeature
 function tracedCells(step: RecipeStep, input: Input, rows: number): TracedCell[] {
   if (isBag(input)) {
     const cells = range(rows).map((): [number, number][] => []);
-    input.columns.forEach(({ rows, values, start, end }, i) => {
-      for (let e = start; e < end; e++) cells[rows[e]].push([input.words[i], values[e]]);
-    });
+    forEachEntry(input, (row, word, count) => cells[row].push([word, count]));
     return cells;
   }
   const missing = step.form === "codes" ? step.labels.length : NaN;

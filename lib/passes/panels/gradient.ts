@@ -30,7 +30,7 @@ export interface Likelihood {
 
 /** Keeping a large batch in the kernels' layout costs as much as about this many passes gain from it. */
 const KEEP_AFTER_PASSES = 6;
-const SMALL_BATCH_CELLS = 1e6;
+const SMALL_BATCH_CELLS = 2 ** 18;
 
 /** Each row's class as the kernels want it: for a softmax, as the place of its output. */
 function targetsOf({ link, classes }: Outputs, batch: TrainingBatch, classCount: number): Codes {
@@ -71,6 +71,7 @@ class LoadedBatch {
     this.#scorer = scorer;
     this.#byCode = new CodeTables(space, scorer.joints, count);
     this.#byLine = scorer.newGridTables();
+    for (const table of scorer.words) table.reserveSums();
     this.#at = {
       bySlope: space.reserve(8 * scorer.paths.slopes.length * count),
       residualSums: space.reserve(8 * count),
@@ -104,14 +105,16 @@ class LoadedBatch {
     });
   }
 
-  /** Adds a panel's residuals, times each numeric column and within each code. */
-  #sumResiduals({ numbers, codes, rows, padded }: Panel): void {
+  /** Adds a panel's residuals, times each numeric column and each word, and within each code. */
+  #sumResiduals(panel: Panel): void {
+    const { numbers, codes, rows, padded } = panel;
     const { kernels } = this.#space;
     const { scores: residuals, paths, joints, panels: { stride, codeSize } } = this.#scorer;
     const { bySlope, residualSums, ones } = this.#at;
     const count = this.outputs.classes.length;
     kernels.addProducts(bySlope, numbers, paths.slopes.length, residuals, count, padded, stride, false);
     kernels.addProducts(residualSums, residuals, count, ones, 1, padded, stride, false);
+    for (const table of this.#scorer.words) table.addByWord(panel, residuals);
     if (joints.length === 0) return;
     kernels.addByCode(
       residuals,
@@ -127,7 +130,7 @@ class LoadedBatch {
 
   /** gradient[j] += the sum over rows of (y - p) x[j] */
   addTo({ logLikelihoods, gradient }: Likelihood, score: Additive, reporter: Reporter): void {
-    const { paths: { slopes, lookups, grids, sparse }, panels: { pitch }, lookupCells } = this.#scorer;
+    const { paths: { slopes, lookups, grids, bags, sparse }, panels: { pitch }, words, lookupCells } = this.#scorer;
     const { spans, width } = this.encoding;
     const count = this.outputs.classes.length;
     const bySlope = this.#space.doubles(this.#at.bySlope, slopes.length * count).fill(0);
@@ -155,6 +158,7 @@ class LoadedBatch {
       next += cells;
     }
     grids.forEach((j, i) => add(j, this.#byLine.drain(i)));
+    bags.forEach((j, i) => words[i].drain((sums) => add(j, sums)));
     for (const j of sparse) {
       add(j, sparseGradient(this.encoding.recipe.steps[j], this.batch.inputs[j], rowResiduals, residualSums));
     }
@@ -162,27 +166,32 @@ class LoadedBatch {
   }
 }
 
-/** Holds the batch of the last pass, in case the next is over the same rows. */
+/** Holds the pieces of one batch, for as long as passes ask about the same model. */
 export class GradientCache {
   #space: Workspace | undefined;
-  #loaded: LoadedBatch | undefined;
-  #uses = 0;
+  readonly #held = new Map<TrainingBatch, { loaded: LoadedBatch; uses: number }>();
 
   load(batch: TrainingBatch, encoding: Encoding, outputs: Outputs, score: Additive, isOneOfMany: boolean): LoadedBatch {
-    const last = this.#loaded;
-    const isSame = last?.batch === batch && JSON.stringify(last.outputs) === JSON.stringify(outputs) &&
-      last.encoding.recipe === encoding.recipe;
-    this.#uses = isSame ? this.#uses + 1 : 0;
+    const [other] = this.#held.values();
+    const isSameModel = other?.loaded.encoding.recipe === encoding.recipe &&
+      JSON.stringify(other.loaded.outputs) === JSON.stringify(outputs);
+    if (!isSameModel) this.release();
+    const last = this.#held.get(batch);
+    const uses = last ? last.uses + 1 : 0;
     const keepsAtOnce = isOneOfMany || batch.rows * batch.inputs.length < SMALL_BATCH_CELLS;
-    const startsKeeping = this.#uses === (keepsAtOnce ? 0 : KEEP_AFTER_PASSES);
-    if (isSame && !startsKeeping) return last;
+    const startsKeeping = uses === (keepsAtOnce ? 0 : KEEP_AFTER_PASSES);
     this.#space ??= Workspace.take();
-    this.#loaded = new LoadedBatch(this.#space.clear(), batch, encoding, outputs, score, startsKeeping);
-    return this.#loaded;
+    const loaded = last && !startsKeeping
+      ? last.loaded
+      : new LoadedBatch(this.#space, batch, encoding, outputs, score, startsKeeping);
+    this.#held.set(batch, { loaded, uses });
+    return loaded;
   }
 
   /** To be called after the last pass. */
   release(): void {
     this.#space?.giveBack();
+    this.#space = undefined;
+    this.#held.clear();
   }
 }

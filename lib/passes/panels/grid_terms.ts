@@ -8,7 +8,7 @@ import type { RecipeStep } from "../../recipe/step.ts";
 import { type GridAxis, type GridStep, lineCount } from "../../recipe/steps/grid.ts";
 import { lanesFor } from "./joint_codes.ts";
 import { type NumberInput, type Panel, Panels } from "./panels.ts";
-import { copyLines } from "./word_products.ts";
+import { copyLines } from "./word_terms.ts";
 
 /** The columns of positions that some grids need, and for each grid the places of its own. */
 export function axisColumns(

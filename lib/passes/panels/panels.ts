@@ -60,11 +60,12 @@ export class Panels {
   readonly pitch: number;
   readonly stride: number;
   readonly codeSize: 1 | 4;
+  /** The most rows in a panel. */
+  readonly height: number;
   readonly #space: Workspace;
   readonly #numbers: readonly NumberInput[];
   readonly #codes: readonly Codes[];
   readonly #rows: number;
-  readonly #height: number;
   readonly #address: Address;
   /** The bytes from one panel to the next if all are kept; 0 if they take turns in one place. */
   readonly #step: number;
@@ -81,12 +82,12 @@ export class Panels {
     this.#rows = rows;
     this.codeSize = codes.some((column) => column instanceof Uint32Array) ? 4 : 1;
     const rowBytes = 8 * numbers.length + this.codeSize * codes.length;
-    this.#height = panelHeight(rows, rowBytes);
-    this.pitch = this.#height + SPARE_CELLS;
+    this.height = panelHeight(rows, rowBytes);
+    this.pitch = this.height + SPARE_CELLS;
     this.stride = 8 * this.pitch;
     const panelBytes = 64 * Math.ceil(rowBytes * this.pitch / 64);
-    const allBytes = panelBytes * Math.ceil(rows / this.#height);
-    const isKept = keep && allBytes <= MOST_BYTES_KEPT;
+    const allBytes = panelBytes * Math.ceil(rows / this.height);
+    const isKept = keep && space.size + allBytes <= MOST_BYTES_KEPT;
     this.#step = isKept ? panelBytes : 0;
     this.#address = space.reserve(isKept ? allBytes : panelBytes);
   }
@@ -99,8 +100,8 @@ export class Panels {
   /** `visit` must not reserve memory. */
   forEach(reporter: Reporter, visit: (panel: Panel) => void): void {
     let numbers = this.#address;
-    for (let first = 0; first < this.#rows; first += this.#height) {
-      const rows = Math.min(this.#height, this.#rows - first);
+    for (let first = 0; first < this.#rows; first += this.height) {
+      const rows = Math.min(this.height, this.#rows - first);
       const panel = { first, rows, padded: padded(rows), numbers, codes: numbers + this.#numbers.length * this.stride };
       if (!this.#isLoaded) {
         this.#loadNumbers(panel);

@@ -4,15 +4,17 @@ import { type Column, dense, isSparse } from "../../data/columns.ts";
 import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
-import type { Additive, GaussianTerm, GridTerm, LookupTerm, SlopeTerm } from "../../predict/terms.ts";
+import type { Additive, GaussianTerm, GridTerm, LookupTerm, SlopeTerm, WordTerm } from "../../predict/terms.ts";
+import type { Bag } from "../../recipe/bag.ts";
 import { type Batch, isBag } from "../../recipe/batch.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
-import type { CodesStep, NumbersStep, RecipeStep } from "../../recipe/step.ts";
+import type { BagStep, CodesStep, NumbersStep, RecipeStep } from "../../recipe/step.ts";
 import type { GridStep } from "../../recipe/steps/grid.ts";
 import { axisColumns, GridTables } from "./grid_terms.ts";
 import { CodeTables, joinCodes, type Joint } from "./joint_codes.ts";
 import { type NumberInput, type Panel, Panels } from "./panels.ts";
 import { addSparseTerm, suitsSparse } from "./sparse_terms.ts";
+import { WordTable } from "./word_terms.ts";
 
 /** A joint table is worth its making while it has this many rows for each of its lines. */
 const ROWS_PER_COMBINATION = 32;
@@ -23,16 +25,18 @@ export interface Paths {
   readonly gaussians: number[];
   readonly lookups: number[];
   readonly grids: number[];
-  /** Bags and thin columns, of which only the stored cells are visited. */
+  readonly bags: number[];
+  /** Thin columns, of which only the stored cells are visited. */
   readonly sparse: number[];
 }
 
 function choosePaths({ start, terms }: Additive, steps: readonly RecipeStep[], { inputs }: Batch): Paths {
-  const paths: Paths = { slopes: [], gaussians: [], lookups: [], grids: [], sparse: [] };
+  const paths: Paths = { slopes: [], gaussians: [], lookups: [], grids: [], bags: [], sparse: [] };
   terms.forEach((term, j) => {
     const input = inputs[j];
     if (term.kind === "grid") paths.grids.push(j);
-    else if (isBag(input) || (isSparse(input) && suitsSparse(term, steps[j], start.length))) paths.sparse.push(j);
+    else if (isBag(input)) paths.bags.push(j);
+    else if (isSparse(input) && suitsSparse(term, steps[j], start.length)) paths.sparse.push(j);
     else if (term.kind === "lookup") paths.lookups.push(j);
     else if (term.kind === "slope") paths.slopes.push(j);
     else paths.gaussians.push(j);
@@ -52,6 +56,8 @@ export class Scorer {
   readonly paths: Paths;
   readonly panels: Panels;
   readonly joints: readonly Joint[];
+  /** One for each of `paths.bags`. */
+  readonly words: readonly WordTable[];
   /** A panel's scores, a column per output. */
   readonly scores: Address;
   /** The cells in the tables of all lookup terms together. */
@@ -109,6 +115,9 @@ export class Scorer {
     this.newGridTables = () => new GridTables(space, grids, axisPlaces, this.panels, outputs);
     this.#grids = this.newGridTables();
     this.#tables = new CodeTables(space, this.joints, outputs);
+    this.words = paths.bags.map((j) =>
+      new WordTable(space, batch.inputs[j] as Bag, (steps[j] as BagStep).words.length, this.panels, outputs)
+    );
     this.#slopes = space.reserve(8 * paths.slopes.length * outputs);
     this.#gaussians = space.reserve(8 * paths.gaussians.length * outputs * 3);
     this.scores = this.panels.reserve(this.#tables.lanes);
@@ -126,6 +135,7 @@ export class Scorer {
     }
     this.#tables.write(lines);
     this.paths.grids.forEach((j, i) => this.#grids.write(i, (terms[j] as GridTerm).table));
+    this.paths.bags.forEach((j, i) => this.words[i].write((terms[j] as WordTerm).table));
 
     const slopes = this.#space.doubles(this.#slopes, this.paths.slopes.length * outputs);
     this.paths.slopes.forEach((j, i) => slopes.set((terms[j] as SlopeTerm).slopes, i * outputs));
@@ -173,6 +183,7 @@ export class Scorer {
         kernels.addLookups(this.scores, lanes, codes, tables, this.joints.length, rows, stride, codeSize);
       }
       if (this.paths.grids.length > 0) this.#grids.addScores(panel, scores);
+      for (const table of this.words) table.addScores(panel, this.scores);
       visit(panel, scores);
     });
   }

@@ -3,11 +3,13 @@ import type { Reporter } from "../../core/reporter.ts";
 import { blocksOf } from "../../core/row_blocks.ts";
 import { isSparse } from "../../data/columns.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
-import { rowProducts } from "../../math/matrices.ts";
+import { sum } from "../../math/vectors.ts";
 import { scorePlainly, type Scoring } from "../../predict/predictor.ts";
 import type { Additive } from "../../predict/terms.ts";
+import { entriesIn } from "../../recipe/bag.ts";
 import { type Batch, isBag, sliceBatch } from "../../recipe/batch.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
+import { gaussianScorer } from "./gaussians.ts";
 import { Scorer } from "./scorer.ts";
 
 /** Up to this many rows, laying them out for the kernels takes longer than the sums. */
@@ -24,18 +26,26 @@ export function* scoringBlocks<B extends Batch>(
   outputs: number,
   ownBytes = 0,
 ): Generator<{ first: number; block: B }> {
-  const hasSparse = batch.inputs.some((input) => isBag(input) || isSparse(input));
+  const hasSparse = batch.inputs.some((input) => !isBag(input) && isSparse(input));
   const mostBytes = hasSparse ? Math.max(SPARSE_BLOCK_BYTES, ownBytes) : Infinity;
   for (const [first, end] of blocksOf(batch.rows, 8 * outputs, mostBytes)) {
     yield { first, block: sliceBatch(batch, first, end) };
   }
 }
 
+/** A few documents have far fewer words than the table that the kernels would be given. */
+function isQuickerPlainly({ rows, inputs }: Batch, { width }: Encoding): boolean {
+  if (rows <= FEW_ROWS) return true;
+  return inputs.some(isBag) && 8 * sum(inputs.map((input) => isBag(input) ? entriesIn(input) : rows)) < width;
+}
+
 export function kernelScoring(reporter: Reporter): Scoring {
   return (score, encoding, batch, visit) => {
-    if (batch.rows <= FEW_ROWS) return scorePlainly(score, encoding, batch, visit);
+    if (isQuickerPlainly(batch, encoding)) return scorePlainly(score, encoding, batch, visit);
     if (score.shape === "quadratic") {
-      return scorePlainly(score, encoding, batch, visit, (a, b, width) => rowProducts(a, b, width, reporter));
+      return Workspace.borrow((space) =>
+        scorePlainly(score, encoding, batch, visit, gaussianScorer(space, score, encoding, reporter))
+      );
     }
     for (const { first, block } of scoringBlocks(batch, score.start.length)) {
       Workspace.borrow((space) => {

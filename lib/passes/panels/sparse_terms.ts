@@ -3,9 +3,8 @@ import type { SparseColumn } from "../../data/columns.ts";
 import { standardised } from "../../math/moments.ts";
 import { addScaled } from "../../math/vectors.ts";
 import { type Term, termValue } from "../../predict/terms.ts";
-import type { Bag, Input } from "../../recipe/batch.ts";
-import type { RecipeStep } from "../../recipe/step.ts";
-import { addWordScores, wordGradient } from "./word_products.ts";
+import type { Input } from "../../recipe/batch.ts";
+import type { NumbersStep, RecipeStep } from "../../recipe/step.ts";
 
 /** Stored cells add their difference from a cell of 0, which is exact only while that cell's term and z are modest. */
 const MODEST = { term: 1e6, z: 1e3 };
@@ -26,7 +25,6 @@ export function addSparseTerm(
   input: Input,
 ): void {
   const outputs = common.length;
-  if (term.kind === "words") return addWordScores(input as Bag, term.table, ofRows, outputs);
   const { rows, values, start, end } = input as SparseColumn;
   for (let k = 0; k < outputs; k++) {
     const ofZero = termValue(term, step, 0, k, outputs);
@@ -45,7 +43,6 @@ export function sparseGradient(
   sums: Float64Array,
 ): Float64Array {
   const outputs = sums.length;
-  if (step.form === "bag") return wordGradient(input as Bag, step.words.length, residuals, outputs);
   const { rows, values, start, end } = input as SparseColumn;
   const gradient = new Float64Array((step.form === "codes" ? step.labels.length + 1 : 1) * outputs);
   const add = (line: number, amount: number, row: number): void => {
@@ -60,10 +57,11 @@ export function sparseGradient(
     }
     return gradient;
   }
-  const zOfZero = standardised(0, step.center, step.scale);
+  const { center, scale } = step as NumbersStep;
+  const zOfZero = standardised(0, center, scale);
   addScaled(gradient, zOfZero, sums);
   for (let e = start; e < end; e++) {
-    const z = Number.isNaN(values[e]) ? 0 : standardised(values[e], step.center, step.scale);
+    const z = Number.isNaN(values[e]) ? 0 : standardised(values[e], center, scale);
     add(0, z - zOfZero, rows[e]);
   }
   return gradient;

@@ -1,12 +1,13 @@
 // A string column, as a bag of words.
 import * as v from "valibot";
 import { DISTINCT_TEXTS, type Schema } from "../../core/stored.ts";
-import { SparseBuilder } from "../../data/columns.ts";
-import { wordsIn } from "../../data/words.ts";
 import { rowSums, sum } from "../../math/vectors.ts";
-import type { Bag } from "../batch.ts";
+import { type Bag, BagBuilder, dampened } from "../bag.ts";
 import { type BagStep, hasMeans, type Occasion, STEP_MEMBERS, type StepKind } from "../step.ts";
 import type { BagTally } from "../tally.ts";
+import { TokenTable } from "../tokens.ts";
+
+const ROWS_PER_REPORT = 64;
 
 /** Each vocabulary's index, kept while the vocabulary lives so that predicting one row does not build it again. */
 const PLACES = new WeakMap<string[], Map<string, number>>();
@@ -19,40 +20,18 @@ function placesIn(vocabulary: string[]): Map<string, number> {
 /** Counts each text's words. Training appends new words to the vocabulary; otherwise they are passed over. */
 function bagOfTexts(texts: readonly (string | null)[], vocabulary: string[], { isTraining, reporter }: Occasion): Bag {
   const places = placesIn(vocabulary);
-  const builder = new SparseBuilder();
-  const columnOfPlace = new Map<number, number>();
-  const counts = new Map<number, number>();
-  let blankRows = 0;
+  const tokens = new TokenTable((word) => {
+    if (isTraining && !places.has(word)) places.set(word, vocabulary.push(word) - 1);
+    return places.get(word);
+  });
+  const builder = new BagBuilder(texts.length);
+  const addWord = (word: number): void => builder.add(word);
   texts.forEach((text, row) => {
-    if (!text) blankRows++;
-    counts.clear();
-    for (const word of wordsIn(text ?? "")) {
-      let place = places.get(word);
-      if (place === undefined) {
-        if (!isTraining) continue;
-        place = vocabulary.length;
-        vocabulary.push(word);
-        places.set(word, place);
-      }
-      counts.set(place, (counts.get(place) ?? 0) + 1);
-    }
-    counts.forEach((count, place) => {
-      if (!columnOfPlace.has(place)) columnOfPlace.set(place, columnOfPlace.size);
-      builder.add(row, columnOfPlace.get(place)!, count);
-    });
-    reporter.progress();
+    if (text) tokens.forEachWord(text, addWord);
+    builder.endRow(!text);
+    if (row % ROWS_PER_REPORT === 0) reporter.progress();
   });
-  return { words: [...columnOfPlace.keys()], columns: builder.finish(columnOfPlace.size), blankRows };
-}
-
-/** The same bag with ln(1 + count) for each count. */
-export function dampened(bag: Bag): Bag {
-  const logs = new Map<Float64Array, Float64Array>(); // Many columns share one array of values.
-  const columns = bag.columns.map(({ rows, values, start, end }) => {
-    if (!logs.has(values)) logs.set(values, values.map(Math.log1p));
-    return { rows, values: logs.get(values)!, start, end, areCounts: true };
-  });
-  return { ...bag, columns };
+  return builder.finish();
 }
 
 export function bagSchema(kind: string): Schema<BagStep> {

@@ -5,11 +5,11 @@ function lineOf(cell: usize, table: usize, lineBytes: usize, size: usize): usize
   return load<usize>(table) + (size == 1 ? <usize> load<u8>(cell) : <usize> load<u32>(cell)) * lineBytes;
 }
 
-function loadPair(at: usize, stride: usize): v128 {
+export function loadPair(at: usize, stride: usize): v128 {
   return v128.load64_lane(at + stride, v128.load64_zero(at), 1);
 }
 
-function storePair(at: usize, stride: usize, pair: v128): void {
+export function storePair(at: usize, stride: usize, pair: v128): void {
   v128.store64_lane(at, pair, 0);
   v128.store64_lane(at + stride, pair, 1);
 }

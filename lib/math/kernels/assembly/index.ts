@@ -2,7 +2,8 @@
 export { addProducts, addSquares, cholesky, invertFactor, multiply, scaleBy, standardise } from "./dense.ts";
 export { addByCode, addLookups } from "./codes.ts";
 export { addEntryProducts, addGrid, dropZeroEntries, locate } from "./grids.ts";
-export { addEntries } from "./sparse.ts";
+export { addByWord, addWordScores } from "./sparse.ts";
+export { squaredDistances } from "./quadratic.ts";
 export { sigmoidResiduals, softmaxResiduals } from "./loss.ts";
 export { addSpelling, findSpelling, parseNumber, scanRows, setUpScanner } from "./scanner.ts";
 export { fetchColumns, setDialect, splitRecords } from "./csv.ts";

@@ -1,0 +1,83 @@
+// Predictions by the kernels, with many rows in pieces that threads share.
+import type { Reporter } from "../core/reporter.ts";
+import type { PieceRunner } from "../core/threads/protocol.ts";
+import { piecesOf } from "../core/threads/team.ts";
+import { Predictions } from "../predict/predictions.ts";
+import type { Predictor } from "../predict/predictor.ts";
+import { type Batch, sliceBatch } from "../recipe/batch.ts";
+import { Encoding } from "../recipe/encoding.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import { kernelScoring } from "./panels/scoring.ts";
+import { pieceOf, scoringPieces } from "./pieces.ts";
+
+type Wanted = "codes" | "scores" | "logProbabilities";
+
+interface Shared {
+  /** A predictor without its encoding, which is no plain data. */
+  readonly model: Omit<Predictor, "encoding">;
+  readonly recipe: Recipe;
+  readonly batch: Batch;
+  readonly count: number;
+  readonly wanted: Wanted;
+}
+
+/** What each thread does. */
+export function openScoring(
+  { model, recipe, batch, count, wanted }: Shared,
+  reporter: Reporter,
+  encoding: Encoding = new Encoding(recipe),
+): PieceRunner<object, Uint16Array | Float64Array> {
+  const predictor = { ...model, encoding };
+  return {
+    run: (_, piece) => new Predictions(predictor, pieceOf(batch, count, piece), kernelScoring(reporter))[wanted](),
+  };
+}
+
+/** @internal */
+export class SharedPredictions extends Predictions {
+  readonly #predictor: Predictor;
+  readonly #batch: Batch;
+  readonly #reporter: Reporter;
+
+  constructor(predictor: Predictor, batch: Batch, reporter: Reporter) {
+    super(predictor, batch, kernelScoring(reporter));
+    this.#predictor = predictor;
+    this.#batch = batch;
+    this.#reporter = reporter;
+  }
+
+  /** The pieces' results, which have one or more lines of a cell per row, joined line by line. */
+  #gathered<T extends Uint16Array | Float64Array>(wanted: Wanted, from = 0, to = this.rows): T {
+    const { encoding, ...model } = this.#predictor;
+    const { recipe, width } = encoding;
+    const batch = sliceBatch(this.#batch, from, to);
+    const uses = recipe.classes.length * (model.score.shape === "quadratic" ? width : 1);
+    const count = scoringPieces(batch, recipe, uses);
+    const shared = { model, recipe, batch, count, wanted };
+    const runner = openScoring(shared, this.#reporter, encoding);
+    if (count === 1) return runner.run({}, 0) as T;
+
+    const lines = wanted === "codes" ? 1 : recipe.classes.length;
+    const all = wanted === "codes" ? new Uint16Array(batch.rows) : new Float64Array(lines * batch.rows);
+    const plan = { module: import.meta.url, opener: "openScoring", runner, data: () => shared };
+    let first = 0;
+    for (const cells of piecesOf(plan, count, this.#reporter)) {
+      const rows = cells.length / lines;
+      for (let k = 0; k < lines; k++) all.set(cells.subarray(k * rows, (k + 1) * rows), k * batch.rows + first);
+      first += rows;
+    }
+    return all as T;
+  }
+
+  override codes(): Uint16Array {
+    return this.#gathered("codes");
+  }
+
+  override scores(from?: number, to?: number): Float64Array {
+    return this.#gathered("scores", from, to);
+  }
+
+  override logProbabilities(from?: number, to?: number): Float64Array {
+    return this.#gathered("logProbabilities", from, to);
+  }
+}

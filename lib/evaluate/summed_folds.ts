@@ -2,7 +2,7 @@
 import { andFinally } from "../core/finally.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runSync, waitFor } from "../core/task.ts";
-import { copied } from "../core/threads/memory.ts";
+import { copied } from "../core/threads/parcel.ts";
 import type { Dataset } from "../data/dataset.ts";
 import type { Executor } from "../passes/driver.ts";
 import { AnsweringRows } from "../passes/executors.ts";

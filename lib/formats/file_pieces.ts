@@ -4,6 +4,7 @@
 import { Buffer } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Reporter } from "../core/reporter.ts";
+import { waitForChange } from "../core/threads/protocol.ts";
 import type { InputFile } from "./input_file.ts";
 
 export const PIECE_BYTES = 2 ** 19;
@@ -64,11 +65,7 @@ export class PieceReader {
   /** Says how many rows a piece has, or that it is not plain. Returns the place of its first row, if they have one. */
   place(piece: number, rows: number | undefined): number | undefined {
     const { firstRows, room } = this.#cut;
-    for (
-      let wait = 0;
-      wait < WAITS.count && Atomics.wait(firstRows, piece, UNKNOWN, WAITS.ms) === "timed-out";
-      wait++
-    ) {
+    for (let wait = 0; wait < WAITS.count && !waitForChange(firstRows, piece, UNKNOWN, WAITS.ms); wait++) {
       this.#reporter.progress();
     }
     const first = Atomics.load(firstRows, piece);

@@ -2,7 +2,7 @@
 import { infiniteValue } from "../core/errors.ts";
 import { type Column, isSparse, type SparseColumn } from "../data/columns.ts";
 import { type Moments, NO_MOMENTS } from "../math/moments.ts";
-import { largestSize, sum } from "../math/vectors.ts";
+import { largestSize, range, sum } from "../math/vectors.ts";
 import type { TrainingBatch } from "../recipe/batch.ts";
 
 /**
@@ -182,8 +182,8 @@ export class MomentFinder {
         sums = this.#sumUp(column, unit);
       }
     }
-    return Array.from(this.#classWeights, (total, k) => {
-      const weight = total - sums.gaps[k];
+    return range(this.#classWeights.length).map((k) => {
+      const weight = this.#classWeights[k] - sums.gaps[k];
       if (!(weight > 0) || Number.isNaN(sums.shifts[k])) return NO_MOMENTS;
       const offset = sums.firsts[k] / weight;
       const variance = Math.max(0, sums.seconds[k] / weight - offset ** 2);

@@ -13,21 +13,27 @@ import { passPieces, pieceOf, pieceStart } from "./pieces.ts";
 import { PASSES, type PassRequest } from "./requests.ts";
 import { TrainingRows } from "./training_rows.ts";
 
-/** A request, flat, with the place of the batch's first row among all training rows. */
-type Order = PassRequest["question"] & { readonly kind: PassRequest["kind"]; readonly first: number };
+/** A request, flat, with the place of the batch's first row among all training rows, and the number of pieces. */
+type Order = PassRequest["question"] & {
+  readonly kind: PassRequest["kind"];
+  readonly first: number;
+  readonly count: number;
+};
 
 interface Shared {
   readonly recipe: Recipe;
   readonly batch: TrainingBatch;
-  readonly count: number;
 }
 
 /** What each thread does. */
-export function openBatch({ recipe, batch, count }: Shared, reporter: Reporter): PieceRunner<Order, unknown> {
+export function openBatch({ recipe, batch }: Shared, reporter: Reporter): PieceRunner<Order, unknown> {
   const workshop = { recipe, reporter, gradients: new GradientCache() };
-  const pieces: TrainingBatch[] = [];
+  /** By the number of pieces. */
+  const cuts: TrainingBatch[][] = [];
   return {
     run(order, piece): unknown {
+      const { count } = order;
+      const pieces = cuts[count] ??= [];
       pieces[piece] ??= pieceOf(batch, count, piece);
       const pass = PASSES[order.kind] as Pass<unknown, unknown>;
       return pass.answer(order, pieces[piece], workshop, order.first + pieceStart(batch.rows, count, piece));
@@ -39,6 +45,7 @@ export function openBatch({ recipe, batch, count }: Shared, reporter: Reporter):
 /** A batch with the threads that have it at hand. */
 interface OpenBatch extends Shared {
   readonly team: Team<Order, unknown>;
+  readonly count: number;
 }
 
 /** A table and its sample both stay open, as passes go from one to the other. */
@@ -59,10 +66,10 @@ export class LocalExecutor implements Executor {
     if (known) return known;
     const { recipe, reporter } = this.#workshop;
     if (this.#open.length === BATCHES_KEPT_OPEN) this.#open.shift()!.team.close();
-    const shared = { recipe, batch, count: passPieces(batch, recipe) };
+    const shared = { recipe, batch };
     const runner = openBatch(shared, reporter);
     const team = new Team({ module: import.meta.url, opener: "openBatch", runner, data: () => shared }, reporter);
-    this.#open.push({ ...shared, team });
+    this.#open.push({ ...shared, team, count: passPieces(batch, recipe) });
     return this.#open.at(-1)!;
   }
 
@@ -72,9 +79,9 @@ export class LocalExecutor implements Executor {
     let merged: unknown;
     let first = 0;
     const answersOf = (batch: TrainingBatch): Iterable<unknown> => {
-      if (pass.takesWholeBatches) return [pass.answer(question, batch, workshop, first)];
-      const { team, count } = this.#opened(batch);
-      return team.results({ ...question, kind, first }, count);
+      const open = this.#opened(batch);
+      const count = Math.min(open.count, pass.mostPieces?.(workshop.recipe) ?? Infinity);
+      return open.team.results({ ...question, kind, first, count }, count);
     };
     const add = (batch: TrainingBatch): void => {
       for (const answer of answersOf(batch)) {

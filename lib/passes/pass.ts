@@ -15,8 +15,8 @@ export interface Workshop {
 
 /** One kind of pass. */
 export interface Pass<Request, Answer> {
-  /** Whether its answers hold rows, and so are not worth sending from thread to thread. */
-  readonly takesWholeBatches?: boolean;
+  /** For a pass whose answers are large beside its work: the most pieces that a batch is worth cutting into. */
+  mostPieces?(recipe: Recipe): number;
   /** The answer for one batch. `first` is the place of its first row among all training rows. */
   answer(request: Request, batch: TrainingBatch, workshop: Workshop, first: number): Answer;
   /** The answer for the rows of both. It may take over the arrays of either. */

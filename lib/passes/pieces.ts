@@ -6,7 +6,7 @@ import { entriesIn } from "../recipe/bag.ts";
 import { type Batch, isBag, sliceBatch } from "../recipe/batch.ts";
 import { type Recipe, valuesOf } from "../recipe/recipe.ts";
 
-const MOST_PIECES = 16;
+const MOST_PIECES = 8;
 /** A piece has at least this many cells and rows, and rows for each class, each encoded column and, as entries, each word. */
 const LEAST = { cells: 2 ** 17, rows: 4096, rowsPerClass: 128, rowsPerColumn: 32, entriesPerWord: 12 };
 

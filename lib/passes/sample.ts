@@ -12,7 +12,7 @@ export interface SampleQuestion {
 const RUN_BITS = 3;
 
 export const SAMPLE: Pass<SampleQuestion, TrainingBatch[]> = {
-  takesWholeBatches: true,
+  mostPieces: () => 1,
   answer({ chances }, batch, _workshop, first): TrainingBatch[] {
     if (chances.every((chance) => chance === 1)) return [batch];
     const { classes } = batch;

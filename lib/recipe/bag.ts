@@ -1,4 +1,5 @@
 // Documents as counts of words, one document after another.
+import { newShared } from "../core/threads/memory.ts";
 import { grown, SparseBuilder, type SparseColumn } from "../data/columns.ts";
 
 /** Row i has the entries from `starts[i]` up to `starts[i + 1]`. */
@@ -36,8 +37,8 @@ export function emptyBag(sizes: ArrayLike<number>): Bag {
   const entries = starts[sizes.length];
   return {
     starts,
-    words: new Uint32Array(entries),
-    counts: new Float64Array(entries),
+    words: newShared(starts, entries),
+    counts: newShared(new Float64Array(), entries),
     blanks: new Uint8Array(sizes.length),
   };
 }

@@ -1,6 +1,6 @@
 // What one look at the rows learns of each feature within each class. Recipes and Naive Bayes are made from it.
 import { type Moments, NO_MOMENTS, pooled } from "../math/moments.ts";
-import { indicesWhere } from "../math/vectors.ts";
+import { indicesWhere, range } from "../math/vectors.ts";
 
 /** The size of the training data. */
 export interface Totals {
@@ -42,19 +42,21 @@ export function presentClasses({ classWeights }: Pick<Totals, "classWeights">): 
 }
 
 export function classMoments({ weights, means, deviations }: NumbersTally): Moments[] {
-  return Array.from(weights, (weight, k) => ({ weight, mean: means[k], deviation: deviations[k] }));
+  return range(weights.length).map((k) => ({ weight: weights[k], mean: means[k], deviation: deviations[k] }));
 }
 
 export function overallMoments(tally: NumbersTally): Moments {
   return classMoments(tally).reduce(pooled, NO_MOMENTS);
 }
 
-export function numbersTally(classes: readonly Moments[], range?: NumbersTally["range"]): NumbersTally {
-  return {
-    form: "numbers",
-    weights: new Float64Array(classes.map(({ weight }) => weight)),
-    means: new Float64Array(classes.map(({ mean }) => mean)),
-    deviations: new Float64Array(classes.map(({ deviation }) => deviation)),
-    range,
-  };
+export function numbersTally(classes: readonly Moments[], extremes?: NumbersTally["range"]): NumbersTally {
+  const weights = new Float64Array(classes.length);
+  const means = new Float64Array(classes.length);
+  const deviations = new Float64Array(classes.length);
+  classes.forEach(({ weight, mean, deviation }, k) => {
+    weights[k] = weight;
+    means[k] = mean;
+    deviations[k] = deviation;
+  });
+  return { form: "numbers", weights, means, deviations, range: extremes };
 }

@@ -1,10 +1,19 @@
 // The program of a helper thread.
-import { type MessagePort, parentPort } from "node:worker_threads";
+import { type MessagePort, parentPort, receiveMessageOnPort } from "node:worker_threads";
 import { Reporter } from "../reporter.ts";
 import { StoppedError } from "../stop.ts";
-import { adoptShared, handedOver } from "./memory.ts";
+import { packed, post, unpacked } from "./parcel.ts";
 import { setThreads } from "./pool.ts";
-import { BOARD, claimPieces, type Greeting, type Message, type PieceRunner, type Reply } from "./protocol.ts";
+import {
+  BOARD,
+  claimPieces,
+  countUp,
+  type Greeting,
+  type Message,
+  type PieceRunner,
+  type Reply,
+  waitForChange,
+} from "./protocol.ts";
 
 /** This thread's part in one team. */
 interface Place {
@@ -37,35 +46,35 @@ function work(message: Message & { kind: "work" }, port: MessagePort): void {
   place.lastTime = [];
   board = message.board;
   for (const piece of claimPieces(board, lastTime)) {
-    port.postMessage(...handedOver<Reply>({ job, piece, outcome: attempt(place, piece) }));
+    post(port, packed({ job, piece, outcome: attempt(place, piece) } satisfies Reply));
     place.lastTime.push(piece);
-    Atomics.add(board, BOARD.replies, 1);
-    Atomics.notify(board, BOARD.replies);
+    countUp(board, BOARD.replies);
   }
   board = undefined;
 }
 
-async function obey(message: Message, port: MessagePort): Promise<void> {
-  if (message.kind === "work") return work(message, port);
-  if (message.kind === "close") {
-    places.get(message.team)!.runner.close?.();
-    places.delete(message.team);
-    return;
-  }
-  const { team, opening: { module, opener }, data } = message;
-  adoptShared(data);
+async function open({ team, opening: { module, opener }, data }: Message & { kind: "open" }): Promise<void> {
   const runner = await (await import(module))[opener](data, new Reporter({ watchStop: () => checkNotOver }));
   places.set(team, { runner, order: {}, lastTime: [] });
 }
 
-function serve({ port }: Greeting): void {
+function close(team: number): void {
+  places.get(team)!.runner.close?.();
+  places.delete(team);
+}
+
+async function serve({ port, bell }: Greeting): Promise<void> {
   setThreads(1);
-  let inTurn = Promise.resolve();
-  const listener = (event: Event): void => {
-    inTurn = inTurn.then(() => obey((event as MessageEvent).data, port));
-  };
-  port.addEventListener("message", listener);
-  port.start();
+  while (true) {
+    const rings = Atomics.load(bell, 0);
+    const received = receiveMessageOnPort(port);
+    const message = received && unpacked<Message>(received.message);
+    if (!message) waitForChange(bell, 0, rings, Infinity);
+    else if (message.kind === "open") await open(message);
+    else if (message.kind === "work") work(message, port);
+    else if (message.kind === "close") close(message.team);
+    else return port.close();
+  }
 }
 
 if (parentPort) parentPort.once("message", serve);

@@ -5,10 +5,10 @@ import { andFinally } from "../finally.ts";
 import { currentKernel } from "../jupyter.ts";
 import { checkArgument, type Rule, rule } from "../options.ts";
 import { PACKAGE_ROOT } from "../packages.ts";
-import type { Greeting, Reply } from "./protocol.ts";
+import { packed, post, unpacked } from "./parcel.ts";
+import { countUp, type Greeting, type Message, type Reply } from "./protocol.ts";
 
-export interface Helper {
-  readonly port: Threads.MessagePort;
+export interface Helper extends Greeting {
   readonly thread: { terminate(): unknown };
 }
 
@@ -60,10 +60,20 @@ export function threadLimit(): number {
   return limit ??= Math.min(MOST_BY_DEFAULT, builtIn<typeof import("node:os")>("node:os").availableParallelism());
 }
 
+/** To every helper. What lasts is shared between them, and of the rest each gets a copy. */
+export function send(message: Message): void {
+  const shared = message.kind === "open" ? packed(message, true) : undefined;
+  for (const { port, bell } of helpers ?? []) {
+    post(port, shared ?? packed(message));
+    countUp(bell, 0);
+  }
+}
+
 export function dismissHelpers(): void {
-  for (const { port, thread } of helpers ?? []) {
-    port.close();
-    thread.terminate();
+  send({ kind: "end" });
+  for (const helper of helpers ?? []) {
+    helper.port.close();
+    helper.thread.terminate();
   }
   clearTimeout(idleTimer);
   helpers = undefined;
@@ -90,18 +100,19 @@ function mayStartThreads(): boolean {
 function startHelper(): Helper {
   const threads = builtIn<typeof Threads>("node:worker_threads");
   const { port1: port, port2 } = new threads.MessageChannel();
-  const greeting: Greeting = { port: port2 };
+  const bell = new Int32Array(new SharedArrayBuffer(4));
+  const greeting: Greeting = { port: port2, bell };
   if (typeof Worker === "function" && (isDismissalPromised || currentKernel())) {
     const thread = new Worker(HELPER_URL, { type: "module" });
     thread.onerror = (event) => event.preventDefault();
     thread.postMessage(greeting, [port2 as unknown as MessagePort]);
-    return { port, thread };
+    return { port, bell, thread };
   }
   const thread = new threads.Worker(HELPER_URL, { env: {}, execArgv: [] });
   thread.on("error", () => {});
   thread.postMessage(greeting, [port2]);
   thread.unref();
-  return { port, thread };
+  return { port, bell, thread };
 }
 
 /** The helpers that are running, or that are worth starting after `doneMs` more of work alone, with `aheadMs` to go. */
@@ -123,6 +134,6 @@ export function restartIdleTime(): void {
 export function* replies(): Generator<Reply> {
   const { receiveMessageOnPort } = builtIn<typeof Threads>("node:worker_threads");
   for (const { port } of helpers ?? []) {
-    for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) yield next.message;
+    for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) yield unpacked(next.message);
   }
 }

@@ -16,11 +16,29 @@ export interface Opening {
 /** The first message that a helper gets. All others go through this port. */
 export interface Greeting {
   readonly port: MessagePort;
+  /** Its one cell goes up after each message. */
+  readonly bell: Int32Array;
+}
+
+/** A thread that sleeps tends to be woken on the core of the one that wakes it, so short waits are spent awake. */
+const AWAKE_MS = 10;
+
+/** Waits up to `ms` for a cell to stop being `value`, and says whether it has. */
+export function waitForChange(cells: Int32Array, index: number, value: number, ms: number): boolean {
+  const sleepAt = performance.now() + AWAKE_MS;
+  while (performance.now() < sleepAt) if (Atomics.load(cells, index) !== value) return true;
+  return Atomics.wait(cells, index, value, ms) !== "timed-out";
+}
+
+export function countUp(cells: Int32Array, index: number): void {
+  Atomics.add(cells, index, 1);
+  Atomics.notify(cells, index);
 }
 
 export type Message =
   | { readonly kind: "open"; readonly team: number; readonly opening: Opening; readonly data: unknown }
   | { readonly kind: "close"; readonly team: number }
+  | { readonly kind: "end" }
   | {
     readonly kind: "work";
     readonly team: number;

@@ -2,9 +2,9 @@
 // come in order, so the answer is the same to the bit with any number of them.
 import type { Reporter } from "../reporter.ts";
 import { StoppedError } from "../stop.ts";
-import { handedOver, inSharedMemory, unsharedBytes } from "./memory.ts";
-import { type Helper, helpersFor, replies, restartIdleTime } from "./pool.ts";
-import { BOARD, claimPieces, type Message, newBoard, type Opening, type PieceRunner } from "./protocol.ts";
+import { unsharedBytes } from "./parcel.ts";
+import { type Helper, helpersFor, replies, restartIdleTime, send } from "./pool.ts";
+import { BOARD, claimPieces, newBoard, type Opening, type PieceRunner, waitForChange } from "./protocol.ts";
 
 /** Undefined if it is for the main thread to do the piece again. */
 type Outcome = { readonly result: unknown } | undefined;
@@ -65,9 +65,7 @@ export class Team<Order extends object, Result> {
     this.#joiningMs ??= JOINING_MS.perByte * unsharedBytes(this.#plan.data());
     if (this.#aloneMs + aheadMs < this.#joiningMs) return false;
     const { module, opener } = this.#plan;
-    const data = inSharedMemory(this.#plan.data());
-    const message: Message = { kind: "open", team: this.#id, opening: { module, opener }, data };
-    for (const { port } of helpers) port.postMessage(message);
+    send({ kind: "open", team: this.#id, opening: { module, opener }, data: this.#plan.data() });
     this.#helpers = helpers;
     this.#lastOrder = {};
     return true;
@@ -77,11 +75,7 @@ export class Team<Order extends object, Result> {
     const isChanged = ([key, value]: [string, unknown]): boolean =>
       ArrayBuffer.isView(value) || value !== this.#lastOrder[key];
     const changes = Object.fromEntries(Object.entries(order).filter(isChanged));
-    for (const { port } of this.#helpers) {
-      const [copies, buffers] = handedOver(changes);
-      const message: Message = { kind: "work", team: this.#id, job, board, keys: Object.keys(order), changes: copies };
-      port.postMessage(message, buffers);
-    }
+    send({ kind: "work", team: this.#id, job, board, keys: Object.keys(order), changes });
     this.#lastOrder = { ...order } as Record<string, unknown>;
   }
 
@@ -116,7 +110,7 @@ export class Team<Order extends object, Result> {
         if (!done) {
           inbox.set(own, this.#attempt(order, own));
           this.#lastTime.push(own);
-        } else if (Atomics.wait(board, BOARD.replies, seen, WAIT_MS) === "timed-out") waitedMs += WAIT_MS;
+        } else if (!waitForChange(board, BOARD.replies, seen, WAIT_MS)) waitedMs += WAIT_MS;
         this.#reporter.progress();
       }
     };
@@ -156,8 +150,7 @@ export class Team<Order extends object, Result> {
   }
 
   close(): void {
-    const message: Message = { kind: "close", team: this.#id };
-    if (this.#helpers === helpersFor(0, 0)) { for (const { port } of this.#helpers) port.postMessage(message); }
+    if (this.#helpers === helpersFor(0, 0)) send({ kind: "close", team: this.#id });
     this.#plan.runner.close?.();
   }
 }

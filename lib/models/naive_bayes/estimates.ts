@@ -1,4 +1,5 @@
 // The estimates of Naive Bayes, from its counts. Tables have one line per value, with one cell per class.
+import { newShared } from "../../core/threads/memory.ts";
 import { standardised } from "../../math/moments.ts";
 import { sum } from "../../math/vectors.ts";
 import type { GaussianTerm, Term } from "../../predict/terms.ts";
@@ -46,7 +47,7 @@ export function gaussianTerm({ means, deviations }: Gaussians, { center, scale }
 /** ln P(v | k) for each label or word. A label's table has one more line, of zeros, for missing. */
 export function countTerm({ form, counts }: CodesTally | BagTally, V: number, K: number, alpha: number): Term {
   const estimates = likelihoods(counts, V, K, alpha);
-  const table = new Float64Array(counts.length);
+  const table = newShared(counts, counts.length);
   for (let at = 0; at < estimates.length; at++) table[at] = Math.log(estimates[at]);
   return { kind: form === "bag" ? "words" : "lookup", table };
 }

@@ -1,5 +1,6 @@
 """scikit-learn on a pandas DataFrame, with classlab's encoding. Each task sets itself up and gives the work to time."""
-import io
+import tempfile
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -102,11 +103,10 @@ def one_by_one(models, X, y):
 
 def save_load(models, X, y):
     model = build(models[0], X).fit(X, y)
+    path = Path(tempfile.gettempdir(), "classlab-bench", "model.joblib")
 
     def work():
-        file = io.BytesIO()
-        joblib.dump(model, file)
-        file.seek(0)
-        return len(joblib.load(file).classes_)
+        joblib.dump(model, path)
+        return len(joblib.load(path).classes_)
 
     return work

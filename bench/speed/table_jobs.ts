@@ -37,7 +37,7 @@ const trained = (data: classlab.Dataset) => MODELS.lr.untrained().train(data);
 export const TABLE_JOBS: Job[] = [
   onTable("DataFrame in, labels out", ofLogistic("fit_predict"), (data) => {
     const { df } = data;
-    return () => MODELS.lr.untrained().train(df).predictColumn(df).eq(df.getColumn("class")).sum() / df.height;
+    return () => shareEqual(MODELS.lr.untrained().train(df).predictAll(df), data);
   }),
   ...Object.entries(MODELS).map(([name, model]) =>
     onTable(

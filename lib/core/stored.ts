@@ -21,6 +21,16 @@ export function indexBelow(length: number): Schema<number> {
   return v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(length - 1));
 }
 
+/** The doubles whose little-endian bytes a text has in base 64, or undefined if it is no such text. */
+function unpackNumbers(text: string): Float64Array | undefined {
+  if (text.length % 4 !== 0 || /[^A-Za-z0-9+/=]|=[^=]|===/.test(text)) return undefined;
+  const characters = atob(text);
+  if (characters.length % 8 !== 0) return undefined;
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
+  return new Float64Array(bytes.buffer);
+}
+
 /** One check for the whole array, since a schema for each of a million numbers would take most of a load's time. */
 export function numbers(length?: number, least = -Infinity): Schema<Float64Array> {
   const accepts = (input: unknown): boolean => {
@@ -29,7 +39,12 @@ export function numbers(length?: number, least = -Infinity): Schema<Float64Array
     return input.length === (length ?? input.length);
   };
   const expected = `Expected ${length ?? "only"} finite numbers${least === -Infinity ? "" : ` from ${least} up`}`;
-  return v.pipe(v.custom<ArrayLike<number>>(accepts, expected), v.transform((input) => new Float64Array(input)));
+  return v.pipe(
+    v.unknown(),
+    v.transform((input) => typeof input === "string" ? unpackNumbers(input) ?? input : input),
+    v.custom<ArrayLike<number>>(accepts, expected),
+    v.transform((input) => input instanceof Float64Array ? input : new Float64Array(input)),
+  );
 }
 
 /** An array with one item for each of some schemas. */

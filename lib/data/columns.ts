@@ -1,6 +1,6 @@
 // How a column's cells are stored, and the operations that depend on that.
 import type { Cell } from "../core/cell.ts";
-import { firstAtLeast } from "../math/vectors.ts";
+import { firstAtLeast, pick } from "../math/vectors.ts";
 import type { Attribute } from "./attribute.ts";
 
 /** Nominal cells as places among the declared labels. One past the last label means missing. */
@@ -111,6 +111,8 @@ export function weighCodes(codes: Codes, labels: number, weights?: Float64Array)
 
 /** The cells at `rows`, of a dense column. */
 export function gather<T extends DenseColumn>(column: T, rows: ArrayLike<number>): T {
+  // A loop that only ever sees one type of array is several times as fast.
+  if (column instanceof Float64Array) return pick(column, rows) as T;
   const cells = new (column.constructor as new (length: number) => T)(rows.length);
   for (let i = 0; i < rows.length; i++) cells[i] = column[rows[i]];
   return cells;

@@ -1,6 +1,6 @@
 // Columns from JavaScript values: records, or an array.
 import { describeValue, isRecord } from "../core/options.ts";
-import type { Field } from "./columns.ts";
+import { type DenseColumn, type Field, gather } from "./columns.ts";
 import { labelField } from "./labels.ts";
 import type { Notation } from "./notation/notation.ts";
 import { type HeldColumn, unreadable } from "./source_column.ts";
@@ -70,8 +70,15 @@ export function recordColumns(records: readonly Row[], wanted: (name: string) =>
 export function plainField(column: HeldColumn): Field {
   const { name, holds } = column;
   if (column.fault) throw unreadable(column);
-  if (holds === "labels") return labelField(name, column.cells() as (string | null)[]);
-  return { attribute: { name, type: holds === "text" ? "string" : holds }, column: column.cells() as Float64Array };
+  const cells = column.cells();
+  const type = holds === "text" ? "string" : holds;
+  if (!("codes" in cells)) {
+    return type === "labels"
+      ? labelField(name, cells as (string | null)[])
+      : { attribute: { name, type }, column: cells as Float64Array };
+  }
+  const distinct = plainField({ name, holds, cells: () => cells.texts });
+  return { ...distinct, column: gather(distinct.column as DenseColumn, cells.codes) };
 }
 
 /** The units that the columns' own types give them. */

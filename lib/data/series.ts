@@ -1,7 +1,8 @@
 // From a polars Series to a column that is yet to be judged.
+import { range } from "../math/vectors.ts";
 import { TIME_UNIT } from "./notation/clock.ts";
 import { loadPolars, type Series } from "./polars.ts";
-import type { HeldColumn } from "./source_column.ts";
+import { type CodedTexts, type HeldColumn, MOST_CODED } from "./source_column.ts";
 
 const PER_SECOND: Record<string, number> = { ms: 1e3, μs: 1e6, ns: 1e9 };
 
@@ -31,12 +32,24 @@ function hasVastIntegers(series: Series): boolean {
   return Math.max(-(doubles.min() ?? 0), doubles.max() ?? 0) > Number.MAX_SAFE_INTEGER;
 }
 
+/** Each string that comes out of polars is slow, so of texts that repeat only one does. */
+function textsOf(strings: Series): (string | null)[] | CodedTexts {
+  const pl = loadPolars();
+  const repeats = strings.length > 4 * MOST_CODED && strings.head(MOST_CODED).nUnique() < MOST_CODED / 2;
+  const texts = repeats ? strings.unique().toArray() as (string | null)[] : [];
+  if (!repeats || texts.length > MOST_CODED) return strings.toArray() as (string | null)[];
+  const present = texts.filter((text) => text !== null);
+  const coded = pl.col("x").replaceStrict(present, range(present.length), present.length, pl.UInt32);
+  const codes = pl.DataFrame([strings.alias("x")]).select(coded).getColumn("x").toTypedArray() as Uint32Array;
+  return { texts: [...present, null], codes: codes.slice() };
+}
+
 /** Booleans and categoricals are labels whatever they look like. Times and durations are seconds. */
 export function seriesColumn(series: Series): HeldColumn {
   const pl = loadPolars();
   const { name } = series;
   const type = typeName(series);
-  const texts = (): (string | null)[] => series.cast(pl.String).toArray() as (string | null)[];
+  const texts = (): (string | null)[] | CodedTexts => textsOf(series.cast(pl.String));
   const isWideInteger = /^([iu](64|128)|decimal\[.*,\s?0\])$/.test(type);
   if (type === "str" || (isWideInteger && hasVastIntegers(series))) return { name, holds: "text", cells: texts };
   if (/^(bool|cat|enum)/.test(type)) return { name, holds: "labels", cells: texts };

@@ -19,9 +19,18 @@ export interface SourceColumn {
   readonly fault?: string;
 }
 
+/** A column with more distinct texts than this is handed over as plain strings. */
+export const MOST_CODED = 1000;
+
+/** Texts that repeat, each row's as a place among them. */
+export interface CodedTexts {
+  readonly texts: readonly (string | null)[];
+  readonly codes: Uint32Array;
+}
+
 /** A column in memory, whose cells are fetched only if they are needed. */
 export interface HeldColumn extends SourceColumn {
-  cells(): readonly (string | null)[] | Float64Array;
+  cells(): readonly (string | null)[] | Float64Array | CodedTexts;
 }
 
 export function unreadable({ name, fault }: SourceColumn): ContentError {

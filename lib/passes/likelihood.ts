@@ -1,7 +1,6 @@
 // The log-likelihood of a linear model's weights, and its gradient: the sum over rows of (y - p) x.
 import { addScaled } from "../math/vectors.ts";
 import { linearScore } from "../predict/linear.ts";
-import { Encoding } from "../recipe/encoding.ts";
 import type { ModelQuestion } from "./lines.ts";
 import type { Likelihood } from "./panels/gradient.ts";
 import { scoringBlocks } from "./panels/scoring.ts";
@@ -17,7 +16,7 @@ const LEAST_BLOCK_BYTES = 2 ** 25;
 
 export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
   answer({ recipe, outputs, weights, isOneOfMany = false }, batch, { gradients, reporter }): Likelihood {
-    const encoding = new Encoding(recipe);
+    const encoding = gradients.encodingOf(recipe);
     const score = linearScore(encoding, weights);
     const total = {
       logLikelihoods: new Float64Array(outputs.classes.length),

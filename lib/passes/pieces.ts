@@ -8,7 +8,7 @@ import { type Recipe, valuesOf } from "../recipe/recipe.ts";
 
 const MOST_PIECES = 8;
 /** A piece has at least this many cells and rows, and rows for each class, each encoded column and, as entries, each word. */
-const LEAST = { cells: 2 ** 17, rows: 4096, rowsPerClass: 128, rowsPerColumn: 32, entriesPerWord: 12 };
+const LEAST = { cells: 2 ** 17, rows: 4096, rowsPerClass: 128, rowsPerColumn: 32, entriesPerWord: 24 };
 
 function powerOfTwoUnder(most: number): number {
   return 2 ** Math.floor(Math.log2(Math.max(1, Math.min(MOST_PIECES, most))));

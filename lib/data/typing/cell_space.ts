@@ -3,6 +3,7 @@ import { newShared } from "../../core/threads/memory.ts";
 import type { Kernels } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import type { Codes } from "../columns.ts";
+import type { CodedTexts } from "../source_column.ts";
 
 /** One column's cells in some rows. */
 export interface StagedCells {
@@ -170,5 +171,23 @@ export class CellSpace {
       words[row + 2] = 1;
     }
     return { rows, count, column: 0, bytes: end - text };
+  }
+
+  /** The same for rows `from` to `to`, with each text copied once. */
+  stageCoded({ texts, codes }: CodedTexts, from: number, to: number, firstLine: number): StagedCells {
+    const count = to - from;
+    const rows = this.area("coded rows", 4 * ROW_WORDS * count);
+    const distinct = this.stage(texts, () => 0);
+    const words = this.#words;
+    let bytes = 0;
+    for (let i = 0; i < count; i++) {
+      const row = rows / 4 + ROW_WORDS * i;
+      const cell = words[distinct.rows / 4 + ROW_WORDS * codes[from + i]];
+      words[row] = cell;
+      words[row + 1] = firstLine + i;
+      words[row + 2] = 1;
+      bytes += words[cell / 4 + 1] - words[cell / 4];
+    }
+    return { rows, count, column: 0, bytes };
   }
 }

@@ -1,6 +1,7 @@
 // One column on its way from a source to a Dataset. It chooses how to hold the cells, which changes only the speed.
 import { ContentError } from "../../core/errors.ts";
 import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { blocksOf } from "../../core/row_blocks.ts";
 import { quote } from "../../core/text.ts";
 import type { DenseColumn } from "../columns.ts";
 import { DAY_MS } from "../notation/dates.ts";
@@ -97,6 +98,12 @@ export class TextColumnReader {
     if (this.#isGivenUp) return;
     const cells = block.cellsOf(this.assignment.place);
     if ("column" in cells) return this.#addStaged(cells, block.expectedRows);
+    if ("codes" in cells) {
+      for (const [from, to] of blocksOf(cells.codes.length, 1, STRINGS_AT_ONCE)) {
+        this.#addStaged(this.#space.stageCoded(cells, from, to, block.lineOf(from)), block.expectedRows);
+      }
+      return;
+    }
     const spell = this.assignment.column.holds === "date" ? dateText : String;
     for (let first = 0; first < cells.length; first += STRINGS_AT_ONCE) {
       const piece = cells.slice(first, first + STRINGS_AT_ONCE);

@@ -1,11 +1,11 @@
 // What a table looks like before its types are judged, whatever it comes from.
 import type { Origin } from "../identifiers.ts";
 import type { Template, TypeOptions } from "../roles.ts";
-import type { SourceColumn } from "../source_column.ts";
+import type { CodedTexts, SourceColumn } from "../source_column.ts";
 import type { StagedCells } from "./cell_space.ts";
 
 /** Text in the kernels' memory, strings, or numbers with NaN for missing. */
-export type Cells = StagedCells | readonly (string | null)[] | Float64Array;
+export type Cells = StagedCells | readonly (string | null)[] | CodedTexts | Float64Array;
 
 /** Some rows. They are valid until the next block is asked for. */
 export interface Block {

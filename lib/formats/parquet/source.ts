@@ -12,6 +12,8 @@ import { compressors } from "hyparquet-compressors";
 import { ClasslabError, ContentError, FileError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
+import { newShared } from "../../core/threads/memory.ts";
+import { MOST_CODED } from "../../data/source_column.ts";
 import type { Block, Cells } from "../../data/typing/source.ts";
 import { sum } from "../../math/vectors.ts";
 import { type FileSource, tableName } from "../file_source.ts";
@@ -56,23 +58,58 @@ async function readPages(
   return pages;
 }
 
-function cellsIn(pages: readonly ColumnData[], { holds, cellOf }: ParquetColumn, { start, rows }: Group): Cells {
-  const isText = holds === "text" || holds === "labels";
-  const cells = isText ? new Array<string | null>(rows).fill(null) : new Float64Array(rows).fill(NaN);
+/** Undefined if there are too many distinct values. */
+function codedCells(
+  pages: readonly ColumnData[],
+  { cellOf }: ParquetColumn,
+  { start, rows }: Group,
+): Cells | undefined {
+  const places = new Map<unknown, number>([[null, 0], [undefined, 0]]);
+  const texts: (string | null)[] = [null];
+  const codes = new Uint32Array(rows);
   for (const { columnData: values, rowStart } of pages) {
-    const first = rowStart - start;
-    if (
-      cells instanceof Float64Array && cellOf === Number &&
-      (values instanceof Float64Array || values instanceof Int32Array)
-    ) {
-      cells.set(values, first);
-      continue;
-    }
     for (let i = 0; i < values.length; i++) {
-      if (values[i] !== null && values[i] !== undefined) cells[first + i] = cellOf(values[i] as never);
+      let code = places.get(values[i]);
+      if (code === undefined) {
+        if (texts.length === MOST_CODED) return undefined;
+        code = texts.push(cellOf(values[i] as never) as string) - 1;
+        places.set(values[i], code);
+      }
+      codes[rowStart - start + i] = code;
+    }
+  }
+  return { texts, codes };
+}
+
+function stringCells(pages: readonly ColumnData[], { cellOf }: ParquetColumn, { start, rows }: Group): Cells {
+  const cells = new Array<string | null>(rows).fill(null);
+  for (const { columnData: values, rowStart } of pages) {
+    for (let i = 0; i < values.length; i++) {
+      if (values[i] !== null && values[i] !== undefined) {
+        cells[rowStart - start + i] = cellOf(values[i] as never) as string;
+      }
     }
   }
   return cells;
+}
+
+function numberCells(pages: readonly ColumnData[], { cellOf }: ParquetColumn, { start, rows }: Group): Cells {
+  const cells = newShared(new Float64Array(), rows);
+  for (const { columnData: values, rowStart } of pages) {
+    const first = rowStart - start;
+    if (cellOf === Number && (values instanceof Float64Array || values instanceof Int32Array)) cells.set(values, first);
+    else {
+      for (let i = 0; i < values.length; i++) {
+        cells[first + i] = values[i] === null || values[i] === undefined ? NaN : cellOf(values[i] as never) as number;
+      }
+    }
+  }
+  return cells;
+}
+
+function cellsIn(pages: readonly ColumnData[], column: ParquetColumn, group: Group): Cells {
+  if (column.holds === "numeric" || column.holds === "date") return numberCells(pages, column, group);
+  return codedCells(pages, column, group) ?? stringCells(pages, column, group);
 }
 
 function isVast(value: unknown): boolean {

@@ -14,9 +14,15 @@ import { CATALOGUE } from "../catalogue.ts";
 import { A_MODEL, type Classifier } from "../contract/classifier.ts";
 import { FORMAT, type OpenedModel, openEnvelope, openModel, VERSION } from "./open.ts";
 
+/** Nobody reads a longer array, and as its bytes it takes half the room and a tenth of the time. */
+const MOST_NUMBERS_SPELT = 2 ** 16;
+
 /** Plain JSON data, with the keys of objects in order, so that a formatter that sorts them changes no checksum. */
 function canonical(value: unknown): unknown {
-  if (value instanceof Float64Array) return Array.from(value);
+  if (value instanceof Float64Array) {
+    if (value.length <= MOST_NUMBERS_SPELT) return Array.from(value);
+    return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64");
+  }
   if (Array.isArray(value)) return value.some((item) => typeof item === "object") ? value.map(canonical) : value;
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.keys(value).sort().map((key) => [key, canonical(value[key])]));

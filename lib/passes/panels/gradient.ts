@@ -7,7 +7,8 @@ import { rowOf } from "../../math/vectors.ts";
 import { addTermGradient } from "../../predict/linear.ts";
 import type { Additive, LookupTerm } from "../../predict/terms.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
-import type { Encoding } from "../../recipe/encoding.ts";
+import { Encoding } from "../../recipe/encoding.ts";
+import type { Recipe } from "../../recipe/recipe.ts";
 import type { GridTables } from "./grid_terms.ts";
 import { CodeTables } from "./joint_codes.ts";
 import type { Panel } from "./panels.ts";
@@ -30,7 +31,7 @@ export interface Likelihood {
 
 /** Keeping a large batch in the kernels' layout costs as much as about this many passes gain from it. */
 const KEEP_AFTER_PASSES = 6;
-const SMALL_BATCH_CELLS = 2 ** 18;
+const SMALL_BATCH_CELLS = 2 ** 19;
 
 /** Each row's class as the kernels want it: for a softmax, as the place of its output. */
 function targetsOf({ link, classes }: Outputs, batch: TrainingBatch, classCount: number): Codes {
@@ -170,6 +171,11 @@ class LoadedBatch {
 export class GradientCache {
   #space: Workspace | undefined;
   readonly #held = new Map<TrainingBatch, { loaded: LoadedBatch; uses: number }>();
+
+  encodingOf(recipe: Recipe): Encoding {
+    const [held] = this.#held.values();
+    return held?.loaded.encoding.recipe === recipe ? held.loaded.encoding : new Encoding(recipe);
+  }
 
   load(batch: TrainingBatch, encoding: Encoding, outputs: Outputs, score: Additive, isOneOfMany: boolean): LoadedBatch {
     const [other] = this.#held.values();

@@ -88,6 +88,18 @@ function addColumn(out: usize, x: usize, w: v128, rows: usize): void {
   }
 }
 
+/** The same for four columns, which then come from memory side by side. */
+function addFourColumns(out: usize, x: usize, w: usize, rows: usize, stride: usize): void {
+  const w0 = v128.load64_splat(w);
+  const w1 = v128.load64_splat(w, 8);
+  const w2 = v128.load64_splat(w, 16);
+  const w3 = v128.load64_splat(w, 24);
+  for (const end = x + rows * 8; x < end; x += 16, out += 16) {
+    const half = addProduct(addProduct(v128.load(out), v128.load(x), w0), v128.load(x + stride), w1);
+    v128.store(out, addProduct(addProduct(half, v128.load(x + 2 * stride), w2), v128.load(x + 3 * stride), w3));
+  }
+}
+
 /** out[k] += sum over j of x[j] * w[j][k]. */
 export function multiply(
   out: usize,
@@ -99,7 +111,9 @@ export function multiply(
   stride: usize,
 ): void {
   if (outputs == 1) {
-    for (let j: usize = 0; j < count; j++) addColumn(out, x + j * stride, v128.load64_splat(w + j * 8), rows);
+    let j: usize = 0;
+    for (; j + 4 <= count; j += 4) addFourColumns(out, x + j * stride, w + j * 8, rows, stride);
+    for (; j < count; j++) addColumn(out, x + j * stride, v128.load64_splat(w + j * 8), rows);
     return;
   }
   for (let r: usize = 0; r < rows * 8; r += 64) {

@@ -12,8 +12,9 @@ import { largeCsvTable, scaleTable } from "./speed/scale.ts";
 import { RUN } from "./speed/shapes.ts";
 import { TABLE_JOBS } from "./speed/table_jobs.ts";
 
-/** A job that both sides do in less than this is noisy, and gets five times the rounds. */
+/** A job that both sides do in less than this is noisy, and gets more rounds. */
 const SHORT_MS = 300;
+const MORE_ROUNDS = RUN.isQuick ? 3 : 7;
 
 function median(samples: Sample[], figure: "ms" | "megabytes"): number {
   return samples.map((sample) => sample[figure] ?? NaN).sort((a, b) => a - b)[samples.length >> 1];
@@ -25,7 +26,7 @@ async function race({ name, prepare }: Job): Promise<Cell[][]> {
   const ours: Sample[] = [];
   const peers = Object.entries(sides.peers).map(([peer, run]) => ({ peer, run, samples: [] as Sample[] }));
   const isShort = (): boolean => [ours, peers[0].samples].every((samples) => median(samples, "ms") < SHORT_MS);
-  while (ours.length < RUN.rounds * (isShort() ? 5 : 1)) {
+  while (ours.length < RUN.rounds * (isShort() ? MORE_ROUNDS : 1)) {
     for (const { run, samples } of peers) samples.push(await run());
     await sleep(100); // The peer's threads spin for a while after their work.
     ours.push(await sides.ours());

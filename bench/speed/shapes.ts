@@ -35,7 +35,7 @@ export function shaping(): { random: Random; varied(count: number): number } {
   return { random, varied };
 }
 
-/** Rows are written in hundreds. The quick form has a tenth of them. */
+/** Rows are written in hundreds. The quick form has a twentieth of them. */
 export function rowCount(rows: number): number {
-  return 100 * Math.ceil(rows / (RUN.isQuick ? 1000 : 100));
+  return 100 * Math.ceil(rows / (RUN.isQuick ? 2000 : 100));
 }

@@ -98,17 +98,20 @@ export async function* utf8Chunks(
     for await (const text of textChunks(file, encoding)) yield Buffer.from(text);
     return;
   }
-  if (!readAhead || isGzip(file) || !file.isOnDisk) return yield* fileChunks(file);
+  const isHelped = file.size >= READ_AHEAD.leastFile && file.isOnDisk && !isGzip(file);
+  if (!readAhead || !isHelped || threadLimit() === 1) return yield* fileChunks(file);
+  // Whatever kept it from reading ahead may pass, so it tries again, ever less often.
   let position = 0;
-  for (const chunk of file.chunks()) {
-    yield chunk;
-    position += chunk.length;
-    if (position >= READ_AHEAD.after) break;
+  for (let alone = READ_AHEAD.after;; alone *= 2) {
+    const due = position + alone;
+    for (const chunk of file.chunks(position)) {
+      yield chunk;
+      position += chunk.length;
+      if (position >= due) break;
+    }
+    if (position < due) return;
+    position = await readAhead(file, position);
   }
-  if (position < READ_AHEAD.after) return;
-  yield* file.chunks(
-    file.size >= READ_AHEAD.leastFile && threadLimit() > 1 ? await readAhead(file, position) : position,
-  );
 }
 
 /** The first `size` bytes, and whether they are all. */

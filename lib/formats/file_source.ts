@@ -18,6 +18,8 @@ import { Workspace } from "../math/kernels/workspace.ts";
 export interface HelpedReading {
   readonly table: RowSharing;
   readonly reporter: Reporter;
+  /** To be told of the bytes of those rows. */
+  countBytes(bytes: number): void;
 }
 
 export interface FileSource extends Source {
@@ -64,12 +66,15 @@ function survey(
     const reader = new TableReader(source, options, space, holdsCells);
     do {
       let bytes = 0;
-      const table = reader.sharing;
-      for await (const block of source.blocks(space, reader.wanted, table && { table, reporter })) {
-        bytes += block.bytes;
+      const countBytes = (added: number): void => {
+        bytes += added;
         if (holdsCells) checkFitsInMemory(bytes, "a stream");
-        reader.add(block);
         reportReading(reporter, bytes, source.size);
+      };
+      const table = reader.sharing;
+      for await (const block of source.blocks(space, reader.wanted, table && { table, reporter, countBytes })) {
+        countBytes(block.bytes);
+        reader.add(block);
       }
     } while (!reader.endPass());
     reader.reportDoubts(reporter);

@@ -45,3 +45,18 @@ Deno.test("declared labels and row weights survive a polars step", async () => {
   const weighted = await readArff(fixturePath("arff/row-weights.arff"));
   assert.deepEqual(weighted.pipe((df) => df.sort("heat")).weights, [3, 2.5, 1, 0.25]);
 });
+
+Deno.test("long columns of texts that repeat are read as records are", () => {
+  const cycled = (cells) => Array.from({ length: 6000 }, (_, i) => i === 5900 ? "late é" : cells[i % cells.length]);
+  const columns = {
+    town: cycled(["b", null, "", "a c"]),
+    price: cycled(["$5", "$6", null]).with(5900, "$7"),
+    y: cycled(["p", "q"]),
+  };
+  const records = columns.y.map((y, i) => ({ town: columns.town[i], price: columns.price[i], y }));
+  const expected = Dataset.from(records);
+  assert.deepEqual(Dataset.from(pl.DataFrame(columns)).parts.fields, expected.parts.fields);
+  const model = new NaiveBayes().train(expected);
+  assert.deepEqual(model.predictProba(pl.DataFrame(columns)).toJSON(), model.predictProba(records).toJSON());
+  assert.deepEqual(model.predictProba(expected.df).toJSON(), model.predictProba(records).toJSON());
+});

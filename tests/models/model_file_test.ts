@@ -155,3 +155,19 @@ Deno.test("reformatting a model file does it no harm, and an oversized one is re
   truncateSync(huge, 2 ** 29);
   await assert.rejects(loadModel(huge), /bytes per model file/);
 });
+
+Deno.test("a very long array is stored as its bytes, and comes back the same", async () => {
+  const text = (from) => Array.from({ length: 40_000 }, (_, i) => `w${from + i}`).join(" ");
+  const posts = [{ text: text(0), class: "a" }, { text: text(5), class: "b" }];
+  const model = new NaiveBayes().train(posts, { types: { text: "string" } });
+  const file = parsedFileOf(model);
+  const [tally] = file.model.parameters.tallies;
+  const counts = new Float64Array(Uint8Array.from(atob(tally.counts), (byte) => byte.charCodeAt(0)).buffer);
+  assert.deepEqual([counts.length, ...counts.slice(8, 12)], [80_010, 1, 0, 1, 1]);
+  const load = () => loadModel(fileWith("m.json", JSON.stringify({ ...file, sha256: checksum(file.model) })));
+  assert.deepEqual(probabilities(await load(), posts), probabilities(model, posts));
+  const packed = tally.counts;
+  for (tally.counts of [packed.slice(4), `!${packed.slice(1)}`, "/".repeat(packed.length - 4) + packed.slice(-4)]) {
+    await assert.rejects(load, /damaged at "parameters.tallies.0.counts"/);
+  }
+});

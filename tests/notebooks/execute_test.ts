@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { executeNotebook, NOTEBOOK_FOLDER, NOTEBOOKS } from "../../scripts/execute_notebook.ts";
 import { fileWith, readText, run } from "../support/helpers.ts";
+import { helpedScript } from "../support/threads.ts";
 
 const codeCells = (notebook) => notebook.cells.filter((cell) => cell.cell_type === "code");
 
@@ -86,4 +87,11 @@ Deno.test("7_write_your_own.ipynb leads to two right models", async () => {
     .replace("y - (p > 0.5 ? 1 : 0)", "y - p");
   const verdicts = codeCells(await executeNotebook(mended)).flatMap(contents).map(({ text }) => text.split("\n")[0]);
   assert.deepEqual(verdicts, ["MyNaiveBayes: correct", "MyLogisticRegression: correct"]);
+});
+
+Deno.test("threads help in the kernel", async () => {
+  const notebook = JSON.parse(readText(join(NOTEBOOK_FOLDER, "7_write_your_own.ipynb")));
+  const cells = [{ ...codeCells(notebook)[0], source: helpedScript("../lib/core/threads/team.ts") }];
+  const [ran] = codeCells(await executeNotebook(JSON.stringify({ ...notebook, cells })));
+  assert.match(JSON.stringify(contents(ran)), /helped/);
 });

@@ -4,10 +4,10 @@ import type { Reporter } from "../../core/reporter.ts";
 import type { PieceRunner } from "../../core/threads/protocol.ts";
 import { piecesOf } from "../../core/threads/team.ts";
 import { CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
-import { type ColumnPart, type ColumnTarget, PartReader, type RowSharing } from "../../data/typing/column_part.ts";
+import { type ColumnPart, type ColumnTarget, PartReader } from "../../data/typing/column_part.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { type FileCut, MOST_OVERHANG, PIECE_BYTES, PieceReader } from "../file_pieces.ts";
-import { reportReading } from "../file_source.ts";
+import type { HelpedReading } from "../file_source.ts";
 import type { Layout } from "./layout.ts";
 import { type RowOptions, RowPicker } from "./rows.ts";
 import { type Dialect, RECORD, type Records, Tokenizer } from "./tokenizer.ts";
@@ -78,9 +78,7 @@ export function openCsvPieces(shared: Shared, reporter: Reporter): PieceRunner<o
 export function readPieces(
   shared: Shared,
   line: number,
-  table: RowSharing,
-  size: number,
-  reporter: Reporter,
+  { table, reporter, countBytes }: HelpedReading,
 ): { position: number; line: number } {
   const { cut, layout } = shared;
   const runner = openCsvPieces(shared, reporter);
@@ -97,7 +95,7 @@ export function readPieces(
     position += piece.bytes;
     line += piece.lineCount;
     left--;
-    reportReading(reporter, position, size);
+    countBytes(piece.bytes);
     if (!maySuitMore) break;
   }
   if (left > 0) table.unshare();

@@ -109,14 +109,14 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
       }
     }
     const readAhead: ReadAhead = async (input, position) => {
-      const { table, reporter } = helped!;
+      const { table } = helped!;
       const { cutFile } = await import("../file_pieces.ts");
       const { readPieces } = await import("./pieces.ts");
       const cut = isWide || picker.isUndecided ? undefined : cutFile(input, position - tokenizer.waiting, table.count);
       const targets = cut && table.share(cut.room);
       if (!targets) return position;
       const shared = { cut, dialect: tokenizer.dialect, layout, options: rowOptions, targets };
-      const next = readPieces(shared, tokenizer.line, table, size, reporter);
+      const next = readPieces(shared, tokenizer.line, helped!);
       tokenizer.skipTo(next.line);
       return next.position;
     };

@@ -34,7 +34,7 @@ export interface Panel {
 }
 
 /** A panel of about this size stays in the processor's cache while several kernels go over it. */
-const PANEL_BYTES = 2 ** 18;
+const PANEL_BYTES = 2 ** 20;
 const MOST_ROWS = 2048;
 /** The kernels are slow on fewer rows than this, which only a very wide table gets. */
 const USUAL_LEAST_ROWS = 64;

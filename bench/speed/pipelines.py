@@ -85,7 +85,7 @@ def cross_validate(models, X, y):
 
 
 def learning_curve(models, X, y):
-    sizes = [200, 800, 3200]
+    sizes = [100, 400, 1200]
     return lambda: model_selection.learning_curve(build(models[0], X), X, y, cv=10, train_sizes=sizes)[2][-1].mean()
 
 

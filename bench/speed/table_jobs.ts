@@ -9,7 +9,7 @@ import { FOLDER } from "./shapes.ts";
 
 const { LDA, LogisticRegression, NaiveBayes } = classlab;
 const MODELS = { nb: new NaiveBayes(), lda: new LDA(), lr: new LogisticRegression() };
-const SIZES = [200, 800, 3200];
+const SIZES = [100, 400, 1200];
 
 type Work = () => Promise<number> | number;
 

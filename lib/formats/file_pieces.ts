@@ -34,7 +34,7 @@ export function cutFile({ path, size }: InputFile, start: number, rows: number):
   const count = Math.floor((size - MOST_OVERHANG - start) / PIECE_BYTES);
   if (count < 2 || rows === 0) return undefined;
   const firstRows = new Int32Array(new SharedArrayBuffer(4 * (count + 1))).fill(UNKNOWN).fill(rows, 0, 1);
-  return { path, start, count, room: Math.ceil(1.03 * rows * size / start), firstRows };
+  return { path, start, count, room: Math.ceil(1.1 * rows * size / start), firstRows };
 }
 
 /** One thread's view of a cut. */

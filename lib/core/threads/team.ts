@@ -57,13 +57,13 @@ export class Team<Order extends object, Result> {
 
   /** Takes on the helpers, if that now pays. */
   #recruit(doneMs: number, aheadMs: number): boolean {
+    if (this.#helpers.length > 0 && this.#helpers === helpersFor(0, 0)) return true;
+    const worthMs = (this.#aloneMs += doneMs) + aheadMs;
+    if (worthMs < JOINING_MS.least) return false;
+    this.#joiningMs ??= JOINING_MS.perByte * unsharedBytes(this.#plan.data());
+    if (worthMs < this.#joiningMs) return false;
     const helpers = helpersFor(doneMs, aheadMs);
     if (helpers.length === 0) return false;
-    if (helpers === this.#helpers) return true;
-    this.#aloneMs += doneMs;
-    if (this.#aloneMs + aheadMs < JOINING_MS.least) return false;
-    this.#joiningMs ??= JOINING_MS.perByte * unsharedBytes(this.#plan.data());
-    if (this.#aloneMs + aheadMs < this.#joiningMs) return false;
     const { module, opener } = this.#plan;
     send({ kind: "open", team: this.#id, opening: { module, opener }, data: this.#plan.data() });
     this.#helpers = helpers;
@@ -144,9 +144,7 @@ export class Team<Order extends object, Result> {
       lastMs = performance.now() - start;
       yield result;
     }
-    if (count < 2 || areHelpersBusy) return;
-    this.#aloneMs += lastMs;
-    helpersFor(lastMs, 0);
+    if (count > 1 && !areHelpersBusy) this.#recruit(lastMs, 0);
   }
 
   close(): void {

@@ -1,5 +1,4 @@
 // Cells of text in the kernels' memory, laid out as assembly/csv.ts describes.
-import { newShared } from "../../core/threads/memory.ts";
 import type { Kernels } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import type { Codes } from "../columns.ts";
@@ -100,7 +99,7 @@ export class CellSpace {
   /** A new array, outside the kernels' memory. Short ones share a buffer, since a wide table would need thousands. */
   newArray<T extends CellArray>(like: T, length: number): T {
     const Type = like.constructor as new (length: number) => T;
-    if (length > SHARED.mostCells) return newShared(like, length);
+    if (length > SHARED.mostCells) return new Type(length);
     const spare = this.#spare.get(Type);
     const isEnough = spare !== undefined && spare.length >= length;
     const size = Math.max(

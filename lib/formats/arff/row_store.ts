@@ -1,6 +1,6 @@
-import { grownShared, isShared, newShared } from "../../core/threads/memory.ts";
+import { grownShared, isShared } from "../../core/threads/memory.ts";
 import type { Attribute } from "../../data/attribute.ts";
-import { type Codes, type Field, newColumn, SparseBuilder } from "../../data/columns.ts";
+import { type Codes, type Field, grown, newColumn, SparseBuilder } from "../../data/columns.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** The rows read so far. They are dense until the first sparse row, and all sparse from then on. */
@@ -73,9 +73,7 @@ export class RowStore {
   #roomyColumn(j: number, room: number): Codes | Float64Array {
     const earlier = this.#dense[j] ?? newColumn(this.#attributes[j], 0);
     if (earlier.length >= this.rows) return earlier;
-    this.#dense[j] = newShared(earlier, room);
-    this.#dense[j].set(earlier.subarray(0, this.#stored));
-    return this.#dense[j];
+    return this.#dense[j] = grown(earlier.subarray(0, this.#stored), room);
   }
 
   /** The columns with room for so many rows, for other threads to write the next ones into. */

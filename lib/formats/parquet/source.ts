@@ -12,7 +12,6 @@ import { compressors } from "hyparquet-compressors";
 import { ClasslabError, ContentError, FileError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
-import { newShared } from "../../core/threads/memory.ts";
 import { MOST_CODED } from "../../data/source_column.ts";
 import type { Block, Cells } from "../../data/typing/source.ts";
 import { sum } from "../../math/vectors.ts";
@@ -94,7 +93,7 @@ function stringCells(pages: readonly ColumnData[], { cellOf }: ParquetColumn, { 
 }
 
 function numberCells(pages: readonly ColumnData[], { cellOf }: ParquetColumn, { start, rows }: Group): Cells {
-  const cells = newShared(new Float64Array(), rows);
+  const cells = new Float64Array(rows);
   for (const { columnData: values, rowStart } of pages) {
     const first = rowStart - start;
     if (cellOf === Number && (values instanceof Float64Array || values instanceof Int32Array)) cells.set(values, first);

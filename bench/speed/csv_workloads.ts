@@ -1,7 +1,7 @@
 // Seeded CSV files, written once into a folder and then reused.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Random } from "../../lib/math/random.ts";
+import type { Random } from "../../lib/math/random.ts";
 import { range } from "../../lib/math/vectors.ts";
 import { replaceFiles } from "../../lib/core/replace.ts";
 import { FOLDER, rowCount, shaping } from "./shapes.ts";

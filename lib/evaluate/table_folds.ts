@@ -80,9 +80,9 @@ class FoldTester implements PieceRunner<Order, FoldResult> {
     return { classWeights: learnt.classWeights, threshold: learnt.threshold, verdicts, hint: learnt.hint };
   }
 
-  /** Its warnings wait for the fold's turn. */
+  /** The warnings of all but the first wait for their fold's turn. */
   run({ done, hint }: Order, piece: number): FoldResult {
-    const reporter = this.#reporter.muted();
+    const reporter = piece === 0 ? this.#reporter : this.#reporter.muted();
     const { classWeights, threshold, verdicts: { predicted, logProbabilities } } = this.test(
       done + piece,
       hint,

@@ -35,6 +35,12 @@ export { writeArff } from "./lib/formats/arff/write.ts";
 export { type CsvOptions, readCsv, streamCsv } from "./lib/formats/csv/read.ts";
 export { type ParquetOptions, readParquet, streamParquet } from "./lib/formats/parquet/read.ts";
 
+export { sqlTable, type SqlTableOptions } from "./lib/sql/open.ts";
+export type { DialectName, SqlSource } from "./lib/sql/options.ts";
+export type { ToSqlOptions } from "./lib/sql/select.ts";
+export type { SqlTable } from "./lib/sql/sql_table.ts";
+export type { SqlQuery } from "./lib/sql/table/engine.ts";
+
 export { NaiveBayes, type NaiveBayesOptions } from "./lib/models/naive_bayes/naive_bayes.ts";
 export { LogisticRegression, type LogisticRegressionOptions } from "./lib/models/logistic/logistic_regression.ts";
 export type { Density } from "./lib/models/naive_bayes/parameters.ts";
@@ -56,7 +62,8 @@ export { compare, type CompareOptions } from "./lib/evaluate/compare.ts";
 export type { Comparison } from "./lib/evaluate/comparison.ts";
 export type { Criterion } from "./lib/evaluate/paired.ts";
 export { crossValidate } from "./lib/evaluate/cross_validation.ts";
-export { evaluate, evaluateStream } from "./lib/evaluate/evaluate.ts";
+export { evaluate } from "./lib/evaluate/evaluate.ts";
+export { crossValidateStream, evaluateStream, type StreamFoldOptions } from "./lib/evaluate/streams.ts";
 export type { Evaluation } from "./lib/evaluate/evaluation.ts";
 export type { FoldOptions } from "./lib/evaluate/folds.ts";
 export { importance, type ImportanceOptions } from "./lib/evaluate/importance.ts";

@@ -1,4 +1,5 @@
 import { counted, percent } from "../core/text.ts";
+import { sum } from "../math/vectors.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
 import { weighCodes } from "./columns.ts";
@@ -7,11 +8,11 @@ import { type LabelField, textCells } from "./labels.ts";
 import { type DataFrame, fieldSeries } from "./polars.ts";
 import { Table } from "./table.ts";
 
-/** How many rows each class has. */
-export function classBalance({ attribute: { name, values }, column }: LabelField): Table {
-  const totals = weighCodes(column, values.length);
+/** How many rows each class has. With `counts`, each cell stands for so many. */
+export function classBalance({ attribute: { name, values }, column }: LabelField, counts?: Float64Array): Table {
+  const totals = weighCodes(column, values.length, counts);
   const missing = totals[values.length];
-  const rows = values.map((label, k) => [label, totals[k], percent(totals[k] / (column.length - missing || 1))]);
+  const rows = values.map((label, k) => [label, totals[k], percent(totals[k] / (sum(totals) - missing || 1))]);
   const notes = missing ? [`${counted(missing, "row")} without a class.`] : [];
   return Table.fromRows([name, "rows", "share"], rows, { notes });
 }

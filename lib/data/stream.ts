@@ -37,6 +37,6 @@ export class DatasetStream extends Displayable {
 
 /** The rule that an argument is a stream. */
 export const A_STREAM: Rule = rule(
-  "a stream from streamArff, streamCsv or streamParquet",
+  "a stream from streamArff, streamCsv or streamParquet, or a table from sqlTable",
   (value) => value instanceof DatasetStream,
 );

@@ -18,7 +18,11 @@ function firstLabels(labels: readonly string[]): string {
   return [...labels.slice(0, count), ...count < labels.length ? ["…"] : []].join(", ");
 }
 
-function describeValues({ attribute: { type, values }, column }: Field, rows: number, notation: Notation = {}): string {
+export function describeValues(
+  { attribute: { type, values }, column }: Field,
+  rows: number,
+  notation: Notation = {},
+): string {
   if (values) return `${values.length}: ${firstLabels(values)}`;
   if (type === "string") return "free text";
   const ends = extent(dense(column, rows));
@@ -33,7 +37,7 @@ function describeValues({ attribute: { type, values }, column }: Field, rows: nu
 }
 
 /** The first items and the last, which is usually the class. */
-function withLast<T>(items: readonly T[], most: number): readonly T[] {
+export function withLast<T>(items: readonly T[], most: number): readonly T[] {
   return items.length <= most ? items : [...items.slice(0, most - 1), items.at(-1)!];
 }
 

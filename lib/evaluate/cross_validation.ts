@@ -71,11 +71,11 @@ class FoldVerdicts {
   }
 }
 
-function describeFolds({ groups, time }: Dealing, count: number, name: string): string {
+export function describeFolds(count: number, name: string, groups?: string, time?: string): string {
   return [
     `${count}-fold cross-validation on ${name}`,
-    time && `each fold later by ${time.attribute.name} than its training rows`,
-    groups && `each ${groups.attribute.name} kept on one side`,
+    time && `each fold later by ${time} than its training rows`,
+    groups && `each ${groups} kept on one side`,
   ].filter(Boolean).join(", ");
 }
 
@@ -127,7 +127,8 @@ export function crossValidation(rows: Rows, dealing: Dealing, reporter: Reporter
     for (const learnt of held) learnt.finish();
   }
 
-  return { method: describeFolds(dealing, folds.count, header.name), keepsRows: isTable, run };
+  const method = describeFolds(folds.count, header.name, dealing.groups?.attribute.name, dealing.time?.attribute.name);
+  return { method, keepsRows: isTable, run };
 }
 
 /**

@@ -1,8 +1,7 @@
 import { runJob } from "../core/job.ts";
 import { checkArgument } from "../core/options.ts";
-import { runAsync, runSync } from "../core/task.ts";
+import { runSync } from "../core/task.ts";
 import type { Data } from "../data/dataset.ts";
-import { A_STREAM, type DatasetStream } from "../data/stream.ts";
 import { type Classes, labelledFor } from "../models/contract/arguments.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import type { Evaluation } from "./evaluation.ts";
@@ -24,24 +23,4 @@ export function evaluate(model: Classifier, data: Data, classes?: Classes): Eval
   checkArgument("evaluate", "the first argument", model, A_MODEL);
   const table = labelledFor("evaluate", model.recipe, data, classes);
   return runJob("Evaluating", (reporter) => runSync(judge(model, holdOut(undefined, table, reporter))));
-}
-
-/**
- * Tests a trained model on a stream. No rows are kept, so the result has every figure but the AUC, and no curves.
- * To label a stream's rows, call `predictAll` on each chunk.
- *
- * @example
- * ```ts
- * import { evaluateStream, NaiveBayes, streamArff } from "classlab";
- *
- * const nb = await new NaiveBayes().trainStream(await streamArff("input/zoo_train.arff"));
- * const test = await streamArff("input/zoo_test.arff");
- * console.log((await evaluateStream(nb, test)).accuracy);
- * for await (const chunk of test) console.log(nb.predictAll(chunk));
- * ```
- */
-export async function evaluateStream(model: Classifier, stream: DatasetStream): Promise<Evaluation> {
-  checkArgument("evaluateStream", "the first argument", model, A_MODEL);
-  checkArgument("evaluateStream", "the data", stream, A_STREAM);
-  return await runJob("Evaluating", (reporter) => runAsync(judge(model, holdOut(undefined, stream, reporter))));
 }

@@ -40,7 +40,7 @@ function testOutcomes(model: Classifier, data: Dataset, reader: RecipeReader, re
 }
 
 /** Tells the user about test classes that the model lacks. If there are no others, nothing could be right. */
-function reportUnknownClasses(
+export function reportUnknownClasses(
   model: Classifier,
   unknown: readonly string[],
   hasKnown: boolean,

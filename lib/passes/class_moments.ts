@@ -32,6 +32,20 @@ const BLOCK_BITS = 12;
 /** Outside these sizes, squares come near to overflowing or vanishing. */
 const SAFE_SIZE = { least: 1e-50, most: 1e50 };
 
+/** A power of two that brings the squares of numbers up to `size` into range, without rounding anything. */
+export function safeUnit(size: number): number {
+  const isSafe = size === 0 || (size >= SAFE_SIZE.least && size <= SAFE_SIZE.most);
+  return isSafe ? 1 : 2 ** -Math.max(-1000, Math.floor(Math.log2(size)));
+}
+
+/** From the sums of weight * d and of weight * d^2, where d = unit * x - shift. */
+export function shiftedMoments(weight: number, shift: number, first: number, second: number, unit: number): Moments {
+  if (!(weight > 0) || Number.isNaN(shift)) return NO_MOMENTS;
+  const offset = first / weight;
+  const variance = Math.max(0, second / weight - offset ** 2);
+  return { weight, mean: (shift + offset) / unit, deviation: Math.sqrt(variance) / unit };
+}
+
 function emptySums(classCount: number): ShiftedSums {
   const cells = (): Float64Array => new Float64Array(classCount);
   return { shifts: cells().fill(NaN), firsts: cells(), seconds: cells(), gaps: cells() };
@@ -176,18 +190,12 @@ export class MomentFinder {
         isSparse(column) ? column.values.subarray(column.start, column.end) : column as Float64Array,
       );
       if (size === Infinity) throw infiniteValue(name);
-      if (size > SAFE_SIZE.most || (size > 0 && size < SAFE_SIZE.least)) {
-        // A power of two brings the squares into range without rounding anything.
-        unit = 2 ** -Math.max(-1000, Math.floor(Math.log2(size)));
-        sums = this.#sumUp(column, unit);
-      }
+      unit = safeUnit(size);
+      if (unit !== 1) sums = this.#sumUp(column, unit);
     }
     return range(this.#classWeights.length).map((k) => {
       const weight = this.#classWeights[k] - sums.gaps[k];
-      if (!(weight > 0) || Number.isNaN(sums.shifts[k])) return NO_MOMENTS;
-      const offset = sums.firsts[k] / weight;
-      const variance = Math.max(0, sums.seconds[k] / weight - offset ** 2);
-      return { weight, mean: (sums.shifts[k] + offset) / unit, deviation: Math.sqrt(variance) / unit };
+      return shiftedMoments(weight, sums.shifts[k], sums.firsts[k], sums.seconds[k], unit);
     });
   }
 }

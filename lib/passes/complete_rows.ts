@@ -1,10 +1,13 @@
 // The rows that have every feature, for a fit that fills no gaps.
+import type { Reporter } from "../core/reporter.ts";
+import { type Task, waitFor } from "../core/task.ts";
 import { dense, type Field } from "../data/columns.ts";
 import { takeRows } from "../data/dataset.ts";
 import { matchFields } from "../data/match_fields.ts";
 import { changedRows, type Rows } from "../data/rows.ts";
 import { indicesWhere } from "../math/vectors.ts";
 import { kindOf, type Recipe } from "../recipe/recipe.ts";
+import { RemoteRows } from "./executors.ts";
 
 function markGaps(isComplete: Uint8Array, { attribute, column }: Field): void {
   const labels = attribute.values?.length;
@@ -13,14 +16,18 @@ function markGaps(isComplete: Uint8Array, { attribute, column }: Field): void {
   });
 }
 
+/** A row without text has no words, and one without a count has 0. */
+function namesThatMayLack({ steps }: Recipe): string[] {
+  return steps.flatMap((step) => step.form === "bag" ? [] : kindOf(step).reads(step).names);
+}
+
 export class CompleteRows {
   readonly rows: Rows;
   /** How many rows the last pass left out. */
   leftOut = 0;
 
   constructor(all: Rows, recipe: Recipe) {
-    // A row without text has no words, and one without a count has 0.
-    const names = recipe.steps.flatMap((step) => step.form === "bag" ? [] : kindOf(step).reads(step).names);
+    const names = namesThatMayLack(recipe);
     this.rows = changedRows(all, (chunk, first) => {
       const isComplete = new Uint8Array(chunk.length).fill(1);
       for (const field of matchFields(names, chunk.parts.fields)) if (field) markGaps(isComplete, field);
@@ -29,4 +36,9 @@ export class CompleteRows {
       return takeRows(chunk, kept);
     });
   }
+}
+
+export function* completeRows(all: Rows, recipe: Recipe, reporter: Reporter): Task<{ rows: Rows; leftOut: number }> {
+  if (all instanceof RemoteRows) return yield* waitFor(all.complete(namesThatMayLack(recipe), reporter));
+  return new CompleteRows(all, recipe);
 }

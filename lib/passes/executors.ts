@@ -18,3 +18,24 @@ export abstract class AnsweringRows extends DatasetStream {
 export function executorFor(rows: Rows, recipe: Recipe, reporter: Reporter): Executor {
   return rows instanceof AnsweringRows ? rows.executor(recipe, reporter) : new LocalExecutor(rows, recipe, reporter);
 }
+
+/**
+ * One of `count` folds, by a hash of each row or of its cell in the column `groups`.
+ * @internal
+ */
+export interface RemoteFold {
+  readonly count: number;
+  readonly fold: number;
+  readonly seed: number;
+  readonly groups?: string;
+}
+
+/**
+ * Rows in a database, which also chooses among them where they are.
+ * @internal
+ */
+export abstract class RemoteRows extends AnsweringRows {
+  abstract split(fold: RemoteFold): { inside: RemoteRows; outside: RemoteRows };
+  /** The rows that have all these columns, and how many do not. */
+  abstract complete(names: readonly string[], reporter: Reporter): Promise<{ rows: RemoteRows; leftOut: number }>;
+}

@@ -8,7 +8,7 @@ import { standardised } from "../math/moments.ts";
 import { addScaled, range, rowOf, transposed } from "../math/vectors.ts";
 import { wordColumns } from "../recipe/bag.ts";
 import { type Batch, isBag } from "../recipe/batch.ts";
-import { Encoding } from "../recipe/encoding.ts";
+import { Encoding, type Span } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { NumbersStep } from "../recipe/step.ts";
 import { crossProducts } from "./panels/cross_products.ts";
@@ -24,14 +24,14 @@ export interface Products {
 }
 
 /** The key of the column of ones. */
-const ONES = -1;
+export const ONES = -1;
 const KEYS_PER_STEP = 2 ** 32;
 /** A number has a column for its value, and may have one that is 1 where it is missing. */
 const VALUE = 0;
 const IS_MISSING = 1;
 
 /** `item` is a label's code, a word's place, or one of a number's two columns. */
-function keyOf(step: number, item: number): number {
+export function keyOf(step: number, item: number): number {
   return step * KEYS_PER_STEP + item;
 }
 
@@ -47,6 +47,20 @@ export interface ProductOptions {
   readonly flagsGaps?: boolean;
   /** For each encoded column, what to take from it if it is a number. Products about the mean keep more digits. */
   readonly origin?: Float64Array;
+}
+
+/** The columns of step `j`, which is a number. */
+export function productScalings(
+  { step, first }: Span,
+  j: number,
+  options: ProductOptions,
+): { key: number; scaling: Scaling }[] {
+  const { name, scale, center: mean, missingShare } = step as NumbersStep;
+  const origin = options.origin?.[first];
+  const center = origin ? 2 * (mean / 2 + origin / (2 * scale)) : mean;
+  const value = { key: keyOf(j, VALUE), scaling: { name, center, scale, gap: standardised(mean, center, scale) } };
+  if (!options.flagsGaps || missingShare === 0) return [value];
+  return [value, { key: keyOf(j, IS_MISSING), scaling: { name, center, scale: 0, gap: 1 } }];
 }
 
 /** The products of one batch, with its weights. */
@@ -65,7 +79,8 @@ export function productsOf(
     numberKeys.push(key);
   };
   addNumber(ONES, ZEROS, { name: "", center: -1, scale: 1, gap: 1 });
-  encoding.spans.forEach(({ step, first }, j) => {
+  encoding.spans.forEach((span, j) => {
+    const { step } = span;
     const input = batch.inputs[j];
     if (isBag(input)) {
       const { words, columns } = wordColumns(input);
@@ -75,13 +90,7 @@ export function productsOf(
       codes.push({ column: dense(input, batch.rows, step.labels.length), count });
       for (let code = 0; code < count; code++) codeKeys.push(keyOf(j, code));
     } else if (step.form === "numbers") {
-      const { name, scale } = step;
-      const origin = options.origin?.[first];
-      const center = origin ? 2 * (step.center / 2 + origin / (2 * scale)) : step.center;
-      addNumber(keyOf(j, VALUE), input, { name, center, scale, gap: standardised(step.center, center, scale) });
-      if (options.flagsGaps && step.missingShare > 0) {
-        addNumber(keyOf(j, IS_MISSING), input, { name, center, scale: 0, gap: 1 });
-      }
+      for (const { key, scaling } of productScalings(span, j, options)) addNumber(key, input, scaling);
     }
   });
   return {

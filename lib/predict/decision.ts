@@ -26,7 +26,7 @@ export interface Decision {
 
 export const SHAPE_COUNT = 3;
 /** Log-odds are held within this, since a model may rule a class out. */
-const GREATEST_LOG_ODDS = 500;
+export const GREATEST_LOG_ODDS = 500;
 
 /** The log-odds themselves, which suit a model that is about right; and two that level off, for one that is too sure. */
 export function shapeOfLogOdds(shape: number, logOdds: number): number {

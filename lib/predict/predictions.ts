@@ -9,7 +9,7 @@ import { type Predictor, type ScoreBlock, type Scoring, sharesOf } from "./predi
 import type { Share } from "./terms.ts";
 
 /** Scores this close differ by the order of their additions alone, and are a tie. */
-const TIE = 1e-12;
+export const TIE = 1e-12;
 /** A decision needs the probabilities, which are worked out for about this many bytes of rows at a time. */
 const BLOCK_BYTES = 2 ** 23;
 

@@ -45,6 +45,8 @@ export interface Tally extends Totals {
   readonly recipe: Recipe;
   /** One for each step. */
   readonly features: readonly FeatureTally[];
+  /** Whether each pass is a query, so that a fit should ask for as few as it can. */
+  readonly areRowsRemote?: boolean;
 }
 
 export function kindOf(step: RecipeStep): StepKind {

@@ -43,7 +43,8 @@ export function areSentences(spellings: readonly Spelling[]): boolean {
 function blankLabel(spellings: readonly Spelling[], context: ColumnContext): string | undefined {
   if (context.trained || context.isVerbatim) return context.trained?.blank;
   const filled = spellings.filter(({ text }) => !isMissingText(text, context));
-  const isOneText = filled.length > 0 && filled.every(({ text }) => gist(text) === gist(filled[0].text));
+  const keepsVariants = context.type && !context.mergesLabels;
+  const isOneText = new Set(filled.map(({ text }) => keepsVariants ? text : gist(text))).size === 1;
   const isBox = isOneText && (TICK.test(filled[0].text) || cellCount(filled) >= 3) && !spellsMissing(filled[0].text);
   return isBox && !context.missing.has("") && spellings.some(({ text }) => text === "") ? BLANK : undefined;
 }

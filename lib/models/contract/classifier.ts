@@ -30,6 +30,7 @@ import type { Batch } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
+import { selectFor, type ToSqlOptions } from "../../sql/select.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
 import { holdOutRows, type Prober } from "../decision/held_out.ts";
@@ -320,6 +321,11 @@ export abstract class Classifier<
         blank: "",
       });
     });
+  }
+
+  /** One SELECT that gives each row's `prediction` and each class's probability, for a model without text. */
+  toSql(options: ToSqlOptions): string {
+    return selectFor(this.predictor, options);
   }
 
   /**

@@ -6,6 +6,7 @@ import { type Dataset, takeRows } from "../../data/dataset.ts";
 import { changedRows, eachChunk, type Rows } from "../../data/rows.ts";
 import { scrambled } from "../../math/random.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
+import { RemoteRows } from "../../passes/executors.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import { TooFewClassesError } from "../contract/fitting.ts";
 
@@ -71,15 +72,18 @@ export function* holdOutRows(
   const parts: HeldOut[] = [];
   for (let fold = 0; fold < (rows > enough ? 1 : folds); fold++) {
     reporter.progress("held-out rows");
-    const deal = dealer(folds, fold);
+    const remote = all instanceof RemoteRows ? all.split({ count: folds, fold, seed: 0 }) : undefined;
+    const deal = remote ? dealer(1, 0) : dealer(folds, fold);
     let probe: Prober;
     try {
-      probe = yield* learn(changedRows(all, (chunk, first) => takeRows(chunk, deal(chunk, first).outside)));
+      probe = yield* learn(
+        remote?.outside ?? changedRows(all, (chunk, first) => takeRows(chunk, deal(chunk, first).outside)),
+      );
     } catch (error) {
       if (error instanceof TooFewClassesError) continue;
       throw error;
     }
-    yield* eachChunk(all, (chunk, first) => {
+    yield* eachChunk(remote?.inside ?? all, (chunk, first) => {
       const held = takeRows(chunk, deal(chunk, first).inside);
       parts.push({
         logs: probe(held),

@@ -12,7 +12,7 @@ import { Table } from "../../data/table.ts";
 import { DEFAULT_TOLERANCE } from "../../lab/gradient_ascent.ts";
 import { ascentHtml } from "../../lab/views.ts";
 import { columnOf } from "../../math/vectors.ts";
-import { CompleteRows } from "../../passes/complete_rows.ts";
+import { CompleteRows, completeRows } from "../../passes/complete_rows.ts";
 import { drive } from "../../passes/driver.ts";
 import { executorFor } from "../../passes/executors.ts";
 import type { Fit } from "../../passes/requests.ts";
@@ -96,7 +96,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** @internal */
   protected override *fitting(given: Rows, recipe: Recipe, reporter: Reporter): Task<LogisticFit> {
     const { eta, l2, missing, interactions } = this.options;
-    const complete = missing === "drop" ? new CompleteRows(given, recipe) : undefined;
+    const complete = missing === "drop" ? yield* completeRows(given, recipe, reporter) : undefined;
     const rows = complete?.rows ?? given;
     const whole = interactions?.length
       ? yield* drive(withInteractions(this.options), executorFor(rows, recipe, reporter))

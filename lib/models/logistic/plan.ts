@@ -62,7 +62,8 @@ export function* planOptimum(
     curvature: yield* firstCurvature(),
     isCurvatureUnsure: sample !== undefined,
     patience: Math.max(sample ? LEAST_PATIENCE.sampled : LEAST_PATIENCE.usual, hessianCost),
-    precision: precisionFor(rows),
+    // Engines add up in their own order, so only the optimum itself is the same on all of them.
+    precision: tally.areRowsRemote ? PRECISION.finest : precisionFor(rows),
     mostIterations: MOST_ITERATIONS,
   };
   if (!sample || nearby) return plan;

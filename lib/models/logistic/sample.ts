@@ -33,7 +33,7 @@ function isTypical(sample: Tally, whole: Tally): boolean {
 export function* drawSample(tally: Tally, encoding: Encoding): Fit<TrainingBatch[] | undefined> {
   const { rows, classWeights } = tally;
   const wanted = sampleSize(encoding);
-  if (LEAST_GAIN * wanted > rows) return undefined;
+  if (LEAST_GAIN * wanted > rows && !tally.areRowsRemote) return undefined;
   const perClass = wanted / presentClasses(tally).length;
   const total = sum(classWeights);
   const chances = classWeights.map((weight) => Math.min(1, perClass / (rows * weight / total)));

@@ -1,0 +1,115 @@
+// Testing on rows that are not held: a stream's, or those of a table in a database.
+import { ArgumentError } from "../core/errors.ts";
+import { runJob } from "../core/job.ts";
+import { checkArgument, checkOptions, is } from "../core/options.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { runAsync } from "../core/task.ts";
+import { DEFAULT_SEED } from "../data/splits.ts";
+import { A_STREAM, type DatasetStream } from "../data/stream.ts";
+import { sum } from "../math/vectors.ts";
+import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { mistakesBySql } from "../sql/passes/mistakes.ts";
+import { SqlTable } from "../sql/sql_table.ts";
+import { crossValidation, describeFolds } from "./cross_validation.ts";
+import { Evaluation } from "./evaluation.ts";
+import { DEFAULT_FOLDS } from "./folds.ts";
+import { LEAST_LOG_PROBABILITY, type Scorecard, ScorecardSum } from "./scorecard.ts";
+import { holdOut, judge, reportUnknownClasses } from "./trials.ts";
+
+/** Options of {@linkcode crossValidateStream}. */
+export interface StreamFoldOptions {
+  /** How many folds; 10 by default. */
+  folds?: number;
+  /** The same seed gives the same folds; 1 by default. */
+  seed?: number;
+  /** For a table in a database: a key column, whose hash gives each row its fold. The model does not see it. */
+  groups?: string;
+}
+
+const RULES = { folds: is.several, seed: is.whole, groups: is.text };
+
+async function scorecardBySql(model: Classifier, { selection }: SqlTable, reporter: Reporter): Promise<Scorecard> {
+  const { loss, ...counts } = await mistakesBySql(selection, model.predictor, LEAST_LOG_PROBABILITY, reporter);
+  return { ...counts, known: model.classes.length, loss: () => loss };
+}
+
+async function testBySql(model: Classifier, table: SqlTable, reporter: Reporter): Promise<Evaluation> {
+  const scorecard = await scorecardBySql(model, table, reporter);
+  const { classes, known, confusion } = scorecard;
+  reportUnknownClasses(model, classes.slice(known), sum(confusion.slice(0, known).flat()) > 0, reporter);
+  return new Evaluation(model.name, `tested on ${table.header.name}`, scorecard, model.options);
+}
+
+async function foldBySql(
+  model: Classifier,
+  table: SqlTable,
+  options: StreamFoldOptions,
+  reporter: Reporter,
+): Promise<Evaluation> {
+  const { folds: count = DEFAULT_FOLDS, seed = DEFAULT_SEED, groups } = options;
+  const total = new ScorecardSum(true);
+  for (let fold = 0; fold < count; fold++) {
+    const { inside, outside } = table.split({ count, fold, seed, groups });
+    const copy = model.untrained();
+    await runAsync(copy.training(outside, reporter));
+    total.add(await scorecardBySql(copy, inside, reporter));
+  }
+  return new Evaluation(model.name, describeFolds(count, table.header.name, groups), total, model.options);
+}
+
+/**
+ * Tests a trained model on a stream. No rows are kept, so the result has every figure but the AUC, and no curves.
+ * To label a stream's rows, call `predictAll` on each chunk.
+ *
+ * @example
+ * ```ts
+ * import { evaluateStream, NaiveBayes, streamArff } from "classlab";
+ *
+ * const nb = await new NaiveBayes().trainStream(await streamArff("input/zoo_train.arff"));
+ * const test = await streamArff("input/zoo_test.arff");
+ * console.log((await evaluateStream(nb, test)).accuracy);
+ * for await (const chunk of test) console.log(nb.predictAll(chunk));
+ * ```
+ */
+export async function evaluateStream(model: Classifier, stream: DatasetStream): Promise<Evaluation> {
+  checkArgument("evaluateStream", "the first argument", model, A_MODEL);
+  checkArgument("evaluateStream", "the data", stream, A_STREAM);
+  return await runJob(
+    "Evaluating",
+    (reporter) =>
+      stream instanceof SqlTable
+        ? testBySql(model, stream, reporter)
+        : runAsync(judge(model, holdOut(undefined, stream, reporter))),
+  );
+}
+
+/**
+ * Tests every row of a stream with a model trained on the other folds. A row's fold is a hash: of its place in a file,
+ * and in a database of its cells or of `groups`. The model that is passed in does not change.
+ *
+ * @example
+ * ```ts
+ * import { crossValidateStream, LDA, streamArff } from "classlab";
+ *
+ * console.log(await crossValidateStream(new LDA(), await streamArff("input/iris_train.arff"), { folds: 5 }));
+ * ```
+ */
+export async function crossValidateStream(
+  model: Classifier,
+  stream: DatasetStream,
+  options: StreamFoldOptions = {},
+): Promise<Evaluation> {
+  checkArgument("crossValidateStream", "the first argument", model, A_MODEL);
+  checkArgument("crossValidateStream", "the data", stream, A_STREAM);
+  const { groups, ...dealing } = checkOptions("crossValidateStream", options, RULES);
+  if (groups !== undefined && !(stream instanceof SqlTable)) {
+    throw new ArgumentError("groups: a file's rows must be in memory for this. Use crossValidate.");
+  }
+  return await runJob(
+    "Cross-validating",
+    (reporter) =>
+      stream instanceof SqlTable
+        ? foldBySql(model, stream, { ...dealing, groups }, reporter)
+        : runAsync(judge(model, crossValidation(stream, dealing, reporter))),
+  );
+}

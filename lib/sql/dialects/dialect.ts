@@ -1,0 +1,52 @@
+// What differs from one SQL engine to another. Every argument and result is SQL, unless it is a number.
+
+/** A hash is a whole number from 0 to under this. */
+export const HASH_RANGE = 2 ** 40;
+
+/** @internal */
+export interface Dialect {
+  /** The type of a double. */
+  readonly double: string;
+  /** The most sums that one query should ask for. */
+  readonly mostSums: number;
+  /** The engine cuts a longer column name. */
+  readonly mostNameBytes: number;
+  /** Ends a stage of a query, so that its columns are worked out once and not wherever they are used. */
+  readonly fence: string;
+  /** A finite number as a double. */
+  number(value: number): string;
+  /** An array of doubles, indexed from 1. */
+  array(values: readonly number[]): string;
+  /** Any cell as text that is equal only to the very same characters, whatever the column's collation. */
+  text(cell: string): string;
+  /** The number that a text spells, or NULL. */
+  tryNumber(text: string): string;
+  /** NULL for NaN. */
+  withoutNaN(number: string): string;
+  /** A date or a timestamp as a double. One without a zone is in UTC. */
+  milliseconds(cell: string): string;
+  hash(cells: readonly string[]): string;
+  /** The rows of `from`, each once for every place in some arrays, whose cells become columns of these names. */
+  unnest(from: string, arrays: ReadonlyMap<string, readonly string[]>): string;
+  /** A query that gives a `column_name` for each column of a query, in order. */
+  columnNames(query: string): string;
+  /** The name of a cell's type. */
+  typeOf(cell: string): string;
+}
+
+/** For engines where arrays in a select list are taken side by side. */
+export function unnestInSelect(from: string, arrays: ReadonlyMap<string, readonly string[]>): string {
+  const columns = Array.from(arrays, ([name, cells]) => `unnest(ARRAY[${cells.join(", ")}]) AS ${name}`);
+  return `SELECT *, ${columns.join(", ")} FROM ${from}`;
+}
+
+/** With an exponent, which makes it a double and not a decimal. */
+export function withExponent(value: number): string {
+  const text = String(value);
+  return text.includes("e") ? text : `${text}e0`;
+}
+
+/** A query's columns in one row of nulls, for which no row is read. */
+export function nullRowOf(query: string): string {
+  return `(SELECT 1 AS one) AS one LEFT JOIN (${query} LIMIT 0) AS t ON true`;
+}

@@ -1,0 +1,129 @@
+// A recipe in SQL: the columns that a model's terms read.
+import { ClasslabError } from "../core/errors.ts";
+import { quote } from "../core/text.ts";
+import { parseDecimal } from "../data/notation/numbers.ts";
+import { range } from "../math/vectors.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import type { BagStep, CodesStep, NumbersStep } from "../recipe/step.ts";
+import type { DateStep } from "../recipe/steps/date.ts";
+import { type GridAxis, type GridStep, lineCount, linesByCode } from "../recipe/steps/grid.ts";
+import { isProduct, type ProductFactor } from "../recipe/steps/product.ts";
+import { unitOf } from "../recipe/units.ts";
+import type { CellReader } from "./cells.ts";
+import type { Query } from "./query.ts";
+import { caseSql } from "./syntax.ts";
+
+/** The product of two such numbers is finite, as is the square of one. */
+const GREATEST = { factor: 1e150, z: 1e100 };
+
+/** Where a row lies on one axis of a grid: on a line and, between knots, so far on towards the next. */
+export interface AxisPlace {
+  readonly line: string;
+  readonly beyond?: string;
+}
+
+export function refuseText(name: string, advice: string): ClasslabError {
+  return new ClasslabError(`Column ${quote(name)} is text, whose words SQL cannot count. ${advice}`);
+}
+
+export class SqlInputs {
+  readonly query: Query;
+  readonly recipe: Recipe;
+  readonly #cells: CellReader;
+  readonly #isTraining: boolean;
+
+  /** Training rows are within their own range, and so need no guards. */
+  constructor(query: Query, recipe: Recipe, cells: CellReader, isTraining: boolean) {
+    const text = recipe.steps.find(({ kind }) => kind === "text");
+    if (text) throw refuseText(text.name, "Train the model without it.");
+    this.query = query;
+    this.recipe = recipe;
+    this.#cells = cells;
+    this.#isTraining = isTraining;
+  }
+
+  #numberNamed(name: string): string {
+    const spellings = this.recipe.notations.get(name)?.missing ?? [];
+    const missing = spellings.flatMap((text) => parseDecimal(text) ?? []);
+    const cell = missing.reduce(
+      (cell, value) => `NULLIF(${cell}, ${this.query.number(value)})`,
+      this.#cells.number(name),
+    );
+    return this.query.column(name, cell);
+  }
+
+  #factor({ source, label, origin = 0 }: ProductFactor): string {
+    const { query } = this;
+    const step = this.recipe.steps[source];
+    const cell = this.of(source);
+    if (step.form === "codes") return caseSql(cell, [[step.labels.length, "NULL"], [label!, query.number(1)]], 0);
+    const held = this.#isTraining ? cell : query.within(cell, -GREATEST.factor, GREATEST.factor);
+    return `((${held} - ${query.number(origin)}) / ${query.number(unitOf(step))})`;
+  }
+
+  /** What step `j` gives: a code, or a number that may be NULL. */
+  of(j: number): string {
+    const { query, recipe } = this;
+    const step = recipe.steps[j];
+    const { name } = step;
+    if (step.form === "codes") {
+      return query.column(name, this.#cells.code(name, step.labels, recipe.notations.get(name)));
+    }
+    if (isProduct(step)) return query.column(name, step.factors.map((factor) => this.#factor(factor)).join(" * "));
+    if (step.kind !== "date") return this.#numberNamed(name);
+    const time = query.column(name, this.#cells.date(name));
+    const { range } = step as DateStep;
+    return range && !this.#isTraining ? query.column(`${name} held`, query.within(time, ...range)) : time;
+  }
+
+  /** A column for each word of a bag of counts. */
+  counts({ words, isDampened }: BagStep): string[] {
+    return words.map((word) => {
+      const count = `COALESCE(${this.#numberNamed(word)}, 0)`;
+      return this.query.column(word, isDampened ? `ln(1 + ${count})` : count);
+    });
+  }
+
+  /** z = (x - center) * scale, or NULL. */
+  z(j: number, { center, scale }: NumbersStep): string {
+    const { query } = this;
+    const reach = GREATEST.z / scale;
+    const ends = [Math.max(center - reach, -Number.MAX_VALUE / 2), Math.min(center + reach, Number.MAX_VALUE / 2)];
+    const x = this.#isTraining ? this.of(j) : query.within(this.of(j), ends[0], ends[1]);
+    return `(${x} - ${query.number(center)}) * ${query.number(scale)}`;
+  }
+
+  /** The same as a column, where a missing number is the mean. */
+  filledZ(j: number, step: NumbersStep): string {
+    return this.query.column(`${step.name} z`, `COALESCE(${this.z(j, step)}, 0)`);
+  }
+
+  /** As `positionOf` has it. */
+  placeOn(axis: GridAxis): AxisPlace {
+    const { query } = this;
+    const source = this.recipe.steps[axis.source];
+    const x = this.of(axis.source);
+    const lineAt = (position: string): string =>
+      query.column(`${source.name} line`, `CAST(floor(${position}) AS INTEGER)`);
+    if (!("knots" in axis)) {
+      return { line: lineAt(query.pick(source.name, x, [...linesByCode(axis, source as CodesStep)])) };
+    }
+    const { knots } = axis;
+    const between = range(knots.length - 1).map((i) => {
+      const [below, above, gap] = [knots[i], knots[i + 1], knots[i + 1] - knots[i]].map((end) => query.number(end));
+      return `WHEN ${x} < ${above} THEN ${i} + (${x} - ${below}) / ${gap}`;
+    });
+    const outside = [`WHEN ${x} IS NULL THEN ${knots.length}`, `WHEN ${x} <= ${query.number(knots[0])} THEN 0`];
+    const branches = [...outside, ...between, `ELSE ${query.number(knots.length - 1)}`];
+    const position = query.column(`${source.name} position`, `CASE\n      ${branches.join("\n      ")}\n    END`);
+    const beyond = query.column(`${source.name} beyond`, `${position} - floor(${position})`);
+    return { line: lineAt(position), beyond };
+  }
+
+  /** A grid's lowest line that a row touches, and how far it is beyond that on each axis. */
+  placeIn({ name, axes }: GridStep): { line: string; beyonds: (string | undefined)[] } {
+    const places = axes.map((axis) => this.placeOn(axis));
+    const line = axes.length === 1 ? places[0].line : `${places[0].line} * ${lineCount(axes[1])} + ${places[1].line}`;
+    return { line: this.query.column(`${name} line`, line), beyonds: places.map(({ beyond }) => beyond) };
+  }
+}

@@ -1,0 +1,52 @@
+// A trained model as one SELECT.
+import { checkArgument, checkOptions, is } from "../core/options.ts";
+import { distinctNames, printable, shortenMiddle } from "../core/text.ts";
+import type { Predictor } from "../predict/predictor.ts";
+import { anyCells } from "./cells.ts";
+import type { Dialect } from "./dialects/dialect.ts";
+import { SqlInputs } from "./inputs.ts";
+import { A_DIALECT, A_SOURCE, type DialectName, dialectNamed, sourceSql, type SqlSource } from "./options.ts";
+import { Query } from "./query.ts";
+import { cellSql, nameSql, textSql } from "./syntax.ts";
+import { verdictSql } from "./verdict.ts";
+
+/** Options of `toSql`. */
+export interface ToSqlOptions {
+  /** The engine that will run it. */
+  dialect: DialectName;
+  /** The rows to score. */
+  from: SqlSource;
+  /** Columns to copy into the result, such as an id. */
+  keep?: readonly string[];
+}
+
+const RULES = { dialect: A_DIALECT, from: A_SOURCE, keep: is.texts };
+
+/** Names that the engine will neither cut nor take for one another. */
+function resultNames(names: readonly string[], { mostNameBytes }: Dialect): string[] {
+  const fits = (name: string): boolean => new TextEncoder().encode(name).length <= mostNameBytes;
+  const cut = (name: string): string => fits(`${name} (999)`) ? name : cut(shortenMiddle(name, [...name].length - 1));
+  return distinctNames(names.map((name) => fits(name) ? name : cut(name)));
+}
+
+export function selectFor(predictor: Predictor, options: ToSqlOptions): string {
+  const { from, keep = [], ...checked } = checkOptions("toSql", options, RULES);
+  const dialect = dialectNamed("toSql", checked.dialect);
+  checkArgument("toSql", "from", from, A_SOURCE);
+  const { recipe } = predictor.encoding;
+  const { classes } = recipe;
+  const query = new Query(dialect, sourceSql(from));
+  const kept = keep.map((name) => query.column(name, cellSql(name)));
+  const verdict = verdictSql(new SqlInputs(query, recipe, anyCells(dialect), false), predictor);
+
+  const results = [
+    ...kept,
+    verdict.choose((k) => textSql(classes[k])),
+    ...classes.map((_, k) => verdict.probabilityOf(k)),
+  ];
+  // A kept column of one of our names gets a number.
+  const own = resultNames(["prediction", ...classes.map((label) => `P(${printable(label)})`), ...keep], dialect);
+  const names = [...own.slice(1 + classes.length), ...own.slice(0, 1 + classes.length)];
+  const list = results.map((result, i) => `${result} AS ${nameSql(names[i])}`).join(",\n  ");
+  return query.text((stage) => `SELECT\n  ${list}\nFROM ${stage}`);
+}

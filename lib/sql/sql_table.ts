@@ -1,0 +1,132 @@
+// A table that stays in its database.
+import { ArgumentError, ClasslabError } from "../core/errors.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { counted, quote } from "../core/text.ts";
+import type { Attribute } from "../data/attribute.ts";
+import { classBalance } from "../data/class_column.ts";
+import { Dataset } from "../data/dataset.ts";
+import { columnFinder } from "../data/roles.ts";
+import { describeValues, leftOutNote, withLast } from "../data/summary.ts";
+import type { Executor } from "../passes/driver.ts";
+import { type RemoteFold, RemoteRows } from "../passes/executors.ts";
+import type { Recipe } from "../recipe/recipe.ts";
+import type { Block } from "../view/blocks.ts";
+import { SqlExecutor } from "./passes/executor.ts";
+import { cellSql, sumSql, textSql } from "./syntax.ts";
+import type { DeclaredColumn } from "./table/columns.ts";
+import { download } from "./table/download.ts";
+import type { Scan } from "./table/scan.ts";
+import { SelectedRows, type Selection } from "./table/selection.ts";
+
+const SHOWN_COLUMNS = 24;
+
+/** A table in a database, from {@linkcode sqlTable}. It goes wherever a stream does, and only sums come from it. */
+export class SqlTable extends RemoteRows {
+  /** @internal */
+  readonly selection: Selection;
+
+  /** @internal */
+  constructor(selection: Selection) {
+    super(selection.header, () => download(selection));
+    this.selection = selection;
+  }
+
+  /** The number of rows. */
+  get length(): number {
+    return this.selection.rows;
+  }
+
+  /** Each column's name, type and labels. */
+  get attributes(): Attribute[] {
+    return this.header.attributes;
+  }
+
+  /** The name of the class column. */
+  get target(): string {
+    return this.header.target!;
+  }
+
+  /** @internal */
+  executor(recipe: Recipe, reporter: Reporter): Executor {
+    return new SqlExecutor(this.selection, recipe, reporter);
+  }
+
+  #where(condition: (scan: Scan) => string, rows: number, header = this.header): SqlTable {
+    return new SqlTable({ ...this.selection, header, rows, conditions: [...this.selection.conditions, condition] });
+  }
+
+  /** The key column, which the model must not see. */
+  #keyNamed(name: string): { key: DeclaredColumn; header: Dataset } {
+    const { declared } = this.selection.table;
+    const key = declared[columnFinder(declared.map((column) => column.name))(name, "groups")];
+    if (key.name === this.target) throw new ArgumentError(`groups: ${quote(name)} is the class column.`);
+    const { parts } = this.header;
+    const fields = parts.fields.filter(({ attribute }) => attribute.name !== key.name);
+    return { key, header: new Dataset({ ...parts, fields }) };
+  }
+
+  /** @internal */
+  split({ count, fold, seed, groups }: RemoteFold): { inside: SqlTable; outside: SqlTable } {
+    const { key, header } = groups === undefined ? { key: undefined, header: this.header } : this.#keyNamed(groups);
+    if (!key && !this.selection.table.areRowsDistinct) {
+      throw new ClasslabError(
+        "Many rows of this table are alike in every cell, so they cannot be dealt into folds. Keep a column that tells " +
+          "them apart, such as an id, or name one as groups.",
+      );
+    }
+    // Folds within a fold must not fall as it did.
+    const salt = textSql(`${seed} ${this.selection.conditions.length}`);
+    const foldIn = ({ query, hash }: Scan): string => {
+      const identity = key ? query.column(key.name, query.dialect.text(cellSql(key.name))) : hash;
+      return query.column("fold", `${query.dialect.hash([identity, salt])} % ${count}`);
+    };
+    return {
+      inside: this.#where((scan) => `${foldIn(scan)} = ${fold}`, this.length / count, header),
+      outside: this.#where((scan) => `${foldIn(scan)} <> ${fold}`, this.length * (1 - 1 / count), header),
+    };
+  }
+
+  /** @internal */
+  async complete(names: readonly string[], reporter: Reporter): Promise<{ rows: SqlTable; leftOut: number }> {
+    const selected = new SelectedRows(this.selection, reporter);
+    const isComplete = ({ query }: Scan): string => {
+      const gaps = names.map((name) => {
+        const { cell, attribute: { values }, spellings } = selected.columnNamed(name);
+        const lacks = values
+          ? `${selected.code(name, values, spellings!.notation)} = ${values.length}`
+          : `${cell} IS NULL`;
+        return `CASE WHEN ${lacks} THEN 1 ELSE 0 END`;
+      });
+      return `${query.column("gaps", sumSql(gaps))} = 0`;
+    };
+    const { scan, isSelected } = selected;
+    const [leftOut] = await scan.total("gaps", [
+      `sum(CASE WHEN ${isSelected} AND NOT ${isComplete(scan)} THEN 1 ELSE 0 END)`,
+    ]);
+    return { rows: this.#where(isComplete, this.length - leftOut), leftOut };
+  }
+
+  /** The size, the types, the gaps and the class balance. */
+  override view(): Block[] {
+    const { name, leftOut = new Map<string, string>() } = this.header.parts;
+    const { columns, weight } = this.selection.table;
+    const listed = withLast(columns, SHOWN_COLUMNS);
+    const role = (column: string): string =>
+      column === this.target ? " (class)" : leftOut.has(column) ? " (left out)" : "";
+    const rows = listed.map(({ name, type, typeName, missing, attribute, range }) => {
+      const values = type === "string" ? "" : describeValues({ attribute, column: range ?? new Uint8Array() }, 2);
+      return [name, type + role(name), typeName, missing, values];
+    });
+    const { labels, counts } = columns.find(({ name }) => name === this.target)!.spellings!;
+    const size = `${name}: ${counted(this.length, "row")} × ${counted(columns.length, "column")}`;
+    return [
+      { heading: weight ? `${size}, weighted by ${weight.name}` : size },
+      ...[...leftOut].slice(0, SHOWN_COLUMNS).map(([column, reason]) => ({ text: leftOutNote(column, reason) })),
+      { grid: { header: ["column", "type", "in SQL", "missing", "values"], rows } },
+      ...columns.length > listed.length
+        ? [{ text: `… ${counted(columns.length - listed.length, "more column")} not shown.` }]
+        : [],
+      ...classBalance(labels, Float64Array.from(counts)).view(),
+    ];
+  }
+}

@@ -1,0 +1,4 @@
+// One process for all, so that each engine's tables are made once.
+import "./opening.ts";
+import "./training.ts";
+import "./scoring.ts";

@@ -18,6 +18,7 @@ const NOTATION = v.strictObject({
   name: v.string(),
   decimal: v.optional(v.picklist([".", ","])),
   isDecimalAssumed: v.optional(v.boolean()),
+  isHeldAsText: v.optional(v.boolean()),
   unit: v.optional(v.string()),
   shortTime: v.optional(v.picklist(["h:mm", "m:ss"])),
   dateFormat: v.optional(v.pipe(v.string(), v.check(isDatePattern, "Expected a date pattern"))),

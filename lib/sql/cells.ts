@@ -4,11 +4,12 @@ import type { Notation } from "../data/notation/notation.ts";
 import { parseDecimal } from "../data/notation/numbers.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { caseSql, cellSql, textSql } from "./syntax.ts";
+import { writtenNumberSql } from "./written_numbers.ts";
 
 /** Expressions over the source. */
 export interface CellReader {
-  /** A double, or NULL. */
-  number(name: string): string;
+  /** A double, or NULL. `hadGaps` is about the training rows. */
+  number(name: string, notation?: Notation, hadGaps?: boolean): string;
   /** Milliseconds as a double, or NULL. */
   date(name: string): string;
   /** The place among `labels`, or one past the last for a cell that is missing or none of them. */
@@ -42,14 +43,29 @@ function comparison(dialect: Dialect, text: string, labels: readonly string[]): 
   return ignoresCase ? [`lower(trim(${text}))`, folded.map(textSql)] : [`trim(${text})`, labels.map(textSql)];
 }
 
+/** An engine may have loaded a file's yes and no as booleans. */
+function booleanBranches(labels: readonly string[]): (readonly [string, number])[] {
+  const places = [/^(yes|y|t)$/i, /^(no|n|f)$/i].map((word) => labels.findIndex((label) => word.test(label)));
+  return labels.length === 2 && !places.includes(-1) ? [["'true'", places[0]], ["'false'", places[1]]] : [];
+}
+
 export function anyCells(dialect: Dialect): CellReader {
   return {
-    number: (name) => numberSql(dialect, cellSql(name)),
+    number(name, notation = {}, hadGaps = false): string {
+      const cell = cellSql(name);
+      // An engine that loads a file keeps a column as text if it has a unit, a decimal comma or an NA.
+      const mayBeText = notation.isHeldAsText || notation.unit || notation.decimal === "," || hadGaps;
+      if (!mayBeText) return numberSql(dialect, cell);
+      const isText = `lower(${dialect.typeOf(cell)}) LIKE '%char%' OR ${dialect.typeOf(cell)} = 'text'`;
+      const written = writtenNumberSql(dialect, dialect.text(cell), notation);
+      return `CASE WHEN ${isText}\n      THEN ${written}\n      ELSE ${numberSql(dialect, cell)} END`;
+    },
     date: (name) => dialect.milliseconds(cellSql(name)),
     code(name, labels, { blank } = {}): string {
       const text = dialect.text(cellSql(name));
       const [subject, keys] = comparison(dialect, text, labels);
-      const code = caseSql(subject, keys.map((key, place) => [key, place]), labels.length);
+      const branches = keys.map((key, place) => [key, place] as const);
+      const code = caseSql(subject, [...branches, ...booleanBranches(labels)], labels.length);
       if (blank === undefined) return code;
       return `CASE WHEN COALESCE(trim(${text}), '') = '' THEN ${labels.indexOf(blank)} ELSE ${code} END`;
     },

@@ -42,13 +42,11 @@ export class SqlInputs {
     this.#isTraining = isTraining;
   }
 
-  #numberNamed(name: string): string {
-    const spellings = this.recipe.notations.get(name)?.missing ?? [];
-    const missing = spellings.flatMap((text) => parseDecimal(text) ?? []);
-    const cell = missing.reduce(
-      (cell, value) => `NULLIF(${cell}, ${this.query.number(value)})`,
-      this.#cells.number(name),
-    );
+  #numberNamed(name: string, hadGaps = false): string {
+    const notation = this.recipe.notations.get(name);
+    const missing = notation?.missing?.flatMap((text) => parseDecimal(text) ?? []) ?? [];
+    const given = this.#cells.number(name, notation, hadGaps);
+    const cell = missing.reduce((cell, value) => `NULLIF(${cell}, ${this.query.number(value)})`, given);
     return this.query.column(name, cell);
   }
 
@@ -70,7 +68,7 @@ export class SqlInputs {
       return query.column(name, this.#cells.code(name, step.labels, recipe.notations.get(name)));
     }
     if (isProduct(step)) return query.column(name, step.factors.map((factor) => this.#factor(factor)).join(" * "));
-    if (step.kind !== "date") return this.#numberNamed(name);
+    if (step.kind !== "date") return this.#numberNamed(name, (step as NumbersStep).missingShare > 0);
     const time = query.column(name, this.#cells.date(name));
     const { range } = step as DateStep;
     return range && !this.#isTraining ? query.column(`${name} held`, query.within(time, ...range)) : time;
@@ -87,9 +85,9 @@ export class SqlInputs {
   /** z = (x - center) * scale, or NULL. */
   z(j: number, { center, scale }: NumbersStep): string {
     const { query } = this;
-    const reach = GREATEST.z / scale;
-    const ends = [Math.max(center - reach, -Number.MAX_VALUE / 2), Math.min(center + reach, Number.MAX_VALUE / 2)];
-    const x = this.#isTraining ? this.of(j) : query.within(this.of(j), ends[0], ends[1]);
+    // A round number is easier on the reader.
+    const reach = Number(`1e${Math.min(300, 25 * Math.round(Math.log10(GREATEST.z / scale) / 25))}`);
+    const x = this.#isTraining ? this.of(j) : query.within(this.of(j), center - reach, center + reach);
     return `(${x} - ${query.number(center)}) * ${query.number(scale)}`;
   }
 

@@ -14,11 +14,12 @@ import type { Dialect } from "./dialects/dialect.ts";
 import { refuseText } from "./inputs.ts";
 import { A_DIALECT, A_SOURCE, type DialectName, dialectNamed, sourceSql, type SqlSource } from "./options.ts";
 import { SqlTable } from "./sql_table.ts";
-import { cellAs, type DeclaredColumn, declaredColumns, usualType } from "./table/columns.ts";
+import { cellAs, type DeclaredColumn, declaredColumns, type PlannedColumn, usualType } from "./table/columns.ts";
 import type { SqlQuery } from "./table/engine.ts";
-import { type PlannedColumn, preview } from "./table/preview.ts";
+import { preview } from "./table/preview.ts";
 import { type Origin, Scan } from "./table/scan.ts";
 import { surveyColumns, type SurveyedColumn } from "./table/survey.ts";
+import { settleNumbers } from "./table/text_columns.ts";
 
 /** Options of {@linkcode sqlTable}. */
 export interface SqlTableOptions extends ColumnOptions {
@@ -38,8 +39,7 @@ const MOST_COLUMNS = 500;
 function planned(dialect: Dialect, column: DeclaredColumn, chosen: AttributeType | undefined): PlannedColumn {
   const name = quote(column.name);
   if (chosen === "string") throw refuseText(column.name, `Leave it out with { drop: [${name}] }.`);
-  const isSameKind = !chosen || chosen === "nominal" || column.declared === "text" ||
-    (chosen === "date") === (column.declared === "date");
+  const isSameKind = !chosen || chosen === "nominal" || (chosen === "date") === (column.declared === "date");
   if ((column.declared === "other" && chosen !== "nominal") || !isSameKind) {
     throw new ClasslabError(
       `Column ${name} has the type ${printable(column.typeName)}, which is not ${
@@ -88,15 +88,15 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
 
   const target = plans[used.indexOf(roles.target)];
   const isNumbered = usualType(target) === "numeric" && !roles.types.has(roles.target);
-  const { leftOut, areRowsDistinct } = await preview(
-    new Scan(origin, reporter),
-    plans,
-    isNumbered ? target : undefined,
-  );
-  const withCodesAsText = plans.map((plan) =>
-    plan.type === "nominal" && leftOut.has(plan.name) ? { ...plan, type: "string" as const } : plan
-  );
-  const surveyed = await surveyColumns(new Scan(origin, reporter), withCodesAsText);
+  const first = await preview(new Scan(origin, reporter), plans, isNumbered ? target : undefined);
+  const { leftOut, areRowsDistinct } = first;
+  const written = await settleNumbers(new Scan(origin, reporter), first.numbersInText);
+  const settled = plans.map((plan): PlannedColumn => {
+    if (plan.declared === "text" && leftOut.has(plan.name)) return { ...plan, type: "string" };
+    if (first.vast.has(plan)) return planned(dialect, plan, "nominal");
+    return written.find(({ name }) => name === plan.name) ?? plan;
+  });
+  const surveyed = await surveyColumns(new Scan(origin, reporter), settled);
   const { rows } = origin.fingerprint!;
   const weight = surveyed[used.indexOf(weightAt)];
   if (weight) checkWeights(weight);
@@ -110,7 +110,7 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
     target: target.name,
     leftOut,
     notations: new Map(
-      columns.flatMap(({ name, spellings }) => spellings?.notation ? [[name, spellings.notation]] : []),
+      columns.flatMap(({ name, notation }) => notation ? [[name, notation]] : []),
     ),
   });
   const table = { origin, rows, declared, columns, weight, areRowsDistinct: areRowsDistinct(rows) };

@@ -91,10 +91,8 @@ export class SqlTable extends RemoteRows {
     const selected = new SelectedRows(this.selection, reporter);
     const isComplete = ({ query }: Scan): string => {
       const gaps = names.map((name) => {
-        const { cell, attribute: { values }, spellings } = selected.columnNamed(name);
-        const lacks = values
-          ? `${selected.code(name, values, spellings!.notation)} = ${values.length}`
-          : `${cell} IS NULL`;
+        const { cell, attribute: { values }, notation } = selected.columnNamed(name);
+        const lacks = values ? `${selected.code(name, values, notation)} = ${values.length}` : `${cell} IS NULL`;
         return `CASE WHEN ${lacks} THEN 1 ELSE 0 END`;
       });
       return `${query.column("gaps", sumSql(gaps))} = 0`;
@@ -113,8 +111,10 @@ export class SqlTable extends RemoteRows {
     const listed = withLast(columns, SHOWN_COLUMNS);
     const role = (column: string): string =>
       column === this.target ? " (class)" : leftOut.has(column) ? " (left out)" : "";
-    const rows = listed.map(({ name, type, typeName, missing, attribute, range }) => {
-      const values = type === "string" ? "" : describeValues({ attribute, column: range ?? new Uint8Array() }, 2);
+    const rows = listed.map(({ name, type, typeName, missing, attribute, range, notation }) => {
+      const values = type === "string"
+        ? ""
+        : describeValues({ attribute, column: range ?? new Uint8Array() }, 2, notation);
       return [name, type + role(name), typeName, missing, values];
     });
     const { labels, counts } = columns.find(({ name }) => name === this.target)!.spellings!;

@@ -191,6 +191,11 @@ Deno.test("patterns: other forms, one column at a time, and slips", async () => 
   await assert.rejects(read(two, "%d/%b/%Y"), /letter "b"/);
 });
 
+Deno.test("two labels that differ only in case are no tick box", () => {
+  const data = Dataset.from(times(3, "b", "B", null).map((x) => ({ x, c: "c" })), { types: { x: "nominal" } });
+  assert.deepEqual(valuesOf(data), times(3, "b", "B", null));
+});
+
 Deno.test("two-digit years take the shortest span that is not all in the future", () => {
   const place = (years) =>
     years.map((year) => firstYearFor(years, 2026) + (year - firstYearFor(years, 2026) % 100 + 100) % 100);

@@ -110,6 +110,20 @@ testEach("a model from a file finds its labels in columns of other types, throug
   await assertScoresAlike(model, rows, await engine.query(stdout));
 });
 
+testEach("a file's yes and no may be booleans, and its percentages numbers or text", async (engine) => {
+  const records = range(30).map((id) => ({ id, said: id % 3 ? "Yes" : "No", rate: `${id % 7},5%`, c: "ab"[id % 2] }));
+  const model = await quietly(() => new LogisticRegression().train(records, { drop: ["id"] }));
+  for (const [rate, valueOf] of [["number", (row) => row.id % 7 + 0.5], ["text", (row) => row.rate]]) {
+    const rows = records.map((row) => ({ id: row.id, said: row.said === "Yes", rate: valueOf(row) }));
+    await assertSelects(
+      engine,
+      model,
+      await engine.create("loaded", { id: "integer", said: "boolean", rate }, rows),
+      records,
+    );
+  }
+});
+
 const HOSTILE = [
   `o'b "x"`,
   "a\\",

@@ -81,6 +81,37 @@ testEach("a wide table is split into several queries, and a column may have hund
   await assertSameModel(new LogisticRegression(), table, Dataset.from(towns), 1e-6);
 });
 
+testEach("strings that hold numbers are numbers, and vast integers stay apart, as in memory", async (engine) => {
+  const rows = range(2100).map((i) => ({
+    rate: `${(i * 37 % 1999 / 100).toFixed(2)}%`,
+    total: i % 50 ? String(i * i % 7919 / 4) : [" ", "NA", null][i % 3],
+    price: i % 9 ? `${i % 4 || ""}${i % 4 ? "." : "1"}${100 + i % 900},5 €` : i % 2 ? `(${i % 70},25 €)` : "- €",
+    term: ["1 year", "3 years", "12 Years"][i % 3],
+    late: i < 2050 ? null : `-${i % 7}e-1`,
+    zip: i < 2090 ? String(100 + i % 5) : "007",
+    token: 2n ** 60n + BigInt(i % 3),
+    y: i % 5 < 2 + i % 2 ? "a" : "b",
+  }));
+  const { dialect, query } = engine;
+  const columns = { ...Object.fromEntries(Object.keys(rows[0]).map((name) => [name, "text"])), token: "bigint" };
+  const from = await engine.create("written", columns, rows);
+  const data = await quietly(() => Dataset.from(rows));
+  assert.deepEqual(data.attributes.map(({ type }) => type === "numeric"), range(8).map((j) => j < 5));
+  const [table, warnings] = await withWarnings(() => sqlTable(query, from, { dialect }));
+  assert.match(warnings.join(), /Column "zip" has a cell of the form "011", with a leading zero/);
+  const model = await assertSameModel(new LDA(), table, data, 1e-9);
+  const scored = (await query(model.toSql({ dialect, from }))).map((row) => Object.values(row)[1]);
+  assertClose(sum(scored), sum(probabilities(model, data).map(([p]) => p)));
+
+  const select = (cell) => ({ sql: `SELECT ${cell} AS x, y FROM ${from.join(".")}` });
+  const stray = select("CASE WHEN zip = '007' THEN 'unknown' ELSE rate END");
+  await assert.rejects(
+    sqlTable(query, stray, { dialect }),
+    /^\w+: Column "x" has .*"unknown".*Cast it in \{ sql \}, or/,
+  );
+  await assert.rejects(sqlTable(query, select("'2024-01-1' || substr(zip, 3)"), { dialect }), /dates or times as text/);
+});
+
 testEach("testing gives the figures that it gives in memory", async (engine) => {
   const table = await openOrders(engine);
   const some = ROWS.filter(({ shop, outcome }) => shop !== "9" && outcome !== "a");

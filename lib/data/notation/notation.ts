@@ -10,6 +10,8 @@ export interface Notation {
   readonly decimal?: DecimalMark;
   /** Set where nothing showed the mark, and the other one would have given other numbers. */
   readonly isDecimalAssumed?: boolean;
+  /** Set where a database held the numbers as strings. */
+  readonly isHeldAsText?: boolean;
   /** What stood beside the numbers, such as "$", "%" or "kg". Times and durations are in "s". */
   readonly unit?: string;
   /** What a time of two parts, such as 12:30, means. */

@@ -16,14 +16,23 @@ export function heldColumn(field: Field, rows: number): HeldColumn {
   return { name, holds: type === "nominal" ? "labels" : "text", cells: () => textCells(field, rows) };
 }
 
+function inRow(problem: string, row: number): Error {
+  return new ClasslabError(`Row ${row}: ${problem}`);
+}
+
 /** Reads columns as a file's would be. */
-export function readColumns(columns: readonly HeldColumn[], rows: number, options: ReadOptions): DatasetParts {
+export function readColumns(
+  columns: readonly HeldColumn[],
+  rows: number,
+  options: ReadOptions,
+  locate: Source["locate"] = inRow,
+): DatasetParts {
   const source: Source = {
     name: "table",
     origin: "code",
     columns,
     notes: () => [],
-    locate: (problem, row) => new ClasslabError(`Row ${row}: ${problem}`),
+    locate,
   };
   const block: Block = {
     rows,

@@ -3,6 +3,7 @@ import { ClasslabError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { quote } from "../../core/text.ts";
 import type { AttributeType } from "../../data/attribute.ts";
+import type { Notation } from "../../data/notation/notation.ts";
 import { numberSql } from "../cells.ts";
 import { type Dialect, nullRowOf } from "../dialects/dialect.ts";
 import { cellSql } from "../syntax.ts";
@@ -15,6 +16,17 @@ export interface DeclaredColumn {
   readonly name: string;
   readonly typeName: string;
   readonly declared: Declared;
+}
+
+/** A column, and the type that it is to have. */
+export interface PlannedColumn extends DeclaredColumn {
+  readonly type: AttributeType;
+  /** Its cells as that type. Strings stay strings until it is settled how they write numbers. */
+  readonly cell: string;
+  /** Whether it is used whatever it looks like. */
+  readonly isChosen: boolean;
+  /** How its strings write numbers or labels. */
+  readonly notation?: Notation;
 }
 
 /** The first that fits. Any other type, such as an enum or a UUID, is read as its text. */
@@ -56,11 +68,11 @@ export function usualType({ declared }: DeclaredColumn): AttributeType {
   return declared === "integer" || declared === "real" ? "numeric" : declared === "date" ? "date" : "nominal";
 }
 
-/** A column's cells as a type: a double, or text. */
+/** A column's cells as a double, or as text. */
 export function cellAs(dialect: Dialect, { name, declared }: DeclaredColumn, type: AttributeType): string {
   const cell = cellSql(name);
-  if (type === "date") return dialect.milliseconds(declared === "date" ? cell : `CAST(${cell} AS timestamp)`);
-  if (type !== "numeric") return dialect.text(cell);
-  if (declared === "integer") return `CAST(${cell} AS ${dialect.double})`;
-  return numberSql(dialect, declared === "boolean" ? `CAST(${cell} AS INTEGER)` : cell);
+  if (type === "nominal" || declared === "text") return dialect.text(cell);
+  if (type === "date") return dialect.milliseconds(cell);
+  if (declared === "real") return numberSql(dialect, cell);
+  return `CAST(${declared === "boolean" ? `CAST(${cell} AS INTEGER)` : cell} AS ${dialect.double})`;
 }

@@ -18,7 +18,7 @@ async function fetchPart(selection: Selection, count: number, part: number, repo
     const column = selected.columnNamed(name);
     return scan.query.column(
       name,
-      values ? scan.asDouble(selected.code(name, values, column.spellings!.notation)) : column.cell,
+      values ? scan.asDouble(selected.code(name, values, column.notation)) : column.cell,
     );
   });
   const found = await scan.select(

@@ -7,10 +7,12 @@ import type { Dataset } from "../../data/dataset.ts";
 import { matchFields } from "../../data/match_fields.ts";
 import type { Notation } from "../../data/notation/notation.ts";
 import { recode } from "../../data/recode.ts";
+import { isComparable, unitMismatch } from "../../data/typing/as_numbers.ts";
 import { indicesWhere } from "../../math/vectors.ts";
 import { anyCells, type CellReader } from "../cells.ts";
-import { caseSql, textSql } from "../syntax.ts";
-import { cellAs, type DeclaredColumn } from "./columns.ts";
+import { caseSql, cellSql, textSql } from "../syntax.ts";
+import { writtenNumberSql } from "../written_numbers.ts";
+import type { DeclaredColumn } from "./columns.ts";
 import { type Origin, Scan } from "./scan.ts";
 import type { SurveyedColumn } from "./survey.ts";
 
@@ -71,18 +73,34 @@ export class SelectedRows implements CellReader {
     return this.selection.table.columns.find((column) => column.name === field.attribute.name)!;
   }
 
-  number(name: string): string {
-    return cellAs(this.scan.query.dialect, this.columnNamed(name), "numeric");
+  #cellAs(name: string, type: "numeric" | "date"): string {
+    const column = this.columnNamed(name);
+    if (column.type === type) return column.cell;
+    const problem = `Column ${quote(name)} is ${column.type} in the table, and was ${type} in training.`;
+    throw new ClasslabError(`${problem} Give it that type with types, or cast it in { sql }.`);
+  }
+
+  number(name: string, trained: Notation = {}): string {
+    const { notation } = this.columnNamed(name);
+    if (!isComparable(notation?.unit, trained.unit)) {
+      throw new ClasslabError(`Column ${quote(name)} is in ${quote(notation!.unit!)}, ${unitMismatch(trained.unit)}`);
+    }
+    if (!notation?.isDecimalAssumed || !trained.decimal) return this.#cellAs(name, "numeric");
+    const { dialect } = this.scan.query;
+    return writtenNumberSql(dialect, dialect.text(cellSql(this.columnNamed(name).name)), {
+      ...notation,
+      decimal: trained.decimal,
+    });
   }
 
   date(name: string): string {
-    return cellAs(this.scan.query.dialect, this.columnNamed(name), "date");
+    return this.#cellAs(name, "date");
   }
 
   /** Codes as `recode` gives them: labels that are not `known` come after those, and missing last. */
   recoded(column: SurveyedColumn, known: readonly string[], trained?: Notation): { code: string; unknown: string[] } {
-    const { labels, texts, notation } = column.spellings!;
-    const { codes, unknown } = recode(labels, texts.length, known, trained, notation);
+    const { labels, texts } = column.spellings!;
+    const { codes, unknown } = recode(labels, texts.length, known, trained, column.notation);
     return { code: codeSql(column, codes, known.length + unknown.length), unknown };
   }
 

@@ -7,7 +7,7 @@ import type { LabelField } from "../../data/labels.ts";
 import type { Notation } from "../../data/notation/notation.ts";
 import { readColumns } from "../../data/typing/in_memory.ts";
 import { largestSize, sum } from "../../math/vectors.ts";
-import type { PlannedColumn } from "./preview.ts";
+import type { PlannedColumn } from "./columns.ts";
 import type { Groups, Scan } from "./scan.ts";
 
 /** Each label is a branch of a CASE in every query. */
@@ -21,7 +21,6 @@ export interface Spellings {
   readonly counts: readonly number[];
   /** Each one's label, in a row of its own. */
   readonly labels: LabelField;
-  readonly notation?: Notation;
 }
 
 export interface SurveyedColumn extends PlannedColumn {
@@ -33,7 +32,7 @@ export interface SurveyedColumn extends PlannedColumn {
 }
 
 /** Labels as the same cells would have them in memory, whatever the engine's own order and collation. */
-function spellingsOf({ name, declared }: PlannedColumn, groups: Groups): Spellings {
+function spellingsOf({ name, declared }: PlannedColumn, groups: Groups): Spellings & { notation?: Notation } {
   const texts = Array.from(groups.keys(), (key) => key === "" ? null : key.slice(1));
   const counts = Array.from(groups.values(), ([count]) => count);
   // Engines spell one number as 1, 1.0 or 1.0E0.
@@ -67,10 +66,10 @@ async function surveyLabels(scan: Scan, columns: readonly PlannedColumn[]): Prom
     limit: { most: MOST_LABELS + 1, refuse },
   });
   return columns.map((column, j) => {
-    const spellings = spellingsOf(column, found[j]);
+    const { notation, ...spellings } = spellingsOf(column, found[j]);
     const { attribute, column: codes } = spellings.labels;
     const missing = sum(spellings.counts.filter((_, i) => codes[i] === attribute.values.length));
-    return { ...column, attribute, missing, spellings };
+    return { ...column, attribute, notation, missing, spellings };
   });
 }
 

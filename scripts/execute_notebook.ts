@@ -12,7 +12,9 @@ export interface Notebook {
 }
 
 export const NOTEBOOK_FOLDER: string = join(PACKAGE_ROOT, "notebooks");
-export const NOTEBOOKS: string[] = readdirSync(NOTEBOOK_FOLDER).filter((name) => name.endsWith(".ipynb")).sort();
+export const NOTEBOOKS: string[] = readdirSync(NOTEBOOK_FOLDER).filter((name) => name.endsWith(".ipynb")).sort((a, b) =>
+  parseInt(a) - parseInt(b)
+);
 
 /** The notebook with fresh outputs. An error in a cell is thrown. */
 export async function executeNotebook(text: string): Promise<Notebook> {

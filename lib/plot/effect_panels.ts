@@ -114,10 +114,9 @@ function curvePanel(scene: EffectScene, feature: ShownFeature): Panel {
     ];
   });
   const [[ofGap]] = seriesOf(scene, feature, [null]);
-  const gaps = step.missingShare > 1e-9 &&
-    `missing in ${percent(step.missingShare)}${
-      scene.classes.length > 1 ? "" : `, with effect ${formatNumber(ofGap.values[0], 2)}`
-    }`;
+  // Where a gap is the mean, its effect is 0 but for rounding.
+  const effect = scene.classes.length > 1 ? "" : `, with effect ${formatNumber(Number(ofGap.values[0].toFixed(9)), 2)}`;
+  const gaps = step.missingShare > 1e-9 && `missing in ${percent(step.missingShare)}${effect}`;
   return {
     x: { title: gaps ? `${step.name} (${gaps})` : step.name, isTime: kindOf(step).isTime },
     y: { title: "effect" },

@@ -41,10 +41,9 @@ function planned(dialect: Dialect, column: DeclaredColumn, chosen: AttributeType
   if (chosen === "string") throw refuseText(column.name, `Leave it out with { drop: [${name}] }.`);
   const isSameKind = !chosen || chosen === "nominal" || (chosen === "date") === (column.declared === "date");
   if ((column.declared === "other" && chosen !== "nominal") || !isSameKind) {
+    const wanted = chosen ?? "numbers, dates or labels";
     throw new ClasslabError(
-      `Column ${name} has the type ${printable(column.typeName)}, which is not ${
-        chosen ?? "numbers, dates or labels"
-      }. ` +
+      `Column ${name} has the type ${printable(column.typeName)}, which is not ${wanted}. ` +
         `Cast it in { sql }, or leave it out with { drop: [${name}] }.`,
     );
   }
@@ -54,11 +53,8 @@ function planned(dialect: Dialect, column: DeclaredColumn, chosen: AttributeType
 
 function checkWeights({ name, missing, range }: SurveyedColumn): void {
   if (missing === 0 && range![0] >= 0) return;
-  throw new ClasslabError(
-    `weight: column ${quote(name)} has ${
-      missing > 0 ? "gaps" : "a negative number"
-    }. Every row needs a weight of 0 or more.`,
-  );
+  const fault = missing > 0 ? "gaps" : "a negative number";
+  throw new ClasslabError(`weight: column ${quote(name)} has ${fault}. Every row needs a weight of 0 or more.`);
 }
 
 function nameOf(from: SqlSource): string {

@@ -49,9 +49,8 @@ function termsOf(inputs: SqlInputs, term: Term, step: EncodedStep, j: number, k:
     return term.slopes[k] === 0 ? [] : weighted(query, [term.slopes[k]], [inputs.filledZ(j, step as NumbersStep)]);
   }
   if (term.kind === "gaussian") {
-    const offset = `(${query.column(`${step.name} z`, inputs.z(j, step as NumbersStep))} - ${
-      query.number(term.means[k])
-    })`;
+    const z = query.column(`${step.name} z`, inputs.z(j, step as NumbersStep));
+    const offset = `(${z} - ${query.number(term.means[k])})`;
     return [
       `COALESCE(${query.number(term.peaks[k])} + ${query.number(term.curvatures[k])} * ${offset} * ${offset}, 0)`,
     ];

@@ -5,6 +5,8 @@ import { range } from "../math/vectors.ts";
 
 /** Parsers and functions take only so many terms in a row. */
 const MOST_TERMS = 50;
+/** A longer CASE gets a line for each branch. */
+const LONGEST_LINE = 80;
 
 export function inGroups<T>(items: readonly T[], size: number): T[][] {
   return range(Math.ceil(items.length / size)).map((group) => items.slice(group * size, (group + 1) * size));
@@ -53,9 +55,13 @@ export function caseSql(
   otherwise: string | number,
 ): string {
   if (branches.length === 0) return String(otherwise);
-  return `CASE ${subject} ${
-    branches.map(([key, result]) => `WHEN ${key} THEN ${result}`).join(" ")
-  } ELSE ${otherwise} END`;
+  const parts = [
+    `CASE ${subject}`,
+    ...branches.map(([key, result]) => `WHEN ${key} THEN ${result}`),
+    `ELSE ${otherwise} END`,
+  ];
+  const line = parts.join(" ");
+  return line.length <= LONGEST_LINE ? line : parts.join("\n          ");
 }
 
 /** The result at a place, from 0. */

@@ -1,4 +1,4 @@
-// Sums over the rows on each line of some grids. A row becomes one entry for each grid, and entries are grouped by line.
+// Sums over the rows on each line of some grids. A row becomes an entry for each grid, and those are grouped by line.
 import { addScaled, rowOf } from "../../math/vectors.ts";
 import { type GridStep, lineCount } from "../../recipe/steps/grid.ts";
 import { inGroups } from "../syntax.ts";

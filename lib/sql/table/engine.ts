@@ -35,9 +35,8 @@ export async function rowsOf(
   const rows = await Promise.race([answered, stopped]).finally(() => clearInterval(watch));
   if (Array.isArray(rows) && rows.every((row) => typeof row === "object" && row !== null && name in row)) return rows;
   throw new ArgumentError(
-    `sqlTable: the query function must give an array of rows, each an object by column name, not ${
-      describeValue(rows)
-    }.`,
+    "sqlTable: the query function must give an array of rows, each an object by column name, " +
+      `not ${describeValue(rows)}.`,
   );
 }
 

@@ -52,10 +52,8 @@ async function surveyLabels(scan: Scan, columns: readonly PlannedColumn[]): Prom
   const refuse = (j: number): never => {
     const name = quote(columns[j].name);
     throw new ClasslabError(
-      `Column ${name} has more than ${
-        grouped(MOST_LABELS)
-      } labels, which is too many for SQL. Leave it out with drop, ` +
-        `group its labels in { sql }, or give it another type.`,
+      `Column ${name} has more than ${grouped(MOST_LABELS)} labels, which is too many for SQL. ` +
+        `Leave it out with drop, or group its labels in { sql }.`,
     );
   };
   const keys = columns.map(({ cell }) => `COALESCE('=' || ${cell}, '')`);

@@ -35,7 +35,8 @@ async function race({ name, prepare }: Job): Promise<Cell[][]> {
     const times = [samples, ours].map((own) => median(own, "ms"));
     const figures = [...times, times[0] / times[1]].map((figure) => Number(figure.toFixed(figure < 30 ? 1 : 0)));
     const memory = [samples, ours].map((own) => Math.round(median(own, "megabytes")));
-    const differs = Math.abs(ours[0].answer / samples[0].answer - 1) > (sides.leeway ?? 1e-3);
+    const differs =
+      Math.abs(ours[0].answer - samples[0].answer) > (sides.leeway ?? 1e-3) * Math.abs(samples[0].answer) + 1e-12;
     if (differs) Deno.exitCode = 1;
     console.error(`${name}: ${figures[2]} times ${peer}`);
     return [name, peer, ...figures, ...memory, differs ? `NO: ${ours[0].answer}, ${samples[0].answer}` : "yes"];

@@ -25,7 +25,7 @@ function training(name: string, file: File, model: Classifier, request?: Request
     return {
       ours: () => timed(() => model.untrained().train(data), (trained) => evaluate(trained, data).logLoss),
       peers: { [asked.options?.solver ?? asked.model]: () => ask("train", path, asked) },
-      // With few rows to a class, the smoothing of the prior shows.
+      // With few rows to a class or a column, LDA's shrinking and the peer's tolerance show.
       leeway: file === K || file === WIDE ? 0.02 : undefined,
     };
   }

@@ -52,7 +52,8 @@ def encode(table):
     return np.ascontiguousarray(np.hstack(parts))
 
 
-def create(model, options):
+def create(model, options, y=None):
+    """With y, Naive Bayes has Laplace's prior, as ours does."""
     if model == "lr":
         from sklearn.linear_model import LogisticRegression
         return LogisticRegression(max_iter=10000, **options)
@@ -60,7 +61,8 @@ def create(model, options):
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
         return LinearDiscriminantAnalysis(**options) if model == "LDA" else QuadraticDiscriminantAnalysis()
     from sklearn import naive_bayes
-    return getattr(naive_bayes, model)()
+    prior = None if y is None else (np.bincount(y) + 1) / (len(y) + y.max() + 1)
+    return getattr(naive_bayes, model)(**{"priors" if model == "GaussianNB" else "class_prior": prior})
 
 
 @cache
@@ -109,13 +111,13 @@ def write_parquet(path):
 
 def train(path, form, model, options={}):
     X, y = arrays(path, form)
-    ms, fitted = timed(lambda: create(model, options).fit(X, y))
+    ms, fitted = timed(lambda: create(model, options, y).fit(X, y))
     return {"ms": ms, "answer": log_loss(fitted, X, y)}
 
 
 def predict(path, form, model, options={}):
     X, y = arrays(path, form)
-    fitted = create(model, options).fit(X, y)
+    fitted = create(model, options, y).fit(X, y)
     ms, predicted = timed(lambda: fitted.predict(X))
     return {"ms": ms, "answer": float((predicted == y).mean())}
 

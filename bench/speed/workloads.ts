@@ -63,8 +63,10 @@ export async function workload(name: keyof typeof WORKLOADS, times = 1): Promise
   console.error(`Writing ${path}`);
   const { random, varied } = shaping();
   const usual = WORKLOADS[name];
-  const rows = rowCount(varied(usual.rows));
+  const wanted = rowCount(varied(usual.rows));
   const classes = Math.min(1000, varied(usual.classes));
+  // In a class of under 30 rows, our variances have a floor that the peer's lack.
+  const rows = Math.max(wanted, 100 * Math.ceil(classes / 2));
   const [attributes, row] = usual.design(random, classes, varied(usual.columns));
   const declarations = [...attributes, `class {${range(classes).map((k) => `class${k}`)}}`];
   await replaceFiles(async (write) => {

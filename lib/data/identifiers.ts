@@ -19,7 +19,7 @@ const CAMEL_ID_NAME = /[a-z](Id|ID)$/;
 /** Below this many rows, values may all differ by chance. */
 const ENOUGH_ROWS = 50;
 
-function isNamedAsId(name: string): boolean {
+export function isNamedAsId(name: string): boolean {
   return ID_NAME.test(name) || CAMEL_ID_NAME.test(name) || INDEX_NAME.test(name);
 }
 

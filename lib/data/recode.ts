@@ -1,5 +1,5 @@
 // Finding a column's labels among those that a model knows.
-import { finder, gist } from "../core/spelling.ts";
+import { finder, fold, gist } from "../core/spelling.ts";
 import { type Codes, type Field, newCodes } from "./columns.ts";
 import { asLabels } from "./labels.ts";
 import { isAlwaysMissing, isNotAvailable } from "./notation/missing.ts";
@@ -17,9 +17,27 @@ function numberIn(label: string, { decimal = "." }: Notation): { value: number; 
   return value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? { value, unit: number!.unit } : undefined;
 }
 
+/** Each starts with its boolean. */
+const TRUTHS = [["true", "yes", "y", "t", "1"], ["false", "no", "n", "f", "0"]];
+
+/**
+ * Other spellings of two labels, and their places, since some programs load yes and no as booleans. A boolean is any
+ * word for its truth, and any such word is a boolean.
+ */
+export function truthSpellings(known: readonly string[]): Map<string, number> {
+  const places = TRUTHS.map((words) =>
+    known.length === 2 ? known.findIndex((label) => words.includes(fold(label))) : -1
+  );
+  if (places.includes(-1)) return new Map();
+  return new Map(TRUTHS.flatMap(([boolean, ...words], i) => {
+    const others = fold(known[places[i]]) === boolean ? words : [boolean];
+    return others.map((word) => [word, places[i]]);
+  }));
+}
+
 /**
  * A function from a label to its place in `known`, or -1. Failing its own text, it is the one label that has its gist,
- * as ">50K." has that of ">50K", or else the one that has its value, as "1.0" has that of "1".
+ * as ">50K." has that of ">50K", or else the one that has its value, as "1.0" has that of "1" and true that of "Yes".
  */
 function labelFinder(known: readonly string[], notation: Notation): (label: string) => number {
   const findByName = finder(known);
@@ -36,8 +54,9 @@ function labelFinder(known: readonly string[], notation: Notation): (label: stri
     const place = byValue.get(number.value) ?? -1;
     return place >= 0 && (!number.unit || isSameUnit(number.unit, numberIn(known[place], notation)!.unit)) ? place : -1;
   };
+  const findByTruth = (label: string): number => truthSpellings(known).get(fold(label)) ?? -1;
   return (label) => {
-    for (const find of [findByName, findByGist, findByValue]) {
+    for (const find of [findByName, findByGist, findByValue, findByTruth]) {
       const place = find(label);
       if (place >= 0) return place;
     }

@@ -17,7 +17,9 @@ export function tableColumns(
   }
   if (areRecords(table)) return { columns: recordColumns(table, wanted), rows: table.length };
   const found = Array.isArray(table) ? "an array of something else" : describeValue(table);
+  const isStream = Symbol.asyncIterator in Object(table);
+  const advice = isStream ? " That is for trainStream, evaluateStream and crossValidateStream." : "";
   throw new ArgumentError(
-    `Expected a Dataset, a polars DataFrame or an array of records such as { size: 3 }, but got ${found}.`,
+    `Expected a Dataset, a polars DataFrame or an array of records such as { size: 3 }, but got ${found}.${advice}`,
   );
 }

@@ -6,7 +6,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { runAsync } from "../core/task.ts";
 import { DEFAULT_SEED } from "../data/splits.ts";
 import { A_STREAM, type DatasetStream } from "../data/stream.ts";
-import { sum } from "../math/vectors.ts";
+import { range, sum } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { mistakesBySql } from "../sql/passes/mistakes.ts";
 import { SqlTable } from "../sql/sql_table.ts";
@@ -22,7 +22,7 @@ export interface StreamFoldOptions {
   folds?: number;
   /** The same seed gives the same folds; 1 by default. */
   seed?: number;
-  /** For a table in a database: a key column, whose hash gives each row its fold. The model does not see it. */
+  /** For a table in a database: a key column, whose rows stay in one fold. The model does not see it. */
   groups?: string;
 }
 
@@ -48,8 +48,10 @@ async function foldBySql(
 ): Promise<Evaluation> {
   const { folds: count = DEFAULT_FOLDS, seed = DEFAULT_SEED, groups } = options;
   const total = new ScorecardSum(true);
-  for (let fold = 0; fold < count; fold++) {
-    const { inside, outside } = table.split({ count, fold, seed, groups });
+  const splits = groups === undefined
+    ? range(count).map((fold) => table.split(count, fold, seed))
+    : await table.splitsByGroup(groups, count, seed, reporter);
+  for (const { inside, outside } of splits) {
     const copy = model.untrained();
     await runAsync(copy.training(outside, reporter));
     total.add(await scorecardBySql(copy, inside, reporter));

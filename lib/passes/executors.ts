@@ -20,14 +20,12 @@ export function executorFor(rows: Rows, recipe: Recipe, reporter: Reporter): Exe
 }
 
 /**
- * One of `count` folds, by a hash of each row or of its cell in the column `groups`.
+ * A fold's rows, and all the others.
  * @internal
  */
-export interface RemoteFold {
-  readonly count: number;
-  readonly fold: number;
-  readonly seed: number;
-  readonly groups?: string;
+export interface Split<Part> {
+  readonly inside: Part;
+  readonly outside: Part;
 }
 
 /**
@@ -35,7 +33,8 @@ export interface RemoteFold {
  * @internal
  */
 export abstract class RemoteRows extends AnsweringRows {
-  abstract split(fold: RemoteFold): { inside: RemoteRows; outside: RemoteRows };
+  /** One of `count` folds, by a hash of each row. */
+  abstract split(count: number, fold: number, seed: number): Split<RemoteRows>;
   /** The rows that have all these columns, and how many do not. */
   abstract complete(names: readonly string[], reporter: Reporter): Promise<{ rows: RemoteRows; leftOut: number }>;
 }

@@ -2,6 +2,7 @@
 import { fold } from "../core/spelling.ts";
 import type { Notation } from "../data/notation/notation.ts";
 import { parseDecimal } from "../data/notation/numbers.ts";
+import { truthSpellings } from "../data/recode.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { caseSql, cellSql, textSql } from "./syntax.ts";
 import { writtenNumberSql } from "./written_numbers.ts";
@@ -24,29 +25,34 @@ function areDistinct(items: readonly unknown[]): boolean {
   return new Set(items).size === items.length;
 }
 
-/**
- * What to compare, and each label as that. As in the library, 1.0 is the label 1, and " yes" the label Yes. Engines
- * differ on the case of letters beyond ASCII, so labels with those must be spelt as they are.
- */
-function comparison(dialect: Dialect, text: string, labels: readonly string[]): [subject: string, keys: string[]] {
-  const values = labels.map(parseDecimal);
-  const areNumbers = values.every((value) => value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER);
-  if (areNumbers && areDistinct(values)) {
-    return [
-      dialect.tryNumber(text),
-      values.map((value) => dialect.number(value!)),
-    ];
-  }
-  if (labels.some((label) => label !== label.trim())) return [text, labels.map(textSql)];
-  const folded = labels.map(fold);
-  const ignoresCase = labels.every((label) => /^[ -~]*$/.test(label)) && areDistinct(folded);
-  return ignoresCase ? [`lower(trim(${text}))`, folded.map(textSql)] : [`trim(${text})`, labels.map(textSql)];
-}
+/** Runs of blanks, as a pattern in SQL and as the same here. */
+const BLANKS = { sql: "'[[:space:]' || chr(160) || ']+'", own: /[ \t-\r\u00a0]+/g };
 
-/** An engine may have loaded a file's yes and no as booleans. */
-function booleanBranches(labels: readonly string[]): (readonly [string, number])[] {
-  const places = [/^(yes|y|t)$/i, /^(no|n|f)$/i].map((word) => labels.findIndex((label) => word.test(label)));
-  return labels.length === 2 && !places.includes(-1) ? [["'true'", places[0]], ["'false'", places[1]]] : [];
+type Branch = readonly [key: string, place: number];
+
+/** What to compare, and a branch for each label. As lib/data/recode.ts has it, 1.0 is 1, and " yes." is Yes. */
+function comparison(dialect: Dialect, text: string, labels: readonly string[]): [subject: string, Branch[]] {
+  const inOrder = (keys: readonly string[]): Branch[] => keys.map((key, place) => [key, place]);
+  const trimmed = `trim(${dialect.spaced(text, BLANKS.sql)})`;
+  const truths = [...truthSpellings(labels)];
+  const values = labels.map(parseDecimal);
+  if (
+    values.every((value) => value !== undefined && Math.abs(value) <= Number.MAX_SAFE_INTEGER) && areDistinct(values)
+  ) {
+    const subject = caseSql(text, truths.map(([word, place]) => [textSql(word), textSql(labels[place])]), trimmed);
+    return [dialect.tryNumber(subject), inOrder(values.map((value) => dialect.number(value!)))];
+  }
+  const spaced = labels.map((label) => label.replace(BLANKS.own, " ").replace(/^ | $/g, ""));
+  const bare = spaced.map((label) => label.replace(/\.+$/, ""));
+  if (!areDistinct(bare.map(fold))) {
+    return areDistinct(spaced) ? [trimmed, inOrder(spaced.map(textSql))] : [text, inOrder(labels.map(textSql))];
+  }
+  // Engines differ on the case of letters beyond ASCII, so those are left to them.
+  const keys = bare.map((label) =>
+    /^[ -~]*$/.test(label) ? textSql(fold(label)) : `lower(${dialect.text(textSql(label))})`
+  );
+  const ofTruths = truths.map(([word, place]): Branch => [textSql(word), place]);
+  return [`trim(TRAILING '.' FROM lower(${trimmed}))`, [...inOrder(keys), ...ofTruths]];
 }
 
 export function anyCells(dialect: Dialect): CellReader {
@@ -57,15 +63,13 @@ export function anyCells(dialect: Dialect): CellReader {
       const mayBeText = notation.isHeldAsText || notation.unit || notation.decimal === "," || hadGaps;
       if (!mayBeText) return numberSql(dialect, cell);
       const isText = `lower(${dialect.typeOf(cell)}) LIKE '%char%' OR ${dialect.typeOf(cell)} = 'text'`;
-      const written = writtenNumberSql(dialect, dialect.text(cell), notation);
+      const written = writtenNumberSql(dialect, dialect.text(cell), notation, false);
       return `CASE WHEN ${isText}\n      THEN ${written}\n      ELSE ${numberSql(dialect, cell)} END`;
     },
     date: (name) => dialect.milliseconds(cellSql(name)),
     code(name, labels, { blank } = {}): string {
       const text = dialect.text(cellSql(name));
-      const [subject, keys] = comparison(dialect, text, labels);
-      const branches = keys.map((key, place) => [key, place] as const);
-      const code = caseSql(subject, [...branches, ...booleanBranches(labels)], labels.length);
+      const code = caseSql(...comparison(dialect, text, labels), labels.length);
       if (blank === undefined) return code;
       return `CASE WHEN COALESCE(trim(${text}), '') = '' THEN ${labels.indexOf(blank)} ELSE ${code} END`;
     },

@@ -3,11 +3,12 @@ import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { runJob } from "../core/job.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
+import { gist } from "../core/spelling.ts";
 import { grouped, printable, quote } from "../core/text.ts";
 import type { AttributeType } from "../data/attribute.ts";
 import { newColumn } from "../data/columns.ts";
 import { Dataset } from "../data/dataset.ts";
-import { EMPTY } from "../data/identifiers.ts";
+import { EMPTY, isNamedAsId } from "../data/identifiers.ts";
 import { COLUMN_RULES, columnFinder, type ColumnOptions, resolveRoles, TYPE_RULES } from "../data/roles.ts";
 import { indicesWhere } from "../math/vectors.ts";
 import type { Dialect } from "./dialects/dialect.ts";
@@ -29,9 +30,17 @@ export interface SqlTableOptions extends ColumnOptions {
   types?: Readonly<Record<string, AttributeType>>;
   /** A column of row weights. */
   weight?: string;
+  /** Whether labels that differ only in case, spacing or a last full stop are one. Otherwise they are an error. */
+  mergeLabels?: boolean;
 }
 
-const RULES = { ...COLUMN_RULES, dialect: A_DIALECT, types: TYPE_RULES.types, weight: is.text };
+const RULES = {
+  ...COLUMN_RULES,
+  dialect: A_DIALECT,
+  types: TYPE_RULES.types,
+  mergeLabels: TYPE_RULES.mergeLabels,
+  weight: is.text,
+};
 
 /** A stage of a query has each column about twice, and PostgreSQL allows 1,664. */
 const MOST_COLUMNS = 500;
@@ -57,6 +66,19 @@ function checkWeights({ name, missing, range }: SurveyedColumn): void {
   throw new ClasslabError(`weight: column ${quote(name)} has ${fault}. Every row needs a weight of 0 or more.`);
 }
 
+function checkVariants({ name, attribute: { values = [] } }: SurveyedColumn): void {
+  const gists = values.map(gist);
+  const later = gists.findIndex((own, i) => gists.indexOf(own) < i);
+  if (later < 0) return;
+  const [one, other] = [gists.indexOf(gists[later]), later].map((i) => quote(values[i]));
+  throw new ClasslabError(
+    `Column ${quote(name)} has ${one} and ${other}, which differ only in case, spacing or a full stop. ` +
+      `To make them one label, pass { mergeLabels: true }; if they do differ, { types: { ${
+        quote(name)
+      }: "nominal" } }.`,
+  );
+}
+
 function nameOf(from: SqlSource): string {
   return typeof from === "string" ? from : "sql" in from ? "query" : from.join(".");
 }
@@ -80,7 +102,10 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
   const chosenFor = (j: number): AttributeType | undefined =>
     j === weightAt ? "numeric" : j === roles.target ? "nominal" : roles.types.get(j);
   const plans = used.map((j) => planned(dialect, declared[j], chosenFor(j)));
-  const origin: Origin = { run, dialect, source, cells: plans.map(({ cell }) => cell) };
+  const isText = ({ type, declared }: PlannedColumn): boolean => type === "nominal" || declared === "text";
+  const texts = plans.filter(isText).map(({ cell }) => cell);
+  const numbers = plans.filter((plan) => !isText(plan)).map(({ cell }) => cell);
+  const origin: Origin = { run, dialect, source, texts, numbers };
 
   const target = plans[used.indexOf(roles.target)];
   const isNumbered = usualType(target) === "numeric" && !roles.types.has(roles.target);
@@ -92,12 +117,18 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
     if (first.vast.has(plan)) return planned(dialect, plan, "nominal");
     return written.find(({ name }) => name === plan.name) ?? plan;
   });
-  const surveyed = await surveyColumns(new Scan(origin, reporter), settled);
+  const surveyed = await surveyColumns(new Scan(origin, reporter), settled, options.mergeLabels ?? false);
+  for (const column of surveyed) if (!roles.types.has(names.indexOf(column.name))) checkVariants(column);
   const { rows } = origin.fingerprint!;
   const weight = surveyed[used.indexOf(weightAt)];
   if (weight) checkWeights(weight);
   const columns = surveyed.filter((column) => column !== weight);
-  for (const { name, missing, isChosen } of columns) if (missing === rows && !isChosen) leftOut.set(name, EMPTY);
+  for (const { name, missing, isChosen, range } of columns) {
+    if (missing === rows && !isChosen) leftOut.set(name, EMPTY);
+    // The first rows of a sorted table may count up where all its rows do not.
+    const isRepeated = range && range[1] - range[0] < (rows - missing) / 2;
+    if (isRepeated && !isNamedAsId(name)) leftOut.delete(name);
+  }
 
   const header = new Dataset({
     name: nameOf(from),

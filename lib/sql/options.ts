@@ -20,7 +20,7 @@ export const A_DIALECT: Rule = oneOf(...Object.keys(DIALECTS));
 export const A_SOURCE: Rule = {
   expected: 'the name of a table, such as "sales.orders", or { sql: "SELECT ..." }',
   schema: v.union([
-    v.pipe(v.string(), v.regex(/^[^.]+(\.[^.]+)*$/)),
+    v.pipe(v.string(), v.regex(/^(?!\s*(select|with)\s)[^.]+(\.[^.]+)*$/i)),
     v.pipe(v.array(v.pipe(v.string(), v.nonEmpty())), v.nonEmpty()),
     v.strictObject({ sql: v.pipe(v.string(), v.regex(/\S/)) }),
   ]),

@@ -1,5 +1,5 @@
 // A table that stays in its database.
-import { ArgumentError, ClasslabError } from "../core/errors.ts";
+import { ArgumentError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, quote } from "../core/text.ts";
 import type { Attribute } from "../data/attribute.ts";
@@ -7,13 +7,14 @@ import { classBalance } from "../data/class_column.ts";
 import { Dataset } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
 import { describeValues, leftOutNote, withLast } from "../data/summary.ts";
+import { range } from "../math/vectors.ts";
 import type { Executor } from "../passes/driver.ts";
-import { type RemoteFold, RemoteRows } from "../passes/executors.ts";
+import { RemoteRows, type Split } from "../passes/executors.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { Block } from "../view/blocks.ts";
+import { type FoldColumn, foldsOfGroups, foldsOfRows } from "./folds.ts";
 import { SqlExecutor } from "./passes/executor.ts";
-import { cellSql, sumSql, textSql } from "./syntax.ts";
-import type { DeclaredColumn } from "./table/columns.ts";
+import { sumSql } from "./syntax.ts";
 import { download } from "./table/download.ts";
 import type { Scan } from "./table/scan.ts";
 import { SelectedRows, type Selection } from "./table/selection.ts";
@@ -55,35 +56,30 @@ export class SqlTable extends RemoteRows {
     return new SqlTable({ ...this.selection, header, rows, conditions: [...this.selection.conditions, condition] });
   }
 
-  /** The key column, which the model must not see. */
-  #keyNamed(name: string): { key: DeclaredColumn; header: Dataset } {
-    const { declared } = this.selection.table;
-    const key = declared[columnFinder(declared.map((column) => column.name))(name, "groups")];
-    if (key.name === this.target) throw new ArgumentError(`groups: ${quote(name)} is the class column.`);
-    const { parts } = this.header;
-    const fields = parts.fields.filter(({ attribute }) => attribute.name !== key.name);
-    return { key, header: new Dataset({ ...parts, fields }) };
-  }
-
-  /** @internal */
-  split({ count, fold, seed, groups }: RemoteFold): { inside: SqlTable; outside: SqlTable } {
-    const { key, header } = groups === undefined ? { key: undefined, header: this.header } : this.#keyNamed(groups);
-    if (!key && !this.selection.table.areRowsDistinct) {
-      throw new ClasslabError(
-        "Many rows of this table are alike in every cell, so they cannot be dealt into folds. Keep a column that tells " +
-          "them apart, such as an id, or name one as groups.",
-      );
-    }
-    // Folds within a fold must not fall as it did.
-    const salt = textSql(`${seed} ${this.selection.conditions.length}`);
-    const foldIn = ({ query, hash }: Scan): string => {
-      const identity = key ? query.column(key.name, query.dialect.text(cellSql(key.name))) : hash;
-      return query.column("fold", `${query.dialect.hash([identity, salt])} % ${count}`);
-    };
+  #splitBy(foldIn: FoldColumn, count: number, fold: number, header?: Dataset): Split<SqlTable> {
     return {
       inside: this.#where((scan) => `${foldIn(scan)} = ${fold}`, this.length / count, header),
       outside: this.#where((scan) => `${foldIn(scan)} <> ${fold}`, this.length * (1 - 1 / count), header),
     };
+  }
+
+  /** @internal */
+  split(count: number, fold: number, seed: number): Split<SqlTable> {
+    return this.#splitBy(foldsOfRows(this.selection, count, seed), count, fold);
+  }
+
+  /**
+   * Every fold, by a key column, which the model must not see.
+   * @internal
+   */
+  async splitsByGroup(groups: string, count: number, seed: number, reporter: Reporter): Promise<Split<SqlTable>[]> {
+    const names = this.selection.table.declared.map(({ name }) => name);
+    const name = names[columnFinder(names)(groups, "groups")];
+    if (name === this.target) throw new ArgumentError(`groups: ${quote(name)} is the class column.`);
+    const { parts } = this.header;
+    const header = new Dataset({ ...parts, fields: parts.fields.filter(({ attribute }) => attribute.name !== name) });
+    const foldIn = await foldsOfGroups(this.selection, name, count, seed, reporter);
+    return range(count).map((fold) => this.#splitBy(foldIn, count, fold, header));
   }
 
   /** @internal */

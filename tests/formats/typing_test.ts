@@ -196,6 +196,14 @@ Deno.test("two labels that differ only in case are no tick box", () => {
   assert.deepEqual(valuesOf(data), times(3, "b", "B", null));
 });
 
+Deno.test("a boolean is yes or no, and two other words stay apart", async () => {
+  const trainedOn = (yes, no) => new NaiveBayes().train(times(3, { x: yes, c: "a" }, { x: no, c: "b" }));
+  assert.deepEqual(trainedOn("Y", "N").predictAll([{ x: false }, { x: true }]), ["b", "a"]);
+  assert.deepEqual(trainedOn(true, false).predictAll([{ x: "No" }, { x: "Yes" }]), ["b", "a"]);
+  const [, warnings] = await withWarnings(() => trainedOn("T", "F").predict({ x: "N" }));
+  assert.match(warnings[0], /"N" \(1 time\), not seen in training/);
+});
+
 Deno.test("two-digit years take the shortest span that is not all in the future", () => {
   const place = (years) =>
     years.map((year) => firstYearFor(years, 2026) + (year - firstYearFor(years, 2026) % 100 + 100) % 100);

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { fileWith, readText, ROOT } from "../support/helpers.ts";
 
 const SNIPPETS = Array.from(
-  readText(join(ROOT, "docs/sql.md")).matchAll(/```js\n(import [^]*?)```/g),
+  readText(join(ROOT, "docs/sql.md")).matchAll(/```js ignore\n(import [^]*?)```/g),
   ([, code]) => code,
 );
 

@@ -55,8 +55,9 @@ export function ordersIn(engine) {
 }
 
 export async function openOrders(engine, query = engine.query, from = undefined) {
+  const types = from ? { outcome: "nominal" } : TYPES;
   const orders = await ordersIn(engine);
   return await quietly(() =>
-    sqlTable(query, from?.(orders.join(".")) ?? orders, { dialect: engine.dialect, weight: "times" })
+    sqlTable(query, from?.(orders.join(".")) ?? orders, { dialect: engine.dialect, weight: "times", types })
   );
 }

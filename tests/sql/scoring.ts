@@ -124,6 +124,33 @@ testEach("a file's yes and no may be booleans, and its percentages numbers or te
   }
 });
 
+testEach("a cell is the label or the number that it is in memory, however it is spelt", async (engine) => {
+  const train = range(24).map((i) => ({
+    town: ["New York", "Zürich", "N.Y."][i % 3],
+    said: i % 5 < 2,
+    flag: String(i % 7 % 2),
+    comma: `${i},5`,
+    point: `${i}.5%`,
+    c: "ab"[i % 4 % 3 % 2],
+  }));
+  const model = await quietly(() => new LogisticRegression().train(train, { types: { flag: "nominal" } }));
+  const rows = [
+    ["new  york\r", "Yes", "true", "1.5", "8,5%"],
+    ["\tZürich\u00a0", "0", "false", "0.125", "0,125%"],
+    ["n.y", "t", "1.0\n", "1,000.5", "1.000,125%"],
+    ["zürich.", "FALSE", "0", "12,5-", "2.5%"],
+  ].map(([town, said, flag, comma, point], id) => ({ id, town, said, flag, comma, point }));
+  const columns = { ...Object.fromEntries(Object.keys(rows[0]).map((name) => [name, "text"])), id: "integer" };
+  const plain = [
+    ["New York", true, "1", 1.5, 8.5],
+    ["Zürich", false, "0", 0.125, 0.125],
+    ["N.Y.", true, "1", 1000.5, 1000.125],
+    ["Zürich", false, "0", -12.5, 2.5],
+  ].map(([town, said, flag, comma, point]) => ({ town, said, flag, comma, point }));
+  await assertSelects(engine, model, await engine.create("spelt", columns, rows), plain);
+  assertClose(rows.map((row) => probabilities(model, [row])[0]), probabilities(model, plain));
+});
+
 const HOSTILE = [
   `o'b "x"`,
   "a\\",

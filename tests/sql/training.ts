@@ -12,6 +12,7 @@ import {
   seededRandom,
   sqlTable,
 } from "classlab";
+import { silentReporter } from "../../lib/core/job.ts";
 import { range, sum } from "../../lib/math/vectors.ts";
 import { assertClose, probabilities, quietly, withWarnings } from "../support/helpers.ts";
 import { ENGINES, recording, testEach } from "./engines.ts";
@@ -84,7 +85,7 @@ testEach("a wide table is split into several queries, and a column may have hund
 testEach("strings that hold numbers are numbers, and vast integers stay apart, as in memory", async (engine) => {
   const rows = range(2100).map((i) => ({
     rate: `${(i * 37 % 1999 / 100).toFixed(2)}%`,
-    total: i % 50 ? String(i * i % 7919 / 4) : [" ", "NA", null][i % 3],
+    total: i % 50 ? `${i * i % 7919 / 4}${i % 11 ? "" : "-"}` : [" ", "NA", null][i % 3],
     price: i % 9 ? `${i % 4 || ""}${i % 4 ? "." : "1"}${100 + i % 900},5 €` : i % 2 ? `(${i % 70},25 €)` : "- €",
     term: ["1 year", "3 years", "12 Years"][i % 3],
     late: i < 2050 ? null : `-${i % 7}e-1`,
@@ -98,7 +99,7 @@ testEach("strings that hold numbers are numbers, and vast integers stay apart, a
   const data = await quietly(() => Dataset.from(rows));
   assert.deepEqual(data.attributes.map(({ type }) => type === "numeric"), range(8).map((j) => j < 5));
   const [table, warnings] = await withWarnings(() => sqlTable(query, from, { dialect }));
-  assert.match(warnings.join(), /Column "zip" has a cell of the form "011", with a leading zero/);
+  assert.match(warnings.join(), /Column "zip" has ("007"|a cell of the form "011"), with a leading zero/);
   const model = await assertSameModel(new LDA(), table, data, 1e-9);
   const scored = (await query(model.toSql({ dialect, from }))).map((row) => Object.values(row)[1]);
   assertClose(sum(scored), sum(probabilities(model, data).map(([p]) => p)));
@@ -132,12 +133,12 @@ async function downloaded(table) {
   return ids;
 }
 
-testEach("folds go by a key's hash, and each is tested by a model of the others", async (engine) => {
+testEach("folds keep a key's rows together, and each is tested by a model of the others", async (engine) => {
   const table = await openOrders(engine);
   const losses = [];
   const tested = [];
-  for (const fold of range(2)) {
-    const ids = await downloaded(table.split({ count: 2, fold, seed: 1, groups: "shop" }).inside);
+  for (const split of await table.splitsByGroup("shop", 2, 1, silentReporter())) {
+    const ids = await downloaded(split.inside);
     const [inside, outside] = [true, false].map((isIn) => ROWS.filter(({ id }) => ids.includes(id) === isIn));
     assert.ok(inside.length > 0 && !inside.some(({ shop }) => outside.some((other) => other.shop === shop)));
     const [test, train] = [inside, outside].map((rows) => inMemory(rows).select({ drop: ["shop", "id"] }));
@@ -148,7 +149,25 @@ testEach("folds go by a key's hash, and each is tested by a model of the others"
   assert.deepEqual(tested.sort((a, b) => a - b), ROWS.map(({ id }) => id));
   const result = await quietly(() => crossValidateStream(new NaiveBayes(), table, { folds: 2, groups: "shop" }));
   assertClose(result.logLoss * result.total, sum(losses));
+  await assert.rejects(
+    crossValidateStream(new NaiveBayes(), table, { groups: "member" }),
+    /3 groups, which is too few for 10/,
+  );
 });
+
+testEach(
+  "many groups, or rows, go by their hashes, and a column that only starts by counting is kept",
+  async (engine) => {
+    const { dialect, query } = engine;
+    const rows = range(4400).map((i) => ({ day: i % 2100, shop: i % 1100, x: Math.sin(i), y: i % 2100 > 900 }));
+    const columns = { day: "integer", shop: "integer", x: "number", y: "boolean" };
+    const table = await sqlTable(query, await engine.create("days", columns, rows), { dialect });
+    for (const groups of ["shop", undefined]) {
+      const { total, accuracy } = await crossValidateStream(new LDA(), table, { folds: 2, groups });
+      assert.ok(total === rows.length && accuracy > 0.9, `${total}, ${accuracy}`);
+    }
+  },
+);
 
 /** 150,000 rows that the engine makes itself, with a bend in `a`. */
 const LARGE = {

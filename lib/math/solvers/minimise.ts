@@ -83,7 +83,7 @@ export function* minimise<Request>(problem: Problem<Request>, plan: Plan): Gener
 
     const isLast = stepSize(direction, point.x) < precision &&
       (!isCurvatureUnsure || stepSize(lbfgs.curvature(point.gradient), point.x) < PLAIN_STEP_LEEWAY * precision);
-    const next = isLast ? lastStep(point, direction) : yield* searchLine(problem, point, direction);
+    const next = isLast ? lastStep(point, direction) : yield* searchLine(problem, point, direction, iterations === 0);
     if (!next) {
       if (!lbfgs.hasMemory) return end("stalled");
       lbfgs = new Lbfgs(lbfgs.curvature); // The remembered steps may be what misleads it.

@@ -72,7 +72,7 @@ export function* holdOutRows(
   const parts: HeldOut[] = [];
   for (let fold = 0; fold < (rows > enough ? 1 : folds); fold++) {
     reporter.progress("held-out rows");
-    const remote = all instanceof RemoteRows ? all.split({ count: folds, fold, seed: 0 }) : undefined;
+    const remote = all instanceof RemoteRows ? all.split(folds, fold, 0) : undefined;
     const deal = remote ? dealer(1, 0) : dealer(folds, fold);
     let probe: Prober;
     try {

@@ -32,6 +32,8 @@ export interface Likelihood {
 /** Keeping a large batch in the kernels' layout costs as much as about this many passes gain from it. */
 const KEEP_AFTER_PASSES = 6;
 const SMALL_BATCH_CELLS = 2 ** 19;
+/** A table with more columns takes many passes, and its short panels are slow to make. */
+const WIDE_COLUMNS = 500;
 
 /** Each row's class as the kernels want it: for a softmax, as the place of its output. */
 function targetsOf({ link, classes }: Outputs, batch: TrainingBatch, classCount: number): Codes {
@@ -184,7 +186,8 @@ export class GradientCache {
     if (!isSameModel) this.release();
     const last = this.#held.get(batch);
     const uses = last ? last.uses + 1 : 0;
-    const keepsAtOnce = isOneOfMany || batch.rows * batch.inputs.length < SMALL_BATCH_CELLS;
+    const columns = batch.inputs.length;
+    const keepsAtOnce = isOneOfMany || columns > WIDE_COLUMNS || batch.rows * columns < SMALL_BATCH_CELLS;
     const startsKeeping = uses === (keepsAtOnce ? 0 : KEEP_AFTER_PASSES);
     this.#space ??= Workspace.take();
     const loaded = last && !startsKeeping

@@ -19,13 +19,18 @@ export interface Dialect {
   array(values: readonly number[]): string;
   /** Any cell as text that is equal only to the very same characters, whatever the column's collation. */
   text(cell: string): string;
+  /** Whether a regular expression matches somewhere in a text. */
+  matches(text: string, pattern: string): string;
+  /** A text with one space for each match. */
+  spaced(text: string, pattern: string): string;
   /** The number that a text spells, or NULL. */
   tryNumber(text: string): string;
   /** NULL for NaN. */
   withoutNaN(number: string): string;
   /** A date or a timestamp as a double. One without a zone is in UTC. */
   milliseconds(cell: string): string;
-  hash(cells: readonly string[]): string;
+  /** Of at least one text, and any doubles. */
+  hash(texts: readonly string[], numbers: readonly string[]): string;
   /** The rows of `from`, each once for every place in some arrays, whose cells become columns of these names. */
   unnest(from: string, arrays: ReadonlyMap<string, readonly string[]>): string;
   /** A query that gives a `column_name` for each column of a query, in order. */

@@ -11,11 +11,14 @@ export const POSTGRES: Dialect = {
   number: (value) => `${value}::float8`,
   array: (values) => `'{${values.join(", ")}}'::float8[]`,
   text: (cell) => `(CAST(${cell} AS text) COLLATE "C")`,
+  matches: (text, pattern) => `${text} ~ ${pattern}`,
+  spaced: (text, pattern) => `regexp_replace(${text}, ${pattern}, ' ', 'g')`,
   tryNumber: (text) => `CASE WHEN ${text} ~ '${DECIMAL}' THEN CAST(${text} AS float8) END`,
   withoutNaN: (number) => `NULLIF(${number}, 'NaN')`,
   milliseconds: (cell) => `CAST(floor(extract(epoch FROM ${cell}) * 1000) AS float8)`,
-  // A double's text depends on a setting, which is the same for all of a connection's queries.
-  hash: (cells) => `(hashtextextended(CAST(ROW(${cells.join(", ")}) AS text), 0) & ${HASH_RANGE - 1})`,
+  // A record's hash is a weighted sum of its cells', so it is hashed again.
+  hash: (texts, numbers) =>
+    `(hashint8extended(hash_record_extended(ROW(${[...texts, ...numbers].join(", ")}), 0), 0) & ${HASH_RANGE - 1})`,
   unnest: unnestInSelect,
   columnNames: (query) =>
     `SELECT json_object_keys(row_to_json(r.*)) AS column_name FROM (SELECT t.* FROM ${nullRowOf(query)}) AS r`,

@@ -4,10 +4,17 @@ import { type Dialect, HASH_RANGE, withExponent } from "./dialect.ts";
 /** An array or a function takes no more arguments than about this. */
 const MOST_ARGUMENTS = 100;
 
-function joinedText(cells: readonly string[]): string {
-  if (cells.length === 1) return `COALESCE(CAST(${cells[0]} AS varchar), chr(1))`;
-  const parts = inGroups(cells, cells.length > MOST_ARGUMENTS ? MOST_ARGUMENTS : 1).map(joinedText);
-  return `concat_ws(chr(31), ${parts.join(", ")})`;
+function joined(parts: readonly string[]): string {
+  if (parts.length === 1) return parts[0];
+  return `concat(${(parts.length > MOST_ARGUMENTS ? inGroups(parts, MOST_ARGUMENTS).map(joined) : parts).join(", ")})`;
+}
+
+function hash(texts: readonly string[], numbers: readonly string[]): string {
+  const bytes = [
+    ...texts.map((text) => `COALESCE(xxhash64(to_utf8(${text})), X'00')`),
+    ...numbers.map((number) => `COALESCE(to_ieee754_64(${number}), X'00')`),
+  ];
+  return `bitwise_and(from_big_endian_64(xxhash64(${joined(bytes)})), ${HASH_RANGE - 1})`;
 }
 
 export const TRINO: Dialect = {
@@ -19,13 +26,15 @@ export const TRINO: Dialect = {
   number: withExponent,
   array: (values) => `CAST(json_parse('[${values.join(", ")}]') AS array(double))`,
   text: (cell) => `CAST(${cell} AS varchar)`,
+  matches: (text, pattern) => `regexp_like(${text}, ${pattern})`,
+  spaced: (text, pattern) => `regexp_replace(${text}, ${pattern}, ' ')`,
   tryNumber: (text) => `TRY_CAST(${text} AS double)`,
   withoutNaN: (number) => `IF(is_nan(${number}), NULL, ${number})`,
   // A cast would give a timestamp without a zone that of the session.
   milliseconds: (cell) =>
     `CAST(date_diff('millisecond', TIMESTAMP '1970-01-01 00:00:00 UTC', IF(typeof(${cell}) LIKE '%zone', ` +
     `CAST(${cell} AS timestamp(3) with time zone), with_timezone(CAST(${cell} AS timestamp(3)), 'UTC'))) AS double)`,
-  hash: (cells) => `bitwise_and(from_big_endian_64(xxhash64(to_utf8(${joinedText(cells)}))), ${HASH_RANGE - 1})`,
+  hash,
   unnest(from, arrays): string {
     const lists = Array.from(arrays.values(), (cells) => `ARRAY[${cells.join(", ")}]`);
     return `SELECT * FROM ${from} CROSS JOIN UNNEST(${lists.join(", ")}) AS u (${[...arrays.keys()].join(", ")})`;

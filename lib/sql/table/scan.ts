@@ -14,7 +14,8 @@ export interface Origin {
   /** What stands after FROM. */
   readonly source: string;
   /** The cells that tell one row from another. */
-  readonly cells: readonly string[];
+  readonly texts: readonly string[];
+  readonly numbers: readonly string[];
   /** From the first query over all rows. */
   fingerprint?: { readonly rows: number; readonly hashes: number };
 }
@@ -51,7 +52,7 @@ export class Scan {
 
   constructor(origin: Origin, reporter: Reporter) {
     this.query = new Query(origin.dialect, origin.source);
-    this.hash = this.query.column("hash", origin.dialect.hash(origin.cells));
+    this.hash = this.query.column("hash", origin.dialect.hash(origin.texts, origin.numbers));
     this.#origin = origin;
     this.#reporter = reporter;
   }

@@ -90,7 +90,7 @@ export class SelectedRows implements CellReader {
     return writtenNumberSql(dialect, dialect.text(cellSql(this.columnNamed(name).name)), {
       ...notation,
       decimal: trained.decimal,
-    });
+    }, true);
   }
 
   date(name: string): string {

@@ -32,9 +32,15 @@ export interface SurveyedColumn extends PlannedColumn {
 }
 
 /** Labels as the same cells would have them in memory, whatever the engine's own order and collation. */
-function spellingsOf({ name, declared }: PlannedColumn, groups: Groups): Spellings & { notation?: Notation } {
-  const texts = Array.from(groups.keys(), (key) => key === "" ? null : key.slice(1));
-  const counts = Array.from(groups.values(), ([count]) => count);
+function spellingsOf(
+  { name, declared }: PlannedColumn,
+  groups: Groups,
+  mergeLabels: boolean,
+): Spellings & { notation?: Notation } {
+  // Of spellings that merge, the label is the first of the commonest.
+  const sorted = [...groups].sort(([a, [ofA]], [b, [ofB]]) => ofB - ofA || (a < b ? -1 : 1));
+  const texts = sorted.map(([key]) => key === "" ? null : key.slice(1));
+  const counts = sorted.map(([, [count]]) => count);
   // Engines spell one number as 1, 1.0 or 1.0E0.
   const spelt = texts.map((text) => text !== null && declared === "real" ? String(Number(text)) : text);
   const cells = [...spelt, ...spelt.flatMap((text, i) => new Array(Math.min(counts[i], MOST_REPEATS) - 1).fill(text))];
@@ -42,12 +48,17 @@ function spellingsOf({ name, declared }: PlannedColumn, groups: Groups): Spellin
   const { fields: [field], notations } = readColumns([column], cells.length, {
     types: { [name]: "nominal" },
     hasClass: false,
+    mergeLabels,
   });
   const labels = { ...field, column: (field.column as Codes).subarray(0, texts.length) } as LabelField;
   return { texts, counts, labels, notation: notations!.get(name) };
 }
 
-async function surveyLabels(scan: Scan, columns: readonly PlannedColumn[]): Promise<SurveyedColumn[]> {
+async function surveyLabels(
+  scan: Scan,
+  columns: readonly PlannedColumn[],
+  mergeLabels: boolean,
+): Promise<SurveyedColumn[]> {
   if (columns.length === 0) return [];
   const refuse = (j: number): never => {
     const name = quote(columns[j].name);
@@ -64,7 +75,7 @@ async function surveyLabels(scan: Scan, columns: readonly PlannedColumn[]): Prom
     limit: { most: MOST_LABELS + 1, refuse },
   });
   return columns.map((column, j) => {
-    const { notation, ...spellings } = spellingsOf(column, found[j]);
+    const { notation, ...spellings } = spellingsOf(column, found[j], mergeLabels);
     const { attribute, column: codes } = spellings.labels;
     const missing = sum(spellings.counts.filter((_, i) => codes[i] === attribute.values.length));
     return { ...column, attribute, notation, missing, spellings };
@@ -86,9 +97,13 @@ async function surveyOthers(scan: Scan, columns: readonly PlannedColumn[]): Prom
 }
 
 /** Two queries, or more for a very wide table. */
-export async function surveyColumns(scan: Scan, columns: readonly PlannedColumn[]): Promise<SurveyedColumn[]> {
+export async function surveyColumns(
+  scan: Scan,
+  columns: readonly PlannedColumn[],
+  mergeLabels: boolean,
+): Promise<SurveyedColumn[]> {
   const others = await surveyOthers(scan, columns.filter(({ type }) => type !== "nominal"));
-  const labels = await surveyLabels(scan, columns.filter(({ type }) => type === "nominal"));
+  const labels = await surveyLabels(scan, columns.filter(({ type }) => type === "nominal"), mergeLabels);
   const byName = new Map([...others, ...labels].map((column) => [column.name, column]));
   return columns.map(({ name }) => byName.get(name)!);
 }

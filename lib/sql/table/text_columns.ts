@@ -90,7 +90,7 @@ export async function settleNumbers(scan: Scan, firsts: ReadonlyMap<PlannedColum
       ...column,
       type: "numeric",
       notation,
-      cell: writtenNumberSql(scan.query.dialect, column.cell, notation),
+      cell: writtenNumberSql(scan.query.dialect, column.cell, notation, true),
     }];
   });
 }

@@ -112,7 +112,8 @@ export function multiply(
 ): void {
   if (outputs == 1) {
     let j: usize = 0;
-    for (; j + 4 <= count; j += 4) addFourColumns(out, x + j * stride, w + j * 8, rows, stride);
+    // Short columns lie so close that the processor only fetches ahead if they are read in order.
+    for (; rows > 128 && j + 4 <= count; j += 4) addFourColumns(out, x + j * stride, w + j * 8, rows, stride);
     for (; j < count; j++) addColumn(out, x + j * stride, v128.load64_splat(w + j * 8), rows);
     return;
   }

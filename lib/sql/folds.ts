@@ -1,0 +1,53 @@
+// Dealing a table's rows into folds where they are.
+import { ArgumentError, ClasslabError } from "../core/errors.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { counted, quote } from "../core/text.ts";
+import { seededRandom, shuffle } from "../math/random.ts";
+import { caseSql, cellSql, textSql } from "./syntax.ts";
+import { Scan } from "./table/scan.ts";
+import type { Selection } from "./table/selection.ts";
+
+/** Up to this many groups are dealt in turn, since by their hashes a fold might get none. */
+const MOST_GROUPS_DEALT = 1000;
+
+/** Each row's fold, from 0. */
+export type FoldColumn = (scan: Scan) => string;
+
+function hashed({ query }: Scan, identity: string, count: number, salt: string): string {
+  const { dialect } = query;
+  return query.column("fold", `${dialect.hash([identity, textSql(salt)].map(dialect.text), [])} % ${count}`);
+}
+
+export function foldsOfRows({ table, conditions }: Selection, count: number, seed: number): FoldColumn {
+  if (!table.areRowsDistinct) {
+    throw new ClasslabError(
+      "Many rows are alike in every cell that was read, so they cannot be dealt into folds. Select an id too, and do " +
+        "not drop it: no model will use it.",
+    );
+  }
+  // Folds within a fold must not fall as it did.
+  return (scan) => hashed(scan, scan.hash, count, `${seed} ${conditions.length}`);
+}
+
+/** One query. Rows without a group are one group. */
+export async function foldsOfGroups(
+  { table }: Selection,
+  name: string,
+  count: number,
+  seed: number,
+  reporter: Reporter,
+): Promise<FoldColumn> {
+  const groupIn = ({ query }: Scan): string =>
+    query.column(name, `COALESCE('=' || ${query.dialect.text(cellSql(name))}, '')`);
+  const scan = new Scan(table.origin, reporter);
+  const found = await scan.select("its groups", [groupIn(scan)], `GROUP BY 1 LIMIT ${MOST_GROUPS_DEALT + 1}`);
+  if (found.length > MOST_GROUPS_DEALT) return (scan) => hashed(scan, groupIn(scan), count, String(seed));
+  if (found.length < count) {
+    throw new ArgumentError(
+      `groups: ${quote(name)} has ${counted(found.length, "group")}, which is too few for ${count} folds.`,
+    );
+  }
+  const groups = shuffle(found.map(([group]) => String(group)).sort(), seededRandom(seed));
+  const branches = groups.map((group, i) => [textSql(group), i % count] as const);
+  return (scan) => scan.query.column("fold", caseSql(groupIn(scan), branches, 0));
+}

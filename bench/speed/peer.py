@@ -61,7 +61,7 @@ def create(model, options, y=None):
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
         return LinearDiscriminantAnalysis(**options) if model == "LDA" else QuadraticDiscriminantAnalysis()
     from sklearn import naive_bayes
-    prior = None if y is None else (np.bincount(y) + 1) / (len(y) + y.max() + 1)
+    prior = None if y is None else (np.bincount(y) + 1) / (len(y) + int(y.max()) + 1)
     return getattr(naive_bayes, model)(**{"priors" if model == "GaussianNB" else "class_prior": prior})
 
 

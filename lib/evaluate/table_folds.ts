@@ -21,6 +21,8 @@ const MANY_ROWS = 20_000;
 const MOST_SUMMED_FOLDS = 20;
 /** Each thread holds a copy of its fold's training rows, so a larger table shares each fold's passes instead. */
 const MOST_CELLS_SHARED = 2 ** 23;
+/** A fold needs all of a model's code. */
+const WARM_UP_MS = 450;
 
 /** A fold's model, and what it said of the fold's rows. */
 export interface TestedFold extends Pick<Learnt, "classWeights" | "threshold"> {
@@ -129,7 +131,7 @@ export function* testFolds(
     return;
   }
   const data = (): Shared => ({ command, options, parts, dealing });
-  const plan = { module: import.meta.url, opener: "openFolds", runner, data };
+  const plan = { module: import.meta.url, opener: "openFolds", runner, data, warmUpMs: WARM_UP_MS };
   for (const { predicted, logs, said, ...learnt } of piecesOf(plan, folds.count - order.done, reporter, order)) {
     for (const { code, message, subject } of said) reporter.warn(code, message, subject);
     yield { ...learnt, verdicts: { predicted, logProbabilities: () => logs } };

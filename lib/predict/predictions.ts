@@ -15,17 +15,16 @@ const BLOCK_BYTES = 2 ** 23;
 
 /** The class with the highest score, and of equal ones the earliest. */
 function chooseClasses({ first, rows, pitch, scores }: ScoreBlock, present: Uint16Array, chosen: Uint16Array): void {
-  for (let row = 0; row < rows; row++) {
-    let best = chosen[first + row];
-    let bar = -Infinity;
-    for (let i = 0; i < present.length; i++) {
-      const score = scores[present[i] * pitch + row];
-      if (score > bar) {
-        best = present[i];
-        bar = score + TIE * Math.abs(score);
+  const bars = new Float64Array(rows).fill(-Infinity);
+  for (let i = 0; i < present.length; i++) {
+    const k = present[i];
+    for (let row = 0; row < rows; row++) {
+      const score = scores[k * pitch + row];
+      if (score > bars[row]) {
+        chosen[first + row] = k;
+        bars[row] = score + TIE * Math.abs(score);
       }
     }
-    chosen[first + row] = best;
   }
 }
 

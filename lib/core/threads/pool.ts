@@ -15,8 +15,8 @@ export interface Helper extends Greeting {
 /** Beyond this, memory and the main thread's own share are the limit. */
 const MOST_BY_DEFAULT = 8;
 const MOST_THREADS = 64;
-/** Starting a helper holds up the main thread for tens of milliseconds, so none starts for less work than this. */
-const WORTH_STARTING_MS = 150;
+/** Starting a helper costs the main thread up to 100 ms, so none starts for less work than this. */
+const WORTH_STARTING_MS = 300;
 /** Helpers that have had no work for this long end, and their memory with them. */
 const IDLE_MS = 5000;
 

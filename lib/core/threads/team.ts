@@ -14,6 +14,8 @@ export interface TeamPlan<Order, Result> extends Opening {
   readonly runner: PieceRunner<Order, Result>;
   /** What a helper needs to open its own: plain data, which is asked for only once there are helpers. */
   data(): unknown;
+  /** How long a new helper takes to load and compile this work's code, if that is long. */
+  readonly warmUpMs?: number;
 }
 
 /** Helpers join when the work is worth this many milliseconds, and this many more for each byte to be copied. */
@@ -62,7 +64,7 @@ export class Team<Order extends object, Result> {
     if (worthMs < JOINING_MS.least) return false;
     this.#joiningMs ??= JOINING_MS.perByte * unsharedBytes(this.#plan.data());
     if (worthMs < this.#joiningMs) return false;
-    const helpers = helpersFor(doneMs, aheadMs);
+    const helpers = helpersFor(doneMs, aheadMs - (this.#plan.warmUpMs ?? 0));
     if (helpers.length === 0) return false;
     const { module, opener } = this.#plan;
     send({ kind: "open", team: this.#id, opening: { module, opener }, data: this.#plan.data() });

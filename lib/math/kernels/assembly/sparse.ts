@@ -55,19 +55,6 @@ function exchangeRow(
   storePair(at + 12 * stride, stride, s6), storePair(at + 14 * stride, stride, s7);
 }
 
-/** What `fetchLines` has read, kept only so that the compiler does not leave the reading out. */
-const FETCHED = memory.data(4);
-const MOST_BYTES_FETCHED: usize = 256;
-
-/** Brings lines into the processor's cache. In so short a loop, it waits for many of them at once. */
-function fetchLines(table: usize, lineBytes: usize, words: usize, end: usize): void {
-  let sum: u32 = 0;
-  for (let at: usize = 0; at < min(lineBytes, MOST_BYTES_FETCHED); at += 64) {
-    for (let word = words; word < end; word += 4) sum += load<u8>(table + load<usize>(word) * lineBytes + at);
-  }
-  store<u32>(FETCHED, sum);
-}
-
 function exchangeRows(
   panel: usize,
   lanes: usize,
@@ -83,7 +70,6 @@ function exchangeRows(
   for (let r: usize = 0; r < rows; r++) {
     const entries = load<usize>(starts + 4 * r, 4) - load<usize>(starts + 4 * r);
     const end = words + 4 * entries;
-    if (lanes > 4) inline.always(fetchLines(table, bytes, words, end));
     for (let lane: usize = 0; lane < lanes;) {
       const at = panel + lane * stride + r * 8;
       const lines = table + lane * 8;

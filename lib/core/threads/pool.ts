@@ -124,6 +124,11 @@ export function helpersFor(doneMs: number, aheadMs: number): readonly Helper[] {
   return helpers ?? [];
 }
 
+/** From here on, earlier work no longer counts towards starting helpers. */
+export function forgetWorkAlone(): void {
+  workedAloneMs = 0;
+}
+
 /** To be called after each job that helpers took part in. */
 export function restartIdleTime(): void {
   clearTimeout(idleTimer);

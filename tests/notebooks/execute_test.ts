@@ -93,5 +93,5 @@ Deno.test("threads help in the kernel", async () => {
   const notebook = JSON.parse(readText(join(NOTEBOOK_FOLDER, "7_write_your_own.ipynb")));
   const cells = [{ ...codeCells(notebook)[0], source: helpedScript("../lib/core/threads/team.ts") }];
   const [ran] = codeCells(await executeNotebook(JSON.stringify({ ...notebook, cells })));
-  assert.match(JSON.stringify(contents(ran)), /helped/);
+  assert.match(JSON.stringify(ran.outputs), /helped/);
 });

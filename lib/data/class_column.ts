@@ -12,7 +12,8 @@ import { Table } from "./table.ts";
 export function classBalance({ attribute: { name, values }, column }: LabelField, counts?: Float64Array): Table {
   const totals = weighCodes(column, values.length, counts);
   const missing = totals[values.length];
-  const rows = values.map((label, k) => [label, totals[k], percent(totals[k] / (sum(totals) - missing || 1))]);
+  const labelled = sum(totals) - missing;
+  const rows = values.map((label, k) => [label, totals[k], percent(totals[k] / (labelled || 1))]);
   const notes = missing ? [`${counted(missing, "row")} without a class.`] : [];
   return Table.fromRows([name, "rows", "share"], rows, { notes });
 }

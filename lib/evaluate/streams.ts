@@ -87,7 +87,7 @@ export async function evaluateStream(model: Classifier, stream: DatasetStream): 
 
 /**
  * Tests every row of a stream with a model trained on the other folds. A row's fold is a hash: of its place in a file,
- * and in a database of its cells or of `groups`. The model that is passed in does not change.
+ * and in a database of its cells, unless `groups` decides it. The model that is passed in does not change.
  *
  * @example
  * ```ts

@@ -51,6 +51,10 @@ export function recodeClasses(recipe: Recipe, data: Dataset): { codes: Codes; un
   return recode(field, data.length, recipe.classes, recipe.notations.get(recipe.target), own);
 }
 
+export function warnOfRowsLeftOut(rows: number, reporter: Reporter): void {
+  if (rows > 0) reporter.warn("rows without a class", `Left out of training: ${counted(rows, "row")} without a class.`);
+}
+
 /** The rows that have a class and a weight, read by a recipe. Its vocabularies grow during the first pass. */
 export class TrainingRows {
   readonly recipe: Recipe;
@@ -88,8 +92,7 @@ export class TrainingRows {
     if (!last) visit({ ...reader.read({ fields: [], rows: 0 }), classes: new Uint8Array(0) });
     if (this.#rows instanceof Dataset) this.#whole = last;
     reader.finish();
-    if (unlabelled === 0) return;
-    this.#reporter.warn("rows without a class", `Left out of training: ${counted(unlabelled, "row")} without a class.`);
+    warnOfRowsLeftOut(unlabelled, this.#reporter);
   }
 
   #checkSameRows(rows: number): void {

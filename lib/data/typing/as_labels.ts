@@ -44,7 +44,8 @@ function blankLabel(spellings: readonly Spelling[], context: ColumnContext): str
   if (context.trained || context.isVerbatim) return context.trained?.blank;
   const filled = spellings.filter(({ text }) => !isMissingText(text, context));
   const keepsVariants = context.type && !context.mergesLabels;
-  const isOneText = new Set(filled.map(({ text }) => keepsVariants ? text : gist(text))).size === 1;
+  const keyOf = ({ text }: Spelling): string => keepsVariants ? text : gist(text);
+  const isOneText = filled.length > 0 && filled.every((spelling) => keyOf(spelling) === keyOf(filled[0]));
   const isBox = isOneText && (TICK.test(filled[0].text) || cellCount(filled) >= 3) && !spellsMissing(filled[0].text);
   return isBox && !context.missing.has("") && spellings.some(({ text }) => text === "") ? BLANK : undefined;
 }

@@ -2,7 +2,6 @@
 import { ArgumentError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { type Task, waitFor } from "../../core/task.ts";
-import { counted } from "../../core/text.ts";
 import { scaled, sum } from "../../math/vectors.ts";
 import type { Executor } from "../../passes/driver.ts";
 import type { HessianQuestion } from "../../passes/hessian.ts";
@@ -12,6 +11,7 @@ import type { PassRequest } from "../../passes/requests.ts";
 import type { SampleQuestion } from "../../passes/sample.ts";
 import type { ScatterQuestion } from "../../passes/scatter.ts";
 import type { Sums, SumsQuestion } from "../../passes/sums.ts";
+import { warnOfRowsLeftOut } from "../../passes/training_rows.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe, type Recipe, type Tally } from "../../recipe/recipe.ts";
 import { presentClasses } from "../../recipe/tally.ts";
@@ -45,9 +45,7 @@ export class SqlExecutor implements Executor {
     const tally = await tallyBySql(rows);
     this.#classRows = scaled(tally.classWeights, tally.rows / sum(tally.classWeights));
     const { missing } = this.#selection.table.columns.find(({ name }) => name === this.#recipe.target)!;
-    if (missing > 0) {
-      this.#reporter.warn("rows without a class", `Left out of training: ${counted(missing, "row")} without a class.`);
-    }
+    warnOfRowsLeftOut(missing, this.#reporter);
     return tally;
   }
 

@@ -18,21 +18,23 @@ listenForStop();
 export { watchStop } from "./lib/core/stop.ts";
 export { setThreads } from "./lib/core/threads/pool.ts";
 export type { DebugOutput } from "./lib/models/contract/debug_output.ts";
-export type { Attribute, AttributeType } from "./lib/data/attribute.ts";
+export type { Attribute, AttributeType } from "./lib/schema/attribute.ts";
 export type { ClassColumn } from "./lib/data/class_column.ts";
 export { type Data, Dataset } from "./lib/data/dataset.ts";
 export type { Row } from "./lib/data/records.ts";
-export type { DecimalMark, Notation, Notations } from "./lib/data/notation/notation.ts";
+export type { DecimalMark, Notation, Notations } from "./lib/schema/notation/notation.ts";
 export type { ColumnOptions, Template, TypeOptions } from "./lib/data/roles.ts";
 export { split, type SplitOptions } from "./lib/data/splits.ts";
 export { DatasetStream } from "./lib/data/stream.ts";
 export { Table } from "./lib/data/table.ts";
-export { tokenise } from "./lib/data/words.ts";
+export { tokenise } from "./lib/core/words.ts";
 export { type Random, seededRandom } from "./lib/math/random.ts";
 
 export { type ArffOptions, readArff, streamArff } from "./lib/formats/arff/read.ts";
 export { writeArff } from "./lib/formats/arff/write.ts";
-export { type CsvOptions, readCsv, streamCsv } from "./lib/formats/csv/read.ts";
+export type { CsvOptions } from "./lib/formats/csv/options.ts";
+export { readCsv, streamCsv } from "./lib/formats/csv/read.ts";
+export { readTable, type TableOptions } from "./lib/formats/read_table.ts";
 export { type ParquetOptions, readParquet, streamParquet } from "./lib/formats/parquet/read.ts";
 
 export { sqlTable, type SqlTableOptions } from "./lib/sql/open.ts";

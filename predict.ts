@@ -7,7 +7,7 @@
 export type { Cell } from "./lib/core/cell.ts";
 export { ClasslabError } from "./lib/core/errors.ts";
 export type { Warning, WarningCode } from "./lib/core/reporter.ts";
-export type { Attribute } from "./lib/data/attribute.ts";
+export type { Attribute } from "./lib/schema/attribute.ts";
 export type { Row } from "./lib/data/records.ts";
 export { modelFrom } from "./lib/models/file/model_from.ts";
 export type { Account, Reason } from "./lib/predict/account.ts";

@@ -1,9 +1,11 @@
 import { parseArgs } from "node:util";
 import { ArgumentError } from "../core/errors.ts";
+import { splitList } from "../core/lists.ts";
 import { obeys, type Rule } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
+import { finder } from "../core/spelling.ts";
 import { quote } from "../core/text.ts";
-import { parseDecimal } from "../data/notation/numbers.ts";
+import { parseDecimal } from "../schema/notation/numbers.ts";
 
 /** An option: the word for its value, if it takes one, and what it does. */
 export type Flag = readonly [value: string | undefined, help: string];
@@ -99,7 +101,14 @@ export class Call {
 
   /** Values between commas, from every use of the option. */
   list(name: string): string[] | undefined {
-    return this.#values.get(name)?.flatMap((value) => value.split(","));
+    return this.#values.get(name)?.flatMap((value) => splitList(value));
+  }
+
+  /** The same for names among `columns`, which may themselves hold commas. */
+  names(name: string, columns: readonly string[]): string[] | undefined {
+    if (!this.has(name)) return undefined;
+    const find = finder(columns);
+    return this.texts(name).flatMap((value) => find(value) >= 0 ? value : splitList(value, (item) => find(item) >= 0));
   }
 
   /** Whether an option was given with just this word, which is then no longer among its values. */
@@ -116,10 +125,15 @@ export class Call {
   }
 }
 
-/** Typed text as the number or word that obeys a rule. */
-export function optionValue(name: string, text: string | undefined, rule: Rule): unknown {
+/** Typed text as the number or word that obeys a rule. The `columns`, once known, show where their names end. */
+export function optionValue(
+  name: string,
+  text: string | undefined,
+  rule: Rule,
+  columns: readonly string[] = [],
+): unknown {
   if (text === undefined) return undefined;
-  const value = rule.fromText?.(text) ?? parseDecimal(text) ?? text;
+  const value = rule.fromText?.(text, finder(columns)) ?? parseDecimal(text) ?? text;
   if (obeys(rule, value)) return value;
   throw new ArgumentError(`${name} must be ${rule.expected}, not ${quote(text)}.`);
 }

@@ -1,10 +1,13 @@
 // What the commands that train and test have in common.
-import { ArgumentError } from "../core/errors.ts";
+import { ArgumentError, FileError } from "../core/errors.ts";
 import { is } from "../core/options.ts";
 import type { Write } from "../core/replace.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runAsync } from "../core/task.ts";
+import { quote, shellWord } from "../core/text.ts";
 import type { Dataset } from "../data/dataset.ts";
+import { matchFields } from "../data/match_fields.ts";
+import type { TypeOptions } from "../data/roles.ts";
 import { headerOf, type Rows } from "../data/rows.ts";
 import { DEFAULT_SEED } from "../data/splits.ts";
 import { type Dealing, DEFAULT_FOLDS, type FoldOptions } from "../evaluate/folds.ts";
@@ -13,7 +16,7 @@ import type { TestedModel } from "../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
 import { DECISION_FLAGS } from "./decision_flags.ts";
 import { checkOutputs, findSource, type Source, typedPath } from "./places.ts";
-import { COLUMN_FLAGS, FORMAT_FLAGS, readTable } from "./reading.ts";
+import { COLUMN_FLAGS, FORMAT_FLAGS, readRows } from "./reading.ts";
 
 export const JOB_FLAGS: Flags = {
   test: ["FILE", "the rows to test on"],
@@ -32,7 +35,7 @@ export const JOB_FLAGS: Flags = {
 
 export const DATA_NOTES: readonly string[] = [
   "DATA is a name (tennis means input/tennis_train.arff and input/tennis_test.arff),",
-  "or an ARFF, Parquet, CSV or similar file. A file without --test is cross-validated.",
+  "or an ARFF, CSV, Excel, JSON or Parquet file. A file without --test is cross-validated.",
 ];
 
 /** One call's files. */
@@ -81,21 +84,30 @@ export async function readJob(
 ): Promise<Tables> {
   const needsRows = call.has("json") || isDebugged || report !== undefined || call.text("by") === "auc";
   if (folding.groups !== undefined || folding.time !== undefined) {
-    const { droppedFirst, foldedTable } = await import("../evaluate/folds.ts");
-    const options = { ...folding, drop: call.list("drop") };
-    const purpose = { mayStream: false, isLabelled: true, drop: droppedFirst(options) ?? [] };
-    const whole = await readTable(source.train, call, purpose, reporter) as Dataset;
-    const { table, dealing } = foldedTable(whole, {
-      ...options,
-      drop: options.drop?.filter((name) => !purpose.drop.includes(name)),
-    });
+    const { dealtTable, withKeys } = await import("../evaluate/folds.ts");
+    let asked: FoldOptions = folding;
+    const widen = (options: TypeOptions): TypeOptions => withKeys(options, asked = { ...options, ...folding });
+    const whole = await readRows(source.train, call, { mayStream: false, isLabelled: true, widen }, reporter);
+    const { table, dealing } = dealtTable(whole as Dataset, asked);
     return { train: table, dealing };
   }
   const dealing = { folds: folding.folds, seed: folding.seed };
   const mayStream = !report && (!needsRows || source.test !== undefined);
-  const train = await readTable(source.train, call, { mayStream, isLabelled: source.test === undefined }, reporter);
+  const train = await readRows(source.train, call, { mayStream, isLabelled: source.test === undefined }, reporter);
   if (source.test === undefined) return { train, dealing };
-  const test = await readTable(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter);
+  const test = await readRows(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter);
+  const { target } = headerOf(train);
+  if (target !== undefined && !matchFields([target], headerOf(test).parts.fields)[0]) {
+    throw new FileError(
+      source.test,
+      `the file lacks the class column ${
+        quote(target)
+      }, so nothing can be tested on it. To label its rows, train with ` +
+        `--save model.json in place of --test, and then run: predict model.json ${
+          shellWord(call.text("test") ?? source.test)
+        }`,
+    );
+  }
   return { train, test, dealing };
 }
 

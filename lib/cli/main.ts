@@ -4,7 +4,7 @@ import process from "node:process";
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { consoleReporter } from "../core/job.ts";
 import { PACKAGE_ROOT } from "../core/packages.ts";
-import { quote } from "../core/text.ts";
+import { quote, shellWord } from "../core/text.ts";
 import { A_THREAD_COUNT, setThreads, withHelpers } from "../core/threads/pool.ts";
 import { CATALOGUE } from "../models/catalogue.ts";
 import { Call, type Command } from "./arguments.ts";
@@ -77,7 +77,12 @@ export async function main([name, ...args]: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof ReaderGone) return;
     if (!(error instanceof ClasslabError)) throw error;
-    tell(`Error: ${error.message}`);
+    for (const line of `Error: ${error.message}`.split("\n")) tell(line);
+    if (error.settlingFlags) {
+      const words = [name, ...args, ...error.settlingFlags].map(shellWord);
+      tell(`If the first answers are right, run:`);
+      tell(`  ${PROGRAM} ${words.join(" ")}`);
+    }
     if (error instanceof ArgumentError) console.error(command ? usage(name, command, false) : await overview());
     process.exitCode = error instanceof ArgumentError ? 2 : 1;
   }

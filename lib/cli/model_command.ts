@@ -6,7 +6,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { runAsync, waitFor } from "../core/task.ts";
 import { printable } from "../core/text.ts";
 import type { Dataset } from "../data/dataset.ts";
-import type { Rows } from "../data/rows.ts";
+import { headerOf, type Rows } from "../data/rows.ts";
 import type { Table } from "../data/table.ts";
 import type { Outcomes } from "../evaluate/outcomes.ts";
 import { judge } from "../evaluate/trials.ts";
@@ -27,12 +27,13 @@ function flagName(option: string): string {
   return option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-function createModel(Model: ModelClass, call: Call): Classifier {
+function createModel(Model: ModelClass, call: Call, dropsRows: boolean, columns?: readonly string[]): Classifier {
   const { rules, argument } = new Model().kind;
-  const valueOf = (name: string, rule: Rule): unknown =>
-    name === argument ? optionValue(name, call.operands[1], rule) : name in FORMAT_FLAGS // --missing has spellings, and for a model that can, the word "drop".
-      ? call.claim(name, "drop") ? "drop" : undefined
-      : optionValue(`--${flagName(name)}`, call.text(flagName(name)), rule);
+  const valueOf = (name: string, rule: Rule): unknown => {
+    if (name === argument) return optionValue(name, call.operands[1], rule);
+    if (name === "missing") return dropsRows ? "drop" : undefined;
+    return optionValue(`--${flagName(name)}`, call.text(flagName(name)), rule, columns);
+  };
   const options = Object.entries(rules).map(([name, rule]) => [name, valueOf(name, rule)]);
   return new Model({ ...Object.fromEntries(options), ...commonOptions(call) });
 }
@@ -63,12 +64,15 @@ async function inferenceTables(model: Inferring, train: Rows, reporter: Reporter
 }
 
 async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<void> {
-  const model = createModel(Model, call);
+  // --missing has spellings, and for a model that can, the word "drop".
+  const dropsRows = "missing" in new Model().kind.rules && call.claim("missing", "drop");
+  const { kind } = createModel(Model, call, dropsRows); // Its options are checked before any file is read.
   const folder = call.has("out") ? typedPath(call.text("out")!) : homePath("output");
-  const labelsOf = ({ name }: Source): string => join(folder, model.kind.command.toUpperCase(), `${name}.labels`);
+  const labelsOf = ({ name }: Source): string => join(folder, kind.command.toUpperCase(), `${name}.labels`);
   const job = planJob(call, labelsOf);
   const labels = labelsOf(job.source);
   const tables = await readJob(job, call, reporter);
+  const model = createModel(Model, call, dropsRows, headerOf(tables.train).attributes.map(({ name }) => name));
   const trial = await trialOf(tables, reporter);
 
   let inference: Record<string, Table> = {};

@@ -13,7 +13,8 @@ export const IN_CHECKOUT: boolean = `${STANDING}${sep}`.startsWith(PACKAGE_ROOT 
 /** The folder whose `input/` and `output/` are meant. */
 export const HOME: string = IN_CHECKOUT ? PACKAGE_ROOT : STANDING;
 
-const DATA_ENDING = /\.(arff|csv|tsv|tab|psv|data|parquet|pq)(\.gz)?$/i;
+/** Without .json, which is also the ending of a model. */
+const DATA_ENDING = /\.(arff|csv|tsv|tab|psv|data|parquet|parq|pq|xlsx|xlsm|jsonl|ndjson)(\.gz)?$/i;
 
 /** A path as this process must spell it, and as short as that allows, for messages. */
 function spelt(folder: string, path: string): string {
@@ -57,10 +58,11 @@ export function findSource(data: string, testFile: string | undefined): Source {
   const pairIn = (folder: string): string[] => ["train", "test"].map((part) => join(folder, `${data}_${part}.arff`));
   let pair = pairIn(homePath("input"));
   if (!pair.some(existsSync)) {
-    const isFile = existsSync(typedPath(data)) && !statSync(typedPath(data)).isDirectory();
-    if (isFile || DATA_ENDING.test(data) || data !== basename(data)) {
+    const isFolder = existsSync(typedPath(data)) && statSync(typedPath(data)).isDirectory();
+    const isData = existsSync(typedPath(data)) && !(isFolder && pairIn(bundled).some(existsSync));
+    if (isData || DATA_ENDING.test(data) || data !== basename(data)) {
       return {
-        name: basename(data).replace(DATA_ENDING, "").replace(/(?<=.)\.(txt|dat)(\.gz)?$/i, ""),
+        name: basename(data).replace(DATA_ENDING, "").replace(/(?<=.)\.(txt|dat|json)(\.gz)?$/i, ""),
         train: existingFile(data),
         test,
       };

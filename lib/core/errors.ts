@@ -18,6 +18,11 @@ import { quote } from "./text.ts";
 export class ClasslabError extends Error {
   /** The kind of error. */
   override name = "ClasslabError";
+  /**
+   * If the data can be read in several ways: the arguments that a command needs to read it in the first.
+   * @internal
+   */
+  declare settlingFlags?: readonly string[];
 }
 
 /** A wrong call, as opposed to bad data: the command line answers it with the usage. */
@@ -29,7 +34,10 @@ export class ArgumentError extends ClasslabError {
 export class TooWideError extends ClasslabError {}
 
 export function infiniteValue(column: string): ClasslabError {
-  return new ClasslabError(`Column ${quote(column)} has an infinite value. Make it a finite number, or missing.`);
+  return new ClasslabError(
+    `Column ${quote(column)} has an infinite value. If it means missing, read the table with ` +
+      `{ missing: ["inf", "-inf"] } or --missing inf,-inf.`,
+  );
 }
 
 /** A file cannot be read or written. */

@@ -11,6 +11,11 @@ export const LIMITS = {
   "bytes per line": 64 * 2 ** 20,
   "bytes held in memory after decompression": 4 * 2 ** 30,
   "bytes after decompression per compressed byte": 500,
+  "bytes in a workbook after decompression": 500_000_000,
+  "cells per sheet": 20_000_000,
+  "bytes per JSON file": 500_000_000,
+  "cells per JSON file": 100_000_000,
+  "levels of JSON": 64,
   "bytes from a pipe": 2 ** 30,
   "bytes per model file": 256 * 2 ** 20,
 } as const;

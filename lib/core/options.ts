@@ -10,8 +10,8 @@ import { listOf, quote } from "./text.ts";
 export interface Rule {
   readonly expected: string;
   readonly schema: v.GenericSchema;
-  /** Reads the option as it is typed on the command line, where that is no number or word. */
-  fromText?(text: string): unknown;
+  /** Reads the option as it is typed on the command line, where that is no number or word. A column's place may be -1. */
+  fromText?(text: string, placeOf: (column: string) => number): unknown;
 }
 
 /** @internal */

@@ -3,9 +3,14 @@ export function fold(name: string): string {
   return name.trim().normalize("NFC").toLowerCase();
 }
 
-/** What is left of a label without its case, its spacing and a last full stop: ">50K." is ">50k". */
+/** A label with plain spacing and letters, and without a last full stop: " >50K." is ">50K". */
+export function tidied(label: string): string {
+  return label.normalize("NFKC").trim().replace(/\s+/g, " ").replace(/(?<=\p{L})\.$/u, "");
+}
+
+/** The same without its case. */
 export function gist(label: string): string {
-  return fold(label.normalize("NFKC")).replace(/\s+/g, " ").replace(/(?<=\p{L})\.$/u, "");
+  return tidied(label).toLowerCase();
 }
 
 /**

@@ -32,6 +32,13 @@ export function quote(text: string, most = 100): string {
   return `"${printable(shortenMiddle(text, most))}"`;
 }
 
+/** An argument as it is typed into a shell, where it stays one word of text. */
+export function shellWord(text: string): string {
+  if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text)) return text;
+  if (printable(text) === text) return `'${text.replaceAll("'", "'\\''")}'`;
+  return `$'${printable(text.replace(/['\\]/g, "\\$&"))}'`; // There a shell reads \n and \u001b back.
+}
+
 /** Names for a message, with a count of those left out. */
 export function listOf(names: readonly string[], most = 8): string {
   const shown = names.slice(0, most).map((name) => quote(name)).join(", ");

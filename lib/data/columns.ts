@@ -1,7 +1,7 @@
 // How a column's cells are stored, and the operations that depend on that.
 import type { Cell } from "../core/cell.ts";
 import { firstAtLeast, pick } from "../math/vectors.ts";
-import type { Attribute } from "./attribute.ts";
+import type { Attribute } from "../schema/attribute.ts";
 
 /** Nominal cells as places among the declared labels. One past the last label means missing. */
 export type Codes = Uint8Array | Uint32Array;

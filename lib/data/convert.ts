@@ -1,21 +1,21 @@
-import type { AttributeType } from "./attribute.ts";
+import type { Reporter } from "../core/reporter.ts";
+import type { Attribute, AttributeType } from "../schema/attribute.ts";
+import type { Notation } from "../schema/notation/notation.ts";
 import type { Field } from "./columns.ts";
-import { asLabels, textCells } from "./labels.ts";
-import type { Notation } from "./notation/notation.ts";
-import { heldColumn, readColumns } from "./typing/in_memory.ts";
+import { textCells } from "./labels.ts";
+import { heldColumn, readColumns } from "./reading/in_memory.ts";
 
-/**
- * A column as another type, or an error that names the first value that is not of that type. `trained` is how the
- * training data wrote it.
- */
-export function convertField(field: Field, rows: number, type: AttributeType, trained?: Notation): Field {
+/** A column as numbers, dates or strings, by the way in which the training data wrote it. */
+export function convertField(
+  field: Field,
+  rows: number,
+  type: AttributeType,
+  trained: Notation,
+  reporter?: Reporter,
+): Field {
   const { name } = field.attribute;
-  if (field.attribute.type === type) return field;
-  if (type === "nominal") return asLabels(field, rows);
-  const attribute = { name, type };
+  const attribute = { name, type } as Attribute;
   if (type === "string") return { attribute, column: textCells(field, rows) };
-  const options = trained
-    ? { like: { attributes: [attribute], target: undefined, notations: new Map([[name, trained]]) } }
-    : { types: { [name]: type }, hasClass: false };
-  return readColumns([heldColumn(field, rows)], rows, options).fields[0];
+  const like = { attributes: [attribute], target: undefined, notations: new Map([[name, trained]]) };
+  return readColumns([heldColumn(field, rows)], rows, { like }, reporter).fields[0];
 }

@@ -6,24 +6,25 @@ import { distinctNames, quote } from "../core/text.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
-import type { Attribute } from "./attribute.ts";
+import type { Attribute } from "../schema/attribute.ts";
+import { askAll, inRow } from "../schema/questions.ts";
 import { ClassColumn } from "./class_column.ts";
-import { cellAt, type Field, rowTaker } from "./columns.ts";
+import { cellAt, dense, type Field, rowTaker } from "./columns.ts";
 import { convertField } from "./convert.ts";
 import { frameOf } from "./frame.ts";
-import { EMPTY } from "./identifiers.ts";
+import { EMPTY } from "../schema/judge/identifiers.ts";
 import { classLabels, labelField, textCells } from "./labels.ts";
-import type { Notations } from "./notation/notation.ts";
+import type { Notations } from "../schema/notation/notation.ts";
 import type { DatasetParts } from "./parts.ts";
-import { cellSeries, type DataFrame, fieldSeries, isDataFrame } from "./polars.ts";
+import { cellSeries, columnsOf, type DataFrame, fieldSeries, isDataFrame } from "./polars.ts";
 import { plainField, type Row } from "./records.ts";
 import { COLUMN_RULES, type ColumnOptions, resolveRoles, TYPE_RULES, type TypeOptions } from "./roles.ts";
 import type { HeldColumn } from "./source_column.ts";
 import { summarise } from "./summary.ts";
 import { checkRowIndex } from "./table.ts";
 import { tableColumns } from "./table_columns.ts";
-import { heldColumn, readColumns } from "./typing/in_memory.ts";
-import { NUMBERED_CLASSES } from "./typing/judge.ts";
+import { heldColumn, readColumns } from "./reading/in_memory.ts";
+import { weightQuestions } from "./weights.ts";
 
 /** Any table that the models take. */
 export type Data = Dataset | DataFrame | readonly Row[];
@@ -54,7 +55,8 @@ export class Dataset extends Displayable {
   /** A Dataset from a polars DataFrame or records. Strings are judged as in a CSV file, and labels are sorted. */
   static from(table: Data, options: TypeOptions = {}): Dataset {
     const checked = checkOptions("Dataset.from", options, TYPE_RULES);
-    if (table instanceof Dataset) return retyped(table, checked).select({ target: checked.target, drop: checked.drop });
+    const { target, drop, features, weight, ...ofCells } = checked;
+    if (table instanceof Dataset) return retyped(table, ofCells).select({ target, drop, features, weight });
     const { columns, rows } = tableColumns(table);
     return new Dataset(readColumns(columns, rows, checked));
   }
@@ -146,20 +148,31 @@ export class Dataset extends Displayable {
     return takeRows(this, range(Math.min(rows, this.length)));
   }
 
-  /** The same rows with another class column, or without some columns. */
+  /** The same rows with another class column, with only some columns, or with a column as their weights. */
   select(options: ColumnOptions): Dataset {
-    const { target, drop } = checkOptions("select", options, COLUMN_RULES);
-    if (target === undefined && !drop?.length) return this;
+    const checked = checkOptions("select", options, COLUMN_RULES);
+    if (Object.keys(checked).length === 0) return this;
+    const { parts, length: rows } = this;
     const names = this.attributes.map(({ name }) => name);
-    const roles = resolveRoles(names, { target, drop });
-    const keepsTarget = target === undefined && !roles.dropped.has(names.indexOf(this.target!));
-    const chosen = keepsTarget ? this.target : names[roles.target];
-    const fields = this.parts.fields.filter((_, j) => !roles.dropped.has(j)).map((field) =>
-      NUMBERED_CLASSES.has(field.attribute) && field.attribute.name !== chosen
-        ? convertField(field, this.length, "numeric", this.notations.get(field.attribute.name))
-        : field
-    );
-    return new Dataset({ ...this.parts, fields, target: chosen });
+    const current = names.lastIndexOf(this.target!);
+    const asItIs = resolveRoles(names, checked, undefined, current);
+    const roles = asItIs.target < 0 && current >= 0 ? resolveRoles(names, checked) : asItIs;
+    // Numbers that were taken for classes become numbers again.
+    const asInput = (field: Field, j: number): Field => {
+      const notation = this.notations.get(names[j]);
+      const wasNumbers = j === current && j !== roles.target && notation?.areNumbers && field.attribute.values;
+      return wasNumbers ? convertField(field, rows, "numeric", notation) : field;
+    };
+    const all = parts.fields.map(asInput);
+    const leftOut = new Map(parts.leftOut);
+    for (const j of roles.features) if (leftOut.get(names[j]) !== EMPTY) leftOut.delete(names[j]);
+    return new Dataset({
+      ...parts,
+      fields: all.filter((_, j) => !roles.dropped.has(j) && j !== roles.weight),
+      target: names[roles.target],
+      leftOut,
+      weights: roles.weight < 0 ? parts.weights : weightsIn(all[roles.weight], parts),
+    });
   }
 
   /** Applies any polars step. Declared labels survive it; row weights go through it as one more column. */
@@ -168,7 +181,7 @@ export class Dataset extends Displayable {
     const { weights } = this.parts;
     const before = new Map(this.attributes.map((attribute) => [attribute.name, attribute]));
     const weightName = distinctNames([...before.keys(), "row weight"]).at(-1)!;
-    const frame = step(weights ? this.df.withColumn(cellSeries(weightName, weights)) : this.df.clone());
+    const frame = step(frameOf([...columnsOf(this.df).columns, ...weights ? [cellSeries(weightName, weights)] : []]));
     if (!isDataFrame(frame)) {
       throw new ArgumentError(`pipe: the step must give a DataFrame, not ${describeValue(frame)}.`);
     }
@@ -178,7 +191,7 @@ export class Dataset extends Displayable {
       throw new ClasslabError(`pipe: these rows have weights, so the step must keep the column ${quote(weightName)}.`);
     }
     const columns = all.filter((column) => column !== carried);
-    const target = this.target && (frame.columns.includes(this.target) ? this.target : columns.at(-1)?.name);
+    const target = this.target && (all.some(({ name }) => name === this.target) ? this.target : columns.at(-1)?.name);
     // What the step has made is judged; what it has passed on stays what it was.
     const isNew = ({ name, holds }: HeldColumn): boolean =>
       !before.has(name) || (holds === "text" && !/^(string|nominal)$/.test(before.get(name)!.type));
@@ -205,6 +218,15 @@ export class Dataset extends Displayable {
   }
 }
 
+/** A column as weights, times any that the rows have. */
+function weightsIn(field: Field, { rows, weights }: DatasetParts): Float64Array {
+  const { column } = field.attribute.type === "numeric" ? field : convertField(field, rows, "numeric", {});
+  const own = dense(column, rows);
+  const questions = weightQuestions(field.attribute.name, own, (row) => row);
+  if (questions.length > 0) throw askAll(questions, inRow, false);
+  return weights ? own.map((weight, row) => weight * weights[row]) : own;
+}
+
 /** A column that has been through polars, with its labels in their earlier order. */
 function withEarlierLabels(field: Field, rows: number, earlier: Attribute): Field {
   const { name, type } = field.attribute;
@@ -217,7 +239,7 @@ function withEarlierLabels(field: Field, rows: number, earlier: Attribute): Fiel
 }
 
 /** The same Dataset with the types that are asked for. A column that is given a type is not left out. */
-function retyped(data: Dataset, { target: _target, drop: _drop, ...options }: TypeOptions): Dataset {
+function retyped(data: Dataset, options: TypeOptions): Dataset {
   if (!options.types && !options.missing) return data;
   const { fields, rows } = data.parts;
   const { types } = resolveRoles(data.attributes.map(({ name }) => name), { types: options.types });

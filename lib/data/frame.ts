@@ -4,7 +4,7 @@ import { range } from "../math/vectors.ts";
 import { type Block, leftOutOfView } from "../view/blocks.ts";
 import { blocksBundle } from "../view/displayable.ts";
 import { cellAt } from "./columns.ts";
-import { type DataFrame, loadPolars, type Series } from "./polars.ts";
+import { columnsOf, type DataFrame, loadPolars, type Series } from "./polars.ts";
 import { plainField } from "./records.ts";
 import { seriesColumn } from "./series.ts";
 
@@ -12,8 +12,9 @@ const SHOWN = { rows: 20, columns: 30 };
 
 /** polars' own display has no shape, is cut without a word, and gives dates in local time. */
 function frameBlocks(frame: DataFrame): Block[] {
-  const rows = Math.min(frame.height, SHOWN.rows);
-  const columns = frame.head(rows).getColumns().slice(0, SHOWN.columns);
+  const all = columnsOf(frame);
+  const rows = Math.min(all.rows, SHOWN.rows);
+  const columns = all.columns.slice(0, SHOWN.columns).map((series) => series.head(rows));
   const fields = columns.map((series) => plainField(seriesColumn(series)));
   const grid = {
     header: columns.map(({ name }) => name),
@@ -21,9 +22,9 @@ function frameBlocks(frame: DataFrame): Block[] {
     blank: "null",
     exactFrom: 0,
   };
-  const cut = leftOutOfView(frame.height - rows, frame.width - columns.length);
+  const cut = leftOutOfView(all.rows - rows, all.columns.length - columns.length);
   return [
-    { heading: `DataFrame: ${counted(frame.height, "row")} × ${counted(frame.width, "column")}` },
+    { heading: `DataFrame: ${counted(all.rows, "row")} × ${counted(all.columns.length, "column")}` },
     { grid },
     ...cut ? [{ text: `… ${cut} not shown.` }] : [],
   ];

@@ -4,22 +4,13 @@ import { checkLimit, LIMITS } from "../core/limits.ts";
 import { counted, quote } from "../core/text.ts";
 import { range } from "../math/vectors.ts";
 import { cellAt, type Codes, dense, type Field, newCodes } from "./columns.ts";
-import { parseDecimal } from "./notation/numbers.ts";
+import { sortLabels } from "../schema/apply/labels.ts";
+import { areNumberedClasses } from "../schema/judge/classes.ts";
 
 /** A nominal column, with every cell stored. */
 export interface LabelField extends Field {
   readonly attribute: { readonly name: string; readonly type: "nominal"; readonly values: readonly string[] };
   readonly column: Codes;
-}
-
-/** More distinct whole numbers than this are a quantity, unless they count up from 0 or 1. */
-const MOST_SCATTERED_CLASSES = 30;
-
-/** Numbers first, by value; then text in code unit order, which is the same on every machine. */
-export function sortLabels(labels: Iterable<string>): string[] {
-  return Array.from(labels, (text) => ({ text, value: parseDecimal(text) ?? Infinity }))
-    .sort((a, b) => a.value - b.value || (a.text < b.text ? -1 : 1))
-    .map(({ text }) => text);
 }
 
 /** A nominal column whose labels are `declared`, followed by the other distinct values, sorted. */
@@ -54,14 +45,6 @@ export function asLabels(field: Field, rows: number): LabelField {
   return { attribute, column: dense(field.column, rows, attribute.values.length) };
 }
 
-/** Whether the distinct numbers in so many cells stand for classes, as opposed to a quantity. */
-export function areNumberedClasses(numbers: readonly number[], cells: number): boolean {
-  const count = numbers.length;
-  if (count > Math.min(LIMITS.classes, Math.max(5, cells / 2)) || !numbers.every(Number.isInteger)) return false;
-  const least = Math.min(...numbers);
-  return count <= MOST_SCATTERED_CLASSES || ((least === 0 || least === 1) && Math.max(...numbers) < 1.5 * count);
-}
-
 /** Whether a column holds labels or a few whole numbers, as opposed to a quantity. */
 export function couldBeClass({ attribute, column }: Field, rows: number): boolean {
   if (attribute.type !== "numeric") return attribute.type !== "date";
@@ -75,17 +58,22 @@ export function couldBeClass({ attribute, column }: Field, rows: number): boolea
   return areNumberedClasses([...distinct], present);
 }
 
+const TARGET_ADVICE = "Name the class column with { target } or --target";
+
+export function continuousClass(name: string): ClasslabError {
+  return new ClasslabError(
+    `The class column ${
+      quote(name)
+    } holds continuous values, not classes. ${TARGET_ADVICE}, or make this column nominal.`,
+  );
+}
+
 /** The class column as labels, or an error that says how to choose another. */
 export function classLabels(field: Field, rows: number): LabelField {
-  const name = quote(field.attribute.name);
-  const advice = "Name the class column with { target } or --target";
-  if (!couldBeClass(field, rows)) {
-    throw new ClasslabError(
-      `The class column ${name} holds continuous values, not classes. ${advice}, or make this column nominal.`,
-    );
-  }
+  const { name } = field.attribute;
+  if (!couldBeClass(field, rows)) throw continuousClass(name);
   const labels = asLabels(field, rows);
   const count = labels.attribute.values.length;
-  checkLimit("classes", count, `${advice}: ${name}, with ${counted(count, "label")},`);
+  checkLimit("classes", count, `${TARGET_ADVICE}: ${quote(name)}, with ${counted(count, "label")},`);
   return labels;
 }

@@ -1,9 +1,9 @@
 // Date patterns whose library loads on first use, so that only those who have unusual dates wait for it.
 import { requirePackage } from "../core/packages.ts";
-import type { DateLibrary } from "./notation/date_library.ts";
-import { DatePattern } from "./notation/date_pattern.ts";
+import type { DateLibrary } from "../schema/notation/date_library.ts";
+import { DatePattern } from "../schema/notation/date_pattern.ts";
 
-function loadDateLibrary(): DateLibrary {
+export function loadDateLibrary(): DateLibrary {
   const { parse } = requirePackage<DateLibrary>("date-fns/parse");
   const { utc } = requirePackage<DateLibrary>("@date-fns/utc");
   return { parse, utc };

@@ -32,7 +32,13 @@ export function loadPolars(): typeof polars {
 
 // These go by shape, so that frames from another copy of polars are taken too.
 export function isDataFrame(value: unknown): value is DataFrame {
-  return typeof (value as DataFrame | undefined)?.getColumns === "function";
+  return Object.prototype.toString.call(value) === "[object DataFrame]";
+}
+
+/** A column hides the frame's member of the same name, such as `height`, so frames are read through this alone. */
+export function columnsOf(frame: DataFrame): { columns: Series[]; rows: number } {
+  const columns: Series[] = typeof frame.getColumns === "function" ? frame.getColumns() : Object.values(frame);
+  return { columns, rows: columns[0]?.length ?? 0 };
 }
 
 export function isSeries(value: unknown): value is Series {

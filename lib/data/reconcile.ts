@@ -1,9 +1,11 @@
 import { ClasslabError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
 import { type Column, isSparse } from "./columns.ts";
-import { inCentury, yearOf } from "./notation/centuries.ts";
-import type { Notation } from "./notation/notation.ts";
-import { isComparable, unitMismatch, withoutMissing } from "./typing/as_numbers.ts";
+import { inCentury, yearOf } from "../schema/notation/centuries.ts";
+import type { Notation } from "../schema/notation/notation.ts";
+import { unitMismatch } from "../schema/apply/numbers.ts";
+import { isComparable } from "../schema/notation/numbers.ts";
+import { withoutMissing } from "./reading/convert_cells.ts";
 
 /**
  * Numbers or dates of a table that was read by itself, as they would have been read with the training data's notation.
@@ -14,7 +16,7 @@ export function reconcile(name: string, column: Column, own: Notation = {}, trai
     throw new ClasslabError(`Column ${quote(name)} is in ${quote(own.unit!)}, ${unitMismatch(trained.unit)}`);
   }
   const isOtherMark = own.isDecimalAssumed && trained.decimal && trained.decimal !== own.decimal;
-  const isOtherTime = own.shortTime && trained.shortTime && own.shortTime !== trained.shortTime;
+  const isOtherTime = own.isTimeAssumed && trained.shortTime && own.shortTime !== trained.shortTime;
   if (isOtherMark || isOtherTime) {
     const [mine, theirs] = [own, trained].map(({ decimal, shortTime }) => quote(isOtherMark ? decimal! : shortTime!));
     throw new ClasslabError(

@@ -3,8 +3,8 @@ import { ArgumentError } from "../core/errors.ts";
 import { is, isRecord, oneOf, type Rule, rule, type Rules } from "../core/options.ts";
 import { finder } from "../core/spelling.ts";
 import { listOf, quote } from "../core/text.ts";
-import { type Attribute, ATTRIBUTE_TYPES, type AttributeType } from "./attribute.ts";
-import type { DecimalMark, Notations } from "./notation/notation.ts";
+import { type Attribute, ATTRIBUTE_TYPES, type AttributeType } from "../schema/attribute.ts";
+import type { DecimalMark, Notations } from "../schema/notation/notation.ts";
 
 /** Which columns play which part. */
 export interface ColumnOptions {
@@ -12,6 +12,10 @@ export interface ColumnOptions {
   target?: string;
   /** Columns to leave out. */
   drop?: readonly string[];
+  /** The only columns to read besides the class. One that is named here is never taken for an id. */
+  features?: readonly string[];
+  /** A column of row weights, such as how many cases each row stands for. It is no feature. */
+  weight?: string;
 }
 
 /** The same, for sources that declare no types. Each further option settles what the cells may leave open. */
@@ -24,7 +28,10 @@ export interface TypeOptions extends ColumnOptions {
   dateFormat?: string | Readonly<Record<string, string>>;
   /** More spellings of a missing value, such as "-999". */
   missing?: readonly string[];
-  /** Whether labels that differ only in case, spacing or a last full stop are one, under the commonest spelling. */
+  /**
+   * Whether labels that differ only in case, spacing or a last full stop are one, under the commonest spelling. By default
+   * words are, and short codes such as AA and Aa are not.
+   */
   mergeLabels?: boolean;
 }
 
@@ -53,7 +60,7 @@ function byColumn(value: v.GenericSchema): v.GenericSchema {
   return v.custom((input) => isRecord(input) && v.is(v.array(value), Object.values(input)));
 }
 
-export const COLUMN_RULES: Rules = { target: is.text, drop: is.texts };
+export const COLUMN_RULES: Rules = { target: is.text, drop: is.texts, features: is.texts, weight: is.text };
 export const TYPE_RULES: Rules = {
   ...COLUMN_RULES,
   types: {
@@ -79,21 +86,48 @@ export function columnFinder(names: readonly string[]): (name: string, option: s
   };
 }
 
-/** The places of the dropped columns and of the class, and the types asked for. `isSpare` columns are no default class. */
+/** The part that each column plays, by its place. -1 is no column. */
+export interface Roles {
+  readonly target: number;
+  readonly weight: number;
+  readonly dropped: ReadonlySet<number>;
+  /** Those that the user named as features. */
+  readonly features: ReadonlySet<number>;
+  readonly types: ReadonlyMap<number, AttributeType>;
+}
+
+/** Unless the options name the class, it is `knownTarget`, or else the last column that is not dropped or spare. */
 export function resolveRoles(
   names: readonly string[],
-  { target, drop = [], types = {} }: TypeOptions,
+  options: TypeOptions,
   isSpare: (column: number) => boolean = () => false,
-): { dropped: Set<number>; target: number; types: Map<number, AttributeType> } {
+  knownTarget?: number,
+): Roles {
   const find = columnFinder(names);
-  const dropped = new Set(drop.map((name) => find(name, "drop")));
-  const at = target === undefined
-    ? names.findLastIndex((_, j) => !dropped.has(j) && !isSpare(j))
-    : find(target, "target");
-  if (dropped.has(at)) throw new ArgumentError(`Column ${quote(names[at])} is both the target and dropped.`);
-  return {
-    dropped,
-    target: at,
-    types: new Map(Object.entries(types).map(([name, type]) => [find(name, "types"), type])),
-  };
+  const dropped = new Set(options.drop?.map((name) => find(name, "drop")));
+  const features = new Set(options.features?.map((name) => find(name, "features")));
+  const weight = options.weight === undefined ? -1 : find(options.weight, "weight");
+  const last = names.findLastIndex((_, j) => !dropped.has(j) && j !== weight && !isSpare(j));
+  const usual = knownTarget === undefined
+    ? last
+    : dropped.has(knownTarget) || knownTarget === weight
+    ? -1
+    : knownTarget;
+  const target = options.target === undefined ? usual : find(options.target, "target");
+
+  if (features.delete(target) && options.target === undefined) {
+    throw new ArgumentError(`features: ${quote(names[target])} is the class, unless target names another.`);
+  }
+
+  const parts = { "the target": [target], "the weight": [weight], "a feature": [...features], "dropped": [...dropped] };
+  const partOf = new Map<number, string>();
+  for (const [part, places] of Object.entries(parts)) {
+    for (const place of places.filter((place) => place >= 0)) {
+      if (!partOf.has(place)) partOf.set(place, part);
+      else throw new ArgumentError(`Column ${quote(names[place])} is both ${partOf.get(place)} and ${part}.`);
+    }
+  }
+  if (options.features) names.forEach((_, j) => partOf.has(j) || dropped.add(j));
+  const types = new Map(Object.entries(options.types ?? {}).map(([name, type]) => [find(name, "types"), type]));
+  return { target, weight, dropped, features, types };
 }

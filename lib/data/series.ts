@@ -1,6 +1,6 @@
 // From a polars Series to a column that is yet to be judged.
 import { range } from "../math/vectors.ts";
-import { TIME_UNIT } from "./notation/clock.ts";
+import { TIME_UNIT } from "../schema/notation/clock.ts";
 import { loadPolars, type Series } from "./polars.ts";
 import { type CodedTexts, type HeldColumn, MOST_CODED } from "./source_column.ts";
 
@@ -44,15 +44,17 @@ function textsOf(strings: Series): (string | null)[] | CodedTexts {
   return { texts: [...present, null], codes: codes.slice() };
 }
 
-/** Booleans and categoricals are labels whatever they look like. Times and durations are seconds. */
+/** Categoricals are labels whatever they look like. Times and durations are seconds. */
 export function seriesColumn(series: Series): HeldColumn {
   const pl = loadPolars();
   const { name } = series;
   const type = typeName(series);
   const texts = (): (string | null)[] | CodedTexts => textsOf(series.cast(pl.String));
   const isWideInteger = /^([iu](64|128)|decimal\[.*,\s?0\])$/.test(type);
-  if (type === "str" || (isWideInteger && hasVastIntegers(series))) return { name, holds: "text", cells: texts };
-  if (/^(bool|cat|enum)/.test(type)) return { name, holds: "labels", cells: texts };
+  if (type === "str" || type === "bool" || (isWideInteger && hasVastIntegers(series))) {
+    return { name, holds: "text", cells: texts };
+  }
+  if (/^(cat|enum)/.test(type)) return { name, holds: "labels", cells: texts };
   if (/^([iuf]\d+$|decimal|null$)/.test(type)) return { name, holds: "numeric", cells: () => numbersOf(series) };
   if (type.startsWith("date")) return { name, holds: "date", cells: () => numbersOf(series.cast(pl.Datetime("ms"))) };
   const perSecond = type === "time" ? PER_SECOND.ns : PER_SECOND[/^duration\[(.+)\]$/.exec(type)?.[1] ?? ""];

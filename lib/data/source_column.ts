@@ -1,12 +1,19 @@
 // A column before its type is judged.
 import { ContentError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
+import type { DecimalMark } from "../schema/notation/notation.ts";
+import type { Holding } from "../schema/survey.ts";
 
 export interface SourceColumn {
   readonly name: string;
-  /** "text" is yet to be judged. "labels" are strings that the source itself calls labels. */
-  readonly holds: "text" | "labels" | "numeric" | "date";
+  readonly holds: Holding;
   readonly unit?: string;
+  /** The decimal mark, where the source has itself written its numbers as text. */
+  readonly decimal?: DecimalMark;
+  /** Whether a text file has its labels in quotes, so that an NA without them is an empty cell, as R writes one. */
+  readonly quotesLabels?: boolean;
+  /** What stands under its name, in further header rows. */
+  readonly subheadings?: readonly string[];
   /** Why no model should use it, where the source knows. */
   readonly leftOut?: string;
   /** Whether it names the rows, and is read only if it is asked for by name. */
@@ -26,6 +33,17 @@ export const MOST_CODED = 1000;
 export interface CodedTexts {
   readonly texts: readonly (string | null)[];
   readonly codes: Uint32Array;
+}
+
+/** Numbers as texts, each spelt once if they are few. NaN is an empty cell. */
+export function codedTexts(numbers: Float64Array, spell: (number: number) => string): CodedTexts | (string | null)[] {
+  const textOf = (number: number): string | null => Number.isNaN(number) ? null : spell(number);
+  const places = new Map<number, number>();
+  const codes = new Uint32Array(numbers.length);
+  for (let row = 0; row < numbers.length && places.size <= MOST_CODED; row++) {
+    codes[row] = places.get(numbers[row]) ?? places.set(numbers[row], places.size).size - 1;
+  }
+  return places.size > MOST_CODED ? Array.from(numbers, textOf) : { texts: Array.from(places.keys(), textOf), codes };
 }
 
 /** A column in memory, whose cells are fetched only if they are needed. */

@@ -1,7 +1,7 @@
 import { ArgumentError } from "../core/errors.ts";
 import { checkLimit } from "../core/limits.ts";
 import { describeValue } from "../core/options.ts";
-import { type DataFrame, isDataFrame } from "./polars.ts";
+import { columnsOf, type DataFrame, isDataFrame } from "./polars.ts";
 import { areRecords, recordColumns, type Row } from "./records.ts";
 import { seriesColumn } from "./series.ts";
 import type { HeldColumn } from "./source_column.ts";
@@ -12,8 +12,9 @@ export function tableColumns(
   wanted: (name: string) => boolean = () => true,
 ): { columns: HeldColumn[]; rows: number } {
   if (isDataFrame(table)) {
-    checkLimit("columns", table.width, "The DataFrame");
-    return { columns: table.getColumns().filter(({ name }) => wanted(name)).map(seriesColumn), rows: table.height };
+    const { columns, rows } = columnsOf(table);
+    checkLimit("columns", columns.length, "The DataFrame");
+    return { columns: columns.filter(({ name }) => wanted(name)).map(seriesColumn), rows };
   }
   if (areRecords(table)) return { columns: recordColumns(table, wanted), rows: table.length };
   const found = Array.isArray(table) ? "an array of something else" : describeValue(table);

@@ -1,7 +1,7 @@
 import { ClasslabError } from "../core/errors.ts";
 import { checkArgument, is, obeys, rule, wrongArgument } from "../core/options.ts";
-import { finder } from "../core/spelling.ts";
 import { listOf } from "../core/text.ts";
+import { labelFinder } from "../schema/apply/labels.ts";
 import type { DataFrame } from "../data/polars.ts";
 import { Table } from "../data/table.ts";
 import { wilsonInterval } from "../math/probability.ts";
@@ -189,7 +189,7 @@ export class Evaluation extends Displayable {
   /** @internal */
   placeOf(positive: string | undefined): number {
     if (positive === undefined && this.stakes.positive !== undefined) return this.stakes.positive;
-    const k = positive === undefined ? -1 : finder(this.classes)(String(positive));
+    const k = positive === undefined ? -1 : labelFinder(this.classes)(String(positive));
     if (k < 0) throw wrongArgument("Evaluation", "the positive class", positive, `one of ${listOf(this.classes)}`);
     return k;
   }

@@ -49,15 +49,29 @@ export const FOLD_RULES: Rules = {
   time: is.text,
 };
 
-/** The columns to drop while reading: not yet those that the folds go by. */
-export function droppedFirst({ drop, groups, time }: FoldOptions): string[] | undefined {
-  return drop?.filter((name) => ![groups, time].some((key) => key !== undefined && fold(key) === fold(name)));
+function isAmong(names: readonly (string | undefined)[], name: string): boolean {
+  return names.some((other) => other !== undefined && fold(other) === fold(name));
+}
+
+/** The options to read a table with, so that it still has the columns that the folds go by. */
+export function withKeys(options: TypeOptions, { groups, time }: FoldOptions): TypeOptions {
+  const keys = [groups, time].filter((name) => name !== undefined);
+  return {
+    ...options,
+    drop: options.drop?.filter((name) => !isAmong(keys, name)),
+    features: options.features && [...options.features, ...keys],
+  };
 }
 
 /** A table as the model is to see it, and how to deal its rows. */
 export function foldedTable(data: Data, options: FoldOptions): { table: Dataset; dealing: Dealing } {
-  const { folds, seed, groups, time, ...columns } = options;
-  const whole = Dataset.from(data, { ...columns, drop: droppedFirst(options) });
+  const { folds: _folds, seed: _seed, groups: _groups, time: _time, ...columns } = options;
+  return dealtTable(Dataset.from(data, withKeys(columns, options)), options);
+}
+
+/** The same for a table that has been read `withKeys`. */
+export function dealtTable(whole: Dataset, options: FoldOptions): { table: Dataset; dealing: Dealing } {
+  const { folds, seed, groups, time, drop = [], features } = options;
   if (groups === undefined && time === undefined) return { table: whole, dealing: { folds, seed } };
   if (typeof folds === "object") throw new ArgumentError("With groups or time, folds must be a count.");
   const find = columnFinder(whole.attributes.map(({ name }) => name));
@@ -67,8 +81,9 @@ export function foldedTable(data: Data, options: FoldOptions): { table: Dataset;
     throw new ArgumentError(`${option}: ${quote(name!)} is the class column. Choose another class with target.`);
   };
   const dealing = { folds, seed, groups: keyOf("groups", groups), time: keyOf("time", time) };
-  const unseen = [groups, columns.drop?.find((name) => time !== undefined && fold(name) === fold(time))];
-  return { table: whole.select({ drop: unseen.filter((name) => name !== undefined) }), dealing };
+  const isTimeUnseen = time !== undefined && (isAmong(drop, time) || (features && !isAmong(features, time)));
+  const unseen = [groups, isTimeUnseen ? time : undefined].filter((name) => name !== undefined);
+  return { table: whole.select({ drop: unseen }), dealing };
 }
 
 function tableFolds(table: Dataset, dealing: Dealing, reporter: Reporter): Folds {

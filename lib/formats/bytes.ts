@@ -33,6 +33,13 @@ export function expectedSize(file: InputFile): number {
   return Math.max(size, Math.min(stated, 1032 * size)); // Deflate cannot do better than 1032 to 1.
 }
 
+/** Throws if so many bytes have come out of too few. */
+export function checkRatio(size: number, compressed: number): void {
+  if (size > RATIO_APPLIES_ABOVE) {
+    checkLimit("bytes after decompression per compressed byte", size / compressed, "the file");
+  }
+}
+
 async function* gunzippedChunks(file: InputFile): AsyncGenerator<Uint8Array> {
   const { Readable } = await import("node:stream");
   const { createGunzip } = await import("node:zlib");
@@ -50,9 +57,7 @@ async function* gunzippedChunks(file: InputFile): AsyncGenerator<Uint8Array> {
   try {
     for await (const chunk of input.pipe(output)) {
       size += chunk.length;
-      if (size > RATIO_APPLIES_ABOVE) {
-        checkLimit("bytes after decompression per compressed byte", size / compressed, "the file");
-      }
+      checkRatio(size, compressed);
       yield chunk;
     }
   } catch (error) {
@@ -75,7 +80,9 @@ async function* textChunks(file: InputFile, encoding: string): AsyncGenerator<st
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {
-      throw new ContentError(`the text is not valid ${quote(encoding.toUpperCase())}. ${ENCODING_ADVICE}`);
+      throw new ContentError(
+        `the text is not valid ${quote(encoding.toUpperCase())}. It has another encoding, or is no text.`,
+      );
     }
   };
   for await (const chunk of fileChunks(file)) yield decode(chunk);
@@ -95,7 +102,12 @@ export async function* utf8Chunks(
   readAhead?: ReadAhead,
 ): AsyncGenerator<Uint8Array> {
   if (encoding !== undefined) {
-    for await (const text of textChunks(file, encoding)) yield Buffer.from(text);
+    for await (const text of textChunks(file, encoding)) {
+      if (text.includes("\0")) {
+        throw new ContentError(`it has a zero byte, so it is not ${quote(encoding.toUpperCase())} text.`);
+      }
+      yield Buffer.from(text);
+    }
     return;
   }
   const isHelped = file.size >= READ_AHEAD.leastFile && file.isOnDisk && !isGzip(file);

@@ -4,14 +4,13 @@ import { aboutFile, blameFile } from "../core/files.ts";
 import { checkLimit } from "../core/limits.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { percent } from "../core/text.ts";
-import { Dataset, takeRows } from "../data/dataset.ts";
-import { rowsLookedAt } from "../data/identifiers.ts";
+import { Dataset } from "../data/dataset.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { DatasetStream } from "../data/stream.ts";
-import { CellSpace } from "../data/typing/cell_space.ts";
-import type { RowSharing } from "../data/typing/column_part.ts";
-import type { Block, ReadOptions, Source } from "../data/typing/source.ts";
-import { TableReader } from "../data/typing/table_reader.ts";
+import { CellSpace } from "../data/reading/cell_space.ts";
+import type { RowSharing } from "../data/reading/column_part.ts";
+import type { Block, ReadOptions, Source } from "../data/reading/source.ts";
+import { TableReader } from "../data/reading/table_reader.ts";
 import { Workspace } from "../math/kernels/workspace.ts";
 
 /** For a table that is read whole. Rows that threads read go to it directly, and are in no block. */
@@ -26,7 +25,7 @@ export interface FileSource extends Source {
   readonly file: string;
   /** About how many bytes its blocks come to. */
   readonly size: number;
-  /** About how many bytes the whole table would take. */
+  /** About how many more bytes the whole table would take than a stream of it. */
   readonly memoryNeeded: number;
   /** The notes that the user should hear even without looking at the Dataset. */
   warnings(): readonly string[];
@@ -36,8 +35,6 @@ export interface FileSource extends Source {
 
 /** The bytes of a file that a stream gives at a time. */
 export const STREAM_CHUNK_BYTES = 8 * 2 ** 20;
-/** The most that is read of a stream to find the columns that only identify a row. */
-export const MOST_BYTES_LOOKED_AT = 32 * 2 ** 20;
 
 /** A file's name without its folder and endings. */
 export function tableName(file: string): string {
@@ -77,7 +74,6 @@ function survey(
         reader.add(block);
       }
     } while (!reader.endPass());
-    reader.reportDoubts(reporter);
     for (const warning of source.warnings()) reporter.warn("lines passed over", `${basename(source.file)}: ${warning}`);
     return reader;
   });
@@ -86,17 +82,15 @@ function survey(
 export function readSource(source: FileSource, options: ReadOptions, reporter: Reporter): Promise<Dataset> {
   const read = async (workspace: Workspace): Promise<Dataset> => {
     const reader = await survey(source, options, workspace, true, reporter);
-    return new Dataset({ ...reader.take(), warnings: [...reporter.warnings] });
+    const parts = reader.take();
+    reader.reportDoubts(reporter);
+    return new Dataset({ ...parts, warnings: [...reporter.warnings] });
   };
   return aboutFile(source.file, () => Workspace.borrow(read));
 }
 
-/** The rows in parts, each ending where `isEnough` of its rows and bytes says so. There is always at least one. */
-async function* readParts(
-  source: FileSource,
-  reader: TableReader,
-  isEnough: (rows: number, bytes: number) => boolean,
-): AsyncGenerator<DatasetParts> {
+/** The rows in parts. There is always at least one. */
+async function* readParts(source: FileSource, reader: TableReader): AsyncGenerator<DatasetParts> {
   const space = new CellSpace(new Workspace());
   const pass = reader.newPass(space);
   let bytes = 0;
@@ -104,7 +98,7 @@ async function* readParts(
     for await (const block of source.blocks(space, reader.wanted)) {
       pass.add({ ...block, expectedRows: Math.ceil(block.rows * (1 + STREAM_CHUNK_BYTES / block.bytes)) });
       bytes += block.bytes;
-      if (!isEnough(pass.rows, bytes)) continue;
+      if (bytes < STREAM_CHUNK_BYTES) continue;
       bytes = 0;
       yield pass.take();
     }
@@ -120,13 +114,9 @@ export async function streamSource(
   reporter: Reporter,
 ): Promise<DatasetStream> {
   const reader = await aboutFile(source.file, () => survey(source, options, new Workspace(), false, reporter));
-  const enoughRows = options.like ? 0 : rowsLookedAt(source.columns.length);
-  const beginning = readParts(source, reader, (rows, bytes) => rows >= enoughRows || bytes >= MOST_BYTES_LOOKED_AT);
-  const { value: first } = await beginning.next();
-  await beginning.return(undefined);
-  return new DatasetStream(takeRows(new Dataset(first), []), async function* (): AsyncGenerator<Dataset> {
-    for await (const parts of readParts(source, reader, (_, bytes) => bytes >= STREAM_CHUNK_BYTES)) {
-      yield new Dataset(parts);
-    }
+  reader.reportDoubts(reporter);
+  const header = Workspace.borrow((workspace) => reader.newPass(new CellSpace(workspace)).take());
+  return new DatasetStream(new Dataset(header), async function* (): AsyncGenerator<Dataset> {
+    for await (const parts of readParts(source, reader)) yield new Dataset(parts);
   });
 }

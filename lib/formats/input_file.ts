@@ -10,12 +10,14 @@ export class InputFile {
   readonly path: string;
   /** The number of bytes. */
   readonly size: number;
+  readonly isFolder: boolean;
   /** All of a pipe's bytes, since it gives them only once. */
   readonly #held: Buffer | undefined;
 
   private constructor(path: string) {
     const status = statSync(path);
     this.path = path;
+    this.isFolder = status.isDirectory();
     if (status.isFIFO()) this.#held = this.#drain();
     this.size = this.#held?.length ?? status.size;
   }

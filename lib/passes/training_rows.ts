@@ -4,7 +4,7 @@ import { silentReporter } from "../core/job.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
 import { counted, grouped, listOf, quote } from "../core/text.ts";
-import type { Attribute } from "../data/attribute.ts";
+import type { Attribute } from "../schema/attribute.ts";
 import { type Codes, type Field, gather } from "../data/columns.ts";
 import { convertField } from "../data/convert.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";

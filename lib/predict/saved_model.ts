@@ -2,7 +2,7 @@
 import { checkArgument, isRecord, rule } from "../core/options.ts";
 import { Reporter, type Warning, warnOnConsole } from "../core/reporter.ts";
 import { finder } from "../core/spelling.ts";
-import type { Attribute } from "../data/attribute.ts";
+import type { Attribute } from "../schema/attribute.ts";
 import type { Field } from "../data/columns.ts";
 import { areRecords, plainField, recordColumns, type Row } from "../data/records.ts";
 import { RecipeReader } from "../recipe/reader.ts";

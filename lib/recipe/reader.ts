@@ -2,10 +2,10 @@
 import { ClasslabError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, listOf, quote } from "../core/text.ts";
-import type { Attribute, AttributeType } from "../data/attribute.ts";
+import type { Attribute, AttributeType } from "../schema/attribute.ts";
 import { type Column, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
-import type { Notation } from "../data/notation/notation.ts";
+import type { Notation } from "../schema/notation/notation.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { recode, sameLabels } from "../data/recode.ts";
 import { reconcile } from "../data/reconcile.ts";
@@ -18,7 +18,7 @@ import type { RawColumns, RecipeStep } from "./step.ts";
 export type Columns = Pick<DatasetParts, "fields" | "rows" | "weights" | "notations">;
 
 /** Reads a column as another type, by the way in which the training data wrote it. */
-export type Convert = (field: Field, rows: number, type: AttributeType, trained: Notation) => Field;
+export type Convert = (field: Field, rows: number, type: AttributeType, trained: Notation, reporter: Reporter) => Field;
 
 /** A column is called blank only if so many gaps in a row would have had less than this chance in training. */
 const BLANK_BY_CHANCE = 1e-3;
@@ -99,7 +99,7 @@ export class RecipeReader {
     if (field.attribute.type !== type) {
       // A column that was taken for boxes here was not in training, so its blanks are missing.
       const missing = own?.blank === undefined ? trained?.missing : [own.blank, ...trained?.missing ?? []];
-      column = this.#convert(field, rows, type, { ...trained, missing }).column;
+      column = this.#convert(field, rows, type, { ...trained, missing }, this.#reporter).column;
     }
     return type !== "string" && (own || trained) ? reconcile(name, column, own, trained) : column;
   }

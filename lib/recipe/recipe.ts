@@ -1,6 +1,6 @@
 // How raw columns become a model's inputs. A recipe is plain data: it is learnt once, and a model file holds it.
-import { type Attribute, ATTRIBUTE_TYPES } from "../data/attribute.ts";
-import type { Notations } from "../data/notation/notation.ts";
+import { type Attribute, ATTRIBUTE_TYPES } from "../schema/attribute.ts";
+import type { Notations } from "../schema/notation/notation.ts";
 import type { RecipeOptions, RecipeStep, StepKind } from "./step.ts";
 import { COUNTS } from "./steps/counts.ts";
 import { DATE } from "./steps/date.ts";

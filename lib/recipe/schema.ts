@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { LIMITS } from "../core/limits.ts";
 import { COUNT, DISTINCT_TEXTS, indexBelow, inTurn, numbers, type Schema } from "../core/stored.ts";
-import { patternSlip } from "../data/notation/date_pattern.ts";
+import { patternSlip } from "../schema/notation/date_pattern.ts";
 import { namesRead, type Recipe, STEP_KINDS } from "./recipe.ts";
 import type { RecipeStep } from "./step.ts";
 import { fitsSteps, GRID } from "./steps/grid.ts";
@@ -25,6 +25,13 @@ const NOTATION = v.strictObject({
   firstYear: v.optional(indexBelow(9900)),
   missing: v.optional(v.array(v.string())),
   blank: v.optional(v.string()),
+  isAbbreviated: v.optional(v.boolean()),
+  isTimeAssumed: v.optional(v.boolean()),
+  hasIsoWeeks: v.optional(v.boolean()),
+  hasPeriods: v.optional(v.boolean()),
+  areCodes: v.optional(v.boolean()),
+  areNumbers: v.optional(v.boolean()),
+  subheadings: v.optional(v.array(v.string())),
 });
 
 const STEP = v.lazy((input): Schema<RecipeStep> => {

@@ -1,6 +1,6 @@
 // A step's numbers as people read them: dates as dates, and spans of time in days.
 import type { Cell } from "../core/cell.ts";
-import { DAY_MS } from "../data/notation/dates.ts";
+import { DAY_MS } from "../schema/notation/dates.ts";
 import { kindOf, type Recipe } from "./recipe.ts";
 import type { RecipeStep } from "./step.ts";
 

@@ -1,7 +1,6 @@
 // A recipe in SQL: the columns that a model's terms read.
 import { ClasslabError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
-import { parseDecimal } from "../data/notation/numbers.ts";
 import { range } from "../math/vectors.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { BagStep, CodesStep, NumbersStep } from "../recipe/step.ts";
@@ -9,12 +8,15 @@ import type { DateStep } from "../recipe/steps/date.ts";
 import { type GridAxis, type GridStep, lineCount, linesByCode } from "../recipe/steps/grid.ts";
 import { isProduct, type ProductFactor } from "../recipe/steps/product.ts";
 import { unitOf } from "../recipe/units.ts";
-import type { CellReader } from "./cells.ts";
+import { type CellReader, withoutMissingSql } from "./cells.ts";
 import type { Query } from "./query.ts";
 import { caseSql } from "./syntax.ts";
 
 /** The product of two such numbers is finite, as is the square of one. */
 const GREATEST = { factor: 1e150, z: 1e100 };
+
+/** A standardised number under this counts for nothing, and its square times a small probability is still a double. */
+export const LEAST_Z = 1e-60;
 
 /** Where a row lies on one axis of a grid: on a line and, between knots, so far on towards the next. */
 export interface AxisPlace {
@@ -42,12 +44,12 @@ export class SqlInputs {
     this.#isTraining = isTraining;
   }
 
-  #numberNamed(name: string, hadGaps = false): string {
+  #numberNamed(name: string, isCount = false): string {
     const notation = this.recipe.notations.get(name);
-    const missing = notation?.missing?.flatMap((text) => parseDecimal(text) ?? []) ?? [];
-    const given = this.#cells.number(name, notation, hadGaps);
-    const cell = missing.reduce((cell, value) => `NULLIF(${cell}, ${this.query.number(value)})`, given);
-    return this.query.column(name, cell);
+    return this.query.column(
+      name,
+      withoutMissingSql(this.query.dialect, this.#cells.number(name, notation, isCount), notation),
+    );
   }
 
   #factor({ source, label, origin = 0 }: ProductFactor): string {
@@ -56,7 +58,7 @@ export class SqlInputs {
     const cell = this.of(source);
     if (step.form === "codes") return caseSql(cell, [[step.labels.length, "NULL"], [label!, query.number(1)]], 0);
     const held = this.#isTraining ? cell : query.within(cell, -GREATEST.factor, GREATEST.factor);
-    return `((${held} - ${query.number(origin)}) / ${query.number(unitOf(step))})`;
+    return `(${query.scaled(`(${held} - ${query.number(origin)})`, 1 / unitOf(step), 1 / GREATEST.factor)})`;
   }
 
   /** What step `j` gives: a code, or a number that may be NULL. */
@@ -68,8 +70,8 @@ export class SqlInputs {
       return query.column(name, this.#cells.code(name, step.labels, recipe.notations.get(name)));
     }
     if (isProduct(step)) return query.column(name, step.factors.map((factor) => this.#factor(factor)).join(" * "));
-    if (step.kind !== "date") return this.#numberNamed(name, (step as NumbersStep).missingShare > 0);
-    const time = query.column(name, this.#cells.date(name));
+    if (step.kind !== "date") return this.#numberNamed(name);
+    const time = query.column(name, this.#cells.date(name, recipe.notations.get(name)));
     const { range } = step as DateStep;
     return range && !this.#isTraining ? query.column(`${name} held`, query.within(time, ...range)) : time;
   }
@@ -77,7 +79,7 @@ export class SqlInputs {
   /** A column for each word of a bag of counts. */
   counts({ words, isDampened }: BagStep): string[] {
     return words.map((word) => {
-      const count = `COALESCE(${this.#numberNamed(word)}, 0)`;
+      const count = `COALESCE(${this.#numberNamed(word, true)}, 0)`;
       return this.query.column(word, isDampened ? `ln(1 + ${count})` : count);
     });
   }
@@ -88,7 +90,7 @@ export class SqlInputs {
     // A round number is easier on the reader.
     const reach = Number(`1e${Math.min(300, 25 * Math.round(Math.log10(GREATEST.z / scale) / 25))}`);
     const x = this.#isTraining ? this.of(j) : query.within(this.of(j), center - reach, center + reach);
-    return `(${x} - ${query.number(center)}) * ${query.number(scale)}`;
+    return query.scaled(`(${x} - ${query.number(center)})`, scale, LEAST_Z);
   }
 
   /** The same as a column, where a missing number is the mean. */
@@ -108,8 +110,10 @@ export class SqlInputs {
     }
     const { knots } = axis;
     const between = range(knots.length - 1).map((i) => {
-      const [below, above, gap] = [knots[i], knots[i + 1], knots[i + 1] - knots[i]].map((end) => query.number(end));
-      return `WHEN ${x} < ${above} THEN ${i} + (${x} - ${below}) / ${gap}`;
+      const [below, above] = [knots[i], knots[i + 1]].map((end) => query.number(end));
+      return `WHEN ${x} < ${above} THEN ${i} + ${
+        query.scaled(`(${x} - ${below})`, 1 / (knots[i + 1] - knots[i]), LEAST_Z)
+      }`;
     });
     const outside = [`WHEN ${x} IS NULL THEN ${knots.length}`, `WHEN ${x} <= ${query.number(knots[0])} THEN 0`];
     const branches = [...outside, ...between, `ELSE ${query.number(knots.length - 1)}`];

@@ -1,4 +1,6 @@
 // A query in stages. Each column gets a name, and stands in the first stage that comes after all those that it uses.
+import { ClasslabError } from "../core/errors.ts";
+import { grouped } from "../core/text.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { nthSql } from "./syntax.ts";
 
@@ -6,6 +8,15 @@ import { nthSql } from "./syntax.ts";
 const MOST_BRANCHES = 12;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 const OUR_NAME = /\b[a-z]\w*_\d+\b/g;
+
+/** Throws if the engine would not take a query. */
+export function checkLength(sql: string, { mostCharacters }: Dialect): string {
+  if (sql.length <= mostCharacters) return sql;
+  throw new ClasslabError(
+    `The query would have ${grouped(sql.length)} characters, and this engine takes ${grouped(mostCharacters)}. ` +
+      `Use fewer columns or labels, or a smaller model.`,
+  );
+}
 
 export class Query {
   readonly dialect: Dialect;
@@ -47,6 +58,13 @@ export class Query {
   within(column: string, low: number, high: number): string {
     const [least, most] = [low, high].map((end) => this.number(end));
     return `CASE WHEN ${column} < ${least} THEN ${least} WHEN ${column} > ${most} THEN ${most} ELSE ${column} END`;
+  }
+
+  /** offset * scale. Where a vanishing product is an error, one under `least` is 0, so that others with it do not vanish. */
+  scaled(offset: string, scale: number, least: number): string {
+    const product = `${offset} * ${this.number(scale)}`;
+    if (!this.dialect.failsOnUnderflow || !(least / scale > 0 && least / scale < Infinity)) return product;
+    return `CASE WHEN abs(${offset}) < ${this.number(least / scale)} THEN 0 ELSE ${product} END`;
   }
 
   /** The whole query, with only the columns that it needs. `ending` gets what to select from, which has them all. */

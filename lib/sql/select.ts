@@ -2,11 +2,13 @@
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import { distinctNames, printable, shortenMiddle } from "../core/text.ts";
 import type { Predictor } from "../predict/predictor.ts";
+import { namesRead } from "../recipe/recipe.ts";
 import { anyCells } from "./cells.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { SqlInputs } from "./inputs.ts";
+import { checkNames, inEitherCase } from "./names.ts";
 import { A_DIALECT, A_SOURCE, type DialectName, dialectNamed, sourceSql, type SqlSource } from "./options.ts";
-import { Query } from "./query.ts";
+import { checkLength, Query } from "./query.ts";
 import { cellSql, nameSql, textSql } from "./syntax.ts";
 import { verdictSql } from "./verdict.ts";
 
@@ -35,9 +37,14 @@ export function selectFor(predictor: Predictor, options: ToSqlOptions): string {
   checkArgument("toSql", "from", from, A_SOURCE);
   const { recipe } = predictor.encoding;
   const { classes } = recipe;
-  const query = new Query(dialect, sourceSql(from));
+  const read = namesRead(recipe);
+  checkNames(dialect, dialect.keepsCase ? [...read, ...keep] : read);
+  const { source, column } = dialect.keepsCase
+    ? inEitherCase(sourceSql(from), read, keep)
+    : { source: sourceSql(from), column: undefined };
+  const query = new Query(dialect, source);
   const kept = keep.map((name) => query.column(name, cellSql(name)));
-  const verdict = verdictSql(new SqlInputs(query, recipe, anyCells(dialect), false), predictor);
+  const verdict = verdictSql(new SqlInputs(query, recipe, anyCells(dialect, column), false), predictor);
 
   const results = [
     ...kept,
@@ -48,5 +55,5 @@ export function selectFor(predictor: Predictor, options: ToSqlOptions): string {
   const own = resultNames(["prediction", ...classes.map((label) => `P(${printable(label)})`), ...keep], dialect);
   const names = [...own.slice(1 + classes.length), ...own.slice(0, 1 + classes.length)];
   const list = results.map((result, i) => `${result} AS ${nameSql(names[i])}`).join(",\n  ");
-  return query.text((stage) => `SELECT\n  ${list}\nFROM ${stage}`);
+  return checkLength(query.text((stage) => `SELECT\n  ${list}\nFROM ${stage}`), dialect);
 }

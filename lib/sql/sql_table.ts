@@ -2,9 +2,11 @@
 import { ArgumentError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, quote } from "../core/text.ts";
-import type { Attribute } from "../data/attribute.ts";
+import type { Attribute } from "../schema/attribute.ts";
 import { classBalance } from "../data/class_column.ts";
 import { Dataset } from "../data/dataset.ts";
+import type { LabelField } from "../data/labels.ts";
+import { recode } from "../data/recode.ts";
 import { columnFinder } from "../data/roles.ts";
 import { describeValues, leftOutNote, withLast } from "../data/summary.ts";
 import { range } from "../math/vectors.ts";
@@ -15,6 +17,7 @@ import type { Block } from "../view/blocks.ts";
 import { type FoldColumn, foldsOfGroups, foldsOfRows } from "./folds.ts";
 import { SqlExecutor } from "./passes/executor.ts";
 import { sumSql } from "./syntax.ts";
+import { textsField } from "./table/apply.ts";
 import { download } from "./table/download.ts";
 import type { Scan } from "./table/scan.ts";
 import { SelectedRows, type Selection } from "./table/selection.ts";
@@ -107,13 +110,17 @@ export class SqlTable extends RemoteRows {
     const listed = withLast(columns, SHOWN_COLUMNS);
     const role = (column: string): string =>
       column === this.target ? " (class)" : leftOut.has(column) ? " (left out)" : "";
-    const rows = listed.map(({ name, type, typeName, missing, attribute, range, notation }) => {
+    const rows = listed.map(({ name, typeName, missing, attribute, range, notation }) => {
+      const { type } = attribute;
       const values = type === "string"
         ? ""
         : describeValues({ attribute, column: range ?? new Uint8Array() }, 2, notation);
       return [name, type + role(name), typeName, missing, values];
     });
-    const { labels, counts } = columns.find(({ name }) => name === this.target)!.spellings!;
+    const target = columns.find(({ name }) => name === this.target)!;
+    const { counts } = target.texts!;
+    const { codes } = recode(textsField(target), counts.length, target.attribute.values!, target.notation);
+    const labels = { attribute: target.attribute, column: codes } as LabelField;
     const size = `${name}: ${counted(this.length, "row")} × ${counted(columns.length, "column")}`;
     return [
       { heading: weight ? `${size}, weighted by ${weight.name}` : size },

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatasetStream } from "classlab";
 import { Call } from "../../lib/cli/arguments.ts";
-import { readTable } from "../../lib/cli/reading.ts";
+import { readRows } from "../../lib/cli/reading.ts";
 import { replaceFiles } from "../../lib/core/replace.ts";
 import { Reporter } from "../../lib/core/reporter.ts";
 import { range } from "../../lib/math/vectors.ts";
@@ -107,7 +107,7 @@ Deno.test("a file that would not fit in 400 MB is streamed by every command", as
   for (const _ of range(22)) appendFileSync(join(folder, "big.arff"), four.repeat(10_000));
   const noOptions = new Call({ flags: {}, operands: [] }, []);
   assert.ok(
-    await readTable(join(folder, "big.arff"), noOptions, { mayStream: true }, new Reporter()) instanceof DatasetStream,
+    await readRows(join(folder, "big.arff"), noOptions, { mayStream: true }, new Reporter()) instanceof DatasetStream,
   );
 
   await t.step("train and test", async () => {

@@ -61,6 +61,9 @@ const FORMS = {
   "single quotes": join(each((cell) => /[ è]/.test(cell) ? `'${cell}'` : cell)),
   "a tab after each comma": join(ALL, ",\t"),
   "months first": CLEAN.replace(/2024-03-1(\d)/g, "03/1$1/2024"),
+  "Yes and yes": withCell(6, 3, "Yes"),
+  "yes. and yes": withCell(6, 3, "yes."),
+  "an error cell for a missing number": withCell(5, 0, "#DIV/0!"),
   "decomposed accents": CLEAN.normalize("NFD"),
   ...Object.fromEntries(
     ["NA", "n/a", "?", "#N/A", "\\N"].map((gap) => [`${gap} for a missing number`, withCell(5, 0, gap)]),
@@ -76,8 +79,6 @@ for (const [name, text] of Object.entries(FORMS)) {
 
 const AMBIGUOUS = {
   "a stray word": [withCell(3, 0, "tall"), /line 4: .*"height" has "tall".*not a number/],
-  "Yes and yes": [withCell(6, 3, "Yes"), /line 7: .*"Yes".*differs only in case/],
-  "yes. and yes": [withCell(6, 3, "yes."), /line 7: .*"yes\.".*full stop/],
   "a short row": [join(ALL.with(2, ROWS[1].slice(0, 3))), /line 3: .*3 fields.*has 4/],
   "a long row": [withCell(2, 1, "a,b"), /line 3: .*5 fields/],
   "day and month": [
@@ -110,7 +111,7 @@ Deno.test("options settle what a file leaves open", async () => {
     (await read(AMBIGUOUS["day and month"][0], { dateFormat: "MM/dd/yyyy" })).row(1).sown,
     new Date("2024-03-01"),
   );
-  assert.deepEqual(cells(await read(AMBIGUOUS["Yes and yes"][0], { mergeLabels: true })), CELLS);
+  assert.deepEqual((await read(FORMS["Yes and yes"], { mergeLabels: false })).Y.labels, ["Yes", "no", "yes"]);
   assert.deepEqual(cells(await read(join(ALL, "§"), { delimiter: "§" })), CELLS);
   const swallowing = AMBIGUOUS["quotes that take in rows"][0];
   assert.deepEqual(
@@ -173,9 +174,12 @@ Deno.test("stray quotes between tabs swallow no rows, however late, and quoted l
   assert.deepEqual(await last('"two\nlines"\tn\n'), [["two\nlines", "n"]]);
 });
 
-Deno.test("an empty row keeps its place in a test file, but not at its end", async () => {
+Deno.test("a row of empty cells is a row of a test file wherever it stands, and a blank line is not", async () => {
   const like = await read("x,z,c\n1,2,a\n3,4,b\n");
-  assert.deepEqual(cells(await read("x,z\n1,2\n,\n\n3,4\n,\n,\n", { like })), [[1, 2], [null, null], [3, 4]]);
+  assert.deepEqual(cells(await read("x,z\n1,2\n,\n\n3,4\n,\n\n", { like })), [[1, 2], [null, null], [3, 4], [
+    null,
+    null,
+  ]]);
 });
 
 Deno.test("a stream has the types of the whole file, and trains the model that memory does", async () => {
@@ -207,7 +211,7 @@ Deno.test("a test file takes the training file's types, under headers in any cas
 
 Deno.test("0 and 1, or true and false, are classes; a quantity is not", async () => {
   assert.deepEqual((await read("x,c\n1.5,1\n2.5,0\n")).Y.labels, ["0", "1"]);
-  assert.deepEqual((await read("x,c\n1.5,TRUE\n2.5,false\n")).Y.labels, ["false", "true"]);
+  assert.deepEqual((await read("x,c\n1.5,TRUE\n2.5,false\n")).Y.labels, ["false", "TRUE"]);
   const priced = await read("c,price\na,1.5\nb,2.5\n");
   assert.throws(() => new NaiveBayes().train(priced), /"price" holds continuous values.*target/);
 });

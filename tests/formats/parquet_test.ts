@@ -33,7 +33,7 @@ const FIRST_ROW = {
 Deno.test("every flat type is read from Parquet, and the same from polars", async () => {
   const nulls = Object.fromEntries(Object.keys(FIRST_ROW).map((name) => [name, null]));
   const data = await quietly(() => readParquet(file("types")));
-  assert.deepEqual([...data], [FIRST_ROW, { ...nulls, y: "b" }]);
+  assert.deepEqual([...data], [FIRST_ROW, { ...nulls, flag: "(blank)", y: "b" }]);
   assert.equal(data.notations.get("duration ns").unit, "s");
   const frame = pl.readParquet(file("types"));
   assert.throws(() => Dataset.from(frame), /"bytes" has the polars type binary.*drop/);

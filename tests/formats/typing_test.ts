@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import pl from "nodejs-polars";
 import { Dataset, evaluate, loadModel, NaiveBayes, readCsv, saveModel } from "classlab";
-import { firstYearFor } from "../../lib/data/notation/centuries.ts";
+import { firstYearFor } from "../../lib/schema/notation/centuries.ts";
 import { fileWith, probabilities, quietly, withWarnings } from "../support/helpers.ts";
 
 const classOf = (i) => i % 2 ? "a" : "b";
@@ -21,7 +21,7 @@ const count = (length, make) => Array.from({ length }, (_, i) => make(i));
 const dates = (...texts) => texts.map((text) => text && new Date(text.length > 10 ? `${text}Z` : text));
 
 const READ = {
-  "plain numbers": [["1.5", "-2", "+3e2", ".5", "7.", "1E-30", "NA", "inf"], [
+  "plain numbers": [["1.5", "-2", "+3e2", ".5", "7.", "1E-30", "NA"], [
     1.5,
     -2,
     300,
@@ -29,7 +29,6 @@ const READ = {
     7,
     1e-30,
     null,
-    Infinity,
   ]],
   "long numbers": [["0.12345678901234567", "-1234.5678901234567891234", "1e300"], [
     0.12345678901234567,
@@ -55,6 +54,33 @@ const READ = {
   "durations": [["0:21:20", "100:00:00.5", "-0:00:01", "2 days 03:00:00"], [1280, 360000.5, -1, 183600], "s"],
   "race times": [["59:30", "1:02:11"], [3570, 3731], "s"],
   "times of day": [["08:30", "12:05 AM", "1:00 pm"], [30600, 300, 46800], "s"],
+  "padded race times": [["59:30", "01:02:11"], [3570, 3731], "s"],
+  "thousands and millions": [["$691K", "$1.3M", "$2bn", "-$4.25k", "$950"], [691_000, 1_300_000, 2e9, -4250, 950], "$"],
+  "the same without a currency": [["1.5K", "2.5M", "691K", "12"], [1500, 2_500_000, 691_000, 12]],
+  "kelvins": [["273.15K", "300.5K"], [273.15, 300.5], "K"],
+  "screens": [times(3, "4K", "8K", "1080"), times(3, "4K", "8K", "1080")],
+  "error cells and a bare unit": [
+    ["9.5 kg", "#DIV/0!", "kg", "#WERT!", "NA kg", "7 kg", "Err:502", "1 kg"],
+    [9.5, null, null, null, null, 7, null, 1],
+    "kg",
+  ],
+  "an error cell among labels": [["red", "#REF!", "#1", "green"], ["red", null, "#1", "green"]],
+  "None among booleans": [["True", "None", "False", "NA"], ["True", "None", "False", null]],
+  "spellings of a word": [["Low Fat", "low fat", "Low  Fat.", "Low Fat", "no", "NO", "no"], [
+    ...times(4, "Low Fat"),
+    ...times(3, "no"),
+  ]],
+  "short codes": [["AA", "Aa", "aa", "AaBb", "aabb", "mW", "MW"], ["AA", "Aa", "aa", "AaBb", "aabb", "mW", "MW"]],
+  "initials": [["Y", "y", "Y", "N", "n", "N"], ["Y", "Y", "Y", "N", "N", "N"]],
+  "a stray last zero": [[...times(3, "3.1", "3.25"), "3.10"], [...times(3, 3.1, 3.25), 3.1]],
+  "months": [
+    ["2024-03", "04/2024", "May 2024", "Jun-24", "2024M07", "September, 2024", "2024 Oct", "NA"],
+    dates("2024-03-01", "2024-04-01", "2024-05-01", "2024-06-01", "2024-07-01", "2024-09-01", "2024-10-01", null),
+  ],
+  "months with a point": [["01.2022", "10.2020", "12.2021"], dates("2022-01-01", "2020-10-01", "2021-12-01")],
+  "quarters": [["2024Q1", "2024-Q2", "Q3 2024", "4Q24"], dates("2024-01-01", "2024-04-01", "2024-07-01", "2024-10-01")],
+  "rates that look like months": [["1.2015", "1.2022", "1.1999"], [1.2015, 1.2022, 1.1999]],
+  "seasons": [["2010-11", "2011-12", "2012-13"], ["2010-11", "2011-12", "2012-13"]],
   "ordinals": [["1st", "2nd", "3rd"], ["1st", "2nd", "3rd"]],
   "a scale with words": [
     times(3, "1 year", "2 years", "10+ years", "n/a"),
@@ -107,7 +133,18 @@ const OPEN = {
     ["$5", "€6", "$7"],
   ],
   "shares beside percentages": [["5%", "0.07", "9%"], /"0.07".*units are mixed/],
-  "thousands beside millions": [["1.5K", "2.5M", "3.5K"], /units are mixed/],
+  "metres beside kilometres": [["1.5m", "2.5km", "3.5m"], /units are mixed/],
+  "an infinite number": [["1.5", "inf", "-inf"], /"inf", an infinite value/, { missing: ["inf", "-inf"] }, [
+    1.5,
+    null,
+    null,
+  ]],
+  "versions or numbers": [
+    times(3, "3.1", "3.10", "3.2"),
+    /"3.10", and also "3.1", which are one number/,
+    { types: { x: "nominal" } },
+    times(3, "3.1", "3.10", "3.2"),
+  ],
   "two decimal marks": [["1.5", "2,5"], /two decimal marks/],
   "thousands or decimals": [["1,250", "2,500"], /decimals or thousands/, { decimal: "," }, [1.25, 2.5]],
   "a list or a number": [["1", "1,2", "2,3"], /number or a list/, { decimal: "," }, [1, 1.2, 2.3]],
@@ -134,12 +171,6 @@ const OPEN = {
   "both orders": [["13/04/2024", "04/13/2024"], /both orders/],
   "30 February": [["13/02/2024", "30/02/2024", "14/02/2024"], /"30\/02\/2024", which is not a real date/],
   "75 minutes": [["1:10:00", "1:75:00"], /"1:75:00", which is not a real time/],
-  "Yes and yes": [["Yes", "yes", "Yes", "no"], /"yes", and also "Yes".*mergeLabels/, { mergeLabels: true }, [
-    "Yes",
-    "Yes",
-    "Yes",
-    "no",
-  ]],
 };
 
 for (const [source, read] of Object.entries(SOURCES)) {
@@ -266,7 +297,8 @@ Deno.test("identifiers are left out, and measurements are not", async () => {
   const COLUMNS = [
     ["id", (i) => i % 50 ? 3 * i : 3, true],
     ["Unnamed: 0", (i) => scattered(i) % 130, true],
-    ["index", (i) => i % 80, true],
+    ["index", (i) => i + 7, true],
+    ["index", (i) => i % 80, false],
     ["PassengerId", (i) => 1e9 + 1e5 * scattered(i), true],
     ["entry", (i) => i + Math.floor(i / 9), true],
     ["entry", scattered, true],
@@ -285,7 +317,8 @@ Deno.test("identifiers are left out, and measurements are not", async () => {
     }
   }
   const madeUp = count(100, (x) => ({ x, noise: x % 3, c: x < 50 }));
-  assert.equal(Dataset.from(madeUp).leftOut.size, 0);
+  assert.deepEqual([...Dataset.from(madeUp).leftOut], [["x", "a running number"]]);
+  assert.equal(Dataset.from(madeUp, { features: ["x"] }).leftOut.size, 0);
   assert.equal(Dataset.from(madeUp.map(({ x, c }) => ({ id: x, c })), { types: { id: "numeric" } }).leftOut.size, 0);
 });
 

@@ -48,7 +48,7 @@ Deno.test("a cut-off, edited, newer or foreign file is a clear error", async () 
   await assert.rejects(load(saved.slice(0, -40)), /m\.json: .*cut off/);
   await assert.rejects(load(saved.replace('"Yes"', '"Yep"')), /changed after it was saved/);
   await assert.rejects(load(saved.replace('"rows":873', '"rows":"many"')), /damaged at "rows"/);
-  await assert.rejects(load(saved.replace('"version":1', '"version":3')), /version 3.*newer classlab/);
+  await assert.rejects(load(saved.replace('"version":1', '"version":4')), /version 4.*newer classlab/);
   for (const text of ["null", "{}", "[1]"]) await assert.rejects(load(text), /not a classlab model/);
   await assert.rejects(loadModel("nowhere.json"), /no such file/);
 });

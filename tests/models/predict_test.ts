@@ -61,5 +61,5 @@ Deno.test("warnings go to the caller with their codes, and wrong calls are named
   assert.throws(() => alone.predict(rows), /one record/);
   assert.throws(() => alone.predictAll(rows[0]), /an array of records/);
   assert.throws(() => modelFrom(JSON.stringify(file)), /after JSON\.parse/);
-  assert.throws(() => modelFrom({ ...file, version: 3 }), ClasslabError);
+  assert.throws(() => modelFrom({ ...file, version: 4 }), ClasslabError);
 });

@@ -48,7 +48,7 @@ for (const [table, { rows, models }] of Object.entries(frozen)) {
         const path = fixturePath(`version1/${table}-${name}.json`);
         const anew = fileWith("anew.json", "");
         await saveModel(await loadModel(path), anew);
-        assert.equal(JSON.parse(readText(anew)).version, 2);
+        assert.equal(JSON.parse(readText(anew)).version, 3);
         for (const file of [path, anew]) {
           const model = await loadModel(file);
           assert.deepEqual(model.predictAll(rows), expected.labels);

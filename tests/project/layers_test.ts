@@ -3,9 +3,10 @@ import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readText, ROOT } from "../support/helpers.ts";
 
-const LAYERS = "core math view data formats recipe predict passes sql lab models evaluate plot report check cli".split(
-  " ",
-);
+const LAYERS = "core math view schema data formats recipe predict passes sql lab models evaluate plot report check cli"
+  .split(
+    " ",
+  );
 const files = readdirSync(join(ROOT, "lib"), { recursive: true }).filter((file) => file.endsWith(".ts"));
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
 const source = (file) => readText(join(ROOT, "lib", file));

@@ -43,16 +43,20 @@ testEach("what has no place in a model is refused by name", async ({ dialect, qu
   await assert.rejects(crossValidateStream(new NaiveBayes(), await only("none")), /alike in every cell/);
 });
 
-testEach("labels that differ only in case are an error, or one label", async ({ dialect, query, create }) => {
-  const from = await create(
-    "cased",
-    { x: "text", y: "boolean" },
-    range(20).map((i) => ({ x: i < 5 ? "YES" : i < 15 ? "yes" : "no", y: i % 2 === 0 })),
-  );
-  await assert.rejects(sqlTable(query, from, { dialect }), /"YES" and "yes", which differ only in case.*mergeLabels/);
-  assert.deepEqual((await sqlTable(query, from, { dialect, mergeLabels: true })).attributes[0].values, ["no", "yes"]);
-  await assert.rejects(sqlTable(query, "select * from cased", { dialect }), /or \{ sql: "SELECT/);
-});
+testEach(
+  "labels that differ only in case are one label, unless they are kept apart",
+  async ({ dialect, query, create }) => {
+    const from = await create(
+      "cased",
+      { x: "text", y: "boolean" },
+      range(20).map((i) => ({ x: i < 5 ? "YES" : i < 15 ? "yes" : "no", y: i % 2 === 0 })),
+    );
+    const labels = async (options) =>
+      (await quietly(() => sqlTable(query, from, { dialect, ...options }))).attributes[0].values;
+    assert.deepEqual([await labels({}), await labels({ mergeLabels: false })], [["no", "yes"], ["YES", "no", "yes"]]);
+    await assert.rejects(sqlTable(query, "select * from cased", { dialect }), /or \{ sql: "SELECT/);
+  },
+);
 
 testEach("a failed query has the engine's message, and leaves the model as it was", async (engine) => {
   const { dialect, query } = engine;

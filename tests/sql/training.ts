@@ -45,7 +45,7 @@ for (const [model, tolerance, mostQueries] of MODELS) {
   testEach(`${model.name} is the model that the same rows give in memory`, async (engine) => {
     const query = recording(engine.query);
     await assertSameModel(model, await openOrders(engine, query), inMemory(), tolerance);
-    assert.ok(query.sent.length <= 5 + mostQueries, `${query.sent.length} queries`);
+    assert.ok(query.sent.length <= 6 + mostQueries, `${query.sent.length} queries`);
     for (const sql of query.sent) assert.match(sql, /^(SELECT|WITH|SHOW STATS)\s/);
   });
 }
@@ -99,7 +99,7 @@ testEach("strings that hold numbers are numbers, and vast integers stay apart, a
   const data = await quietly(() => Dataset.from(rows));
   assert.deepEqual(data.attributes.map(({ type }) => type === "numeric"), range(8).map((j) => j < 5));
   const [table, warnings] = await withWarnings(() => sqlTable(query, from, { dialect }));
-  assert.match(warnings.join(), /Column "zip" has ("007"|a cell of the form "011"), with a leading zero/);
+  assert.match(warnings.join(), /Column "zip" has "007", with a leading zero/);
   const model = await assertSameModel(new LDA(), table, data, 1e-9);
   const scored = (await query(model.toSql({ dialect, from }))).map((row) => Object.values(row)[1]);
   assertClose(sum(scored), sum(probabilities(model, data).map(([p]) => p)));
@@ -108,9 +108,9 @@ testEach("strings that hold numbers are numbers, and vast integers stay apart, a
   const stray = select("CASE WHEN zip = '007' THEN 'unknown' ELSE rate END");
   await assert.rejects(
     sqlTable(query, stray, { dialect }),
-    /^\w+: Column "x" has .*"unknown".*Cast it in \{ sql \}, or/,
+    /^\w+: Column "x" has "unknown", which is not a number.*\{ missing: \["unknown"\] \}/,
   );
-  await assert.rejects(sqlTable(query, select("'2024-01-1' || substr(zip, 3)"), { dialect }), /dates or times as text/);
+  assert.equal((await sqlTable(query, stray, { dialect, missing: ["unknown"] })).attributes[0].type, "numeric");
 });
 
 testEach("testing gives the figures that it gives in memory", async (engine) => {

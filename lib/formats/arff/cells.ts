@@ -1,7 +1,7 @@
 import { ContentError } from "../../core/errors.ts";
 import { fold } from "../../core/spelling.ts";
 import { listOf, quote } from "../../core/text.ts";
-import { parseDecimal } from "../../data/notation/numbers.ts";
+import { parseDecimal } from "../../schema/notation/numbers.ts";
 import { dateCellReader } from "./dates.ts";
 import type { Header } from "./header.ts";
 import type { Scanner } from "./scanner.ts";

@@ -1,7 +1,7 @@
-import { inCentury } from "../../data/notation/centuries.ts";
-import type { DatePattern } from "../../data/notation/date_pattern.ts";
-import { type DateLayout, dateLayout, timeOf } from "../../data/notation/dates.ts";
-import { digitsOf, shapeOf } from "../../data/notation/digits.ts";
+import { inCentury } from "../../schema/notation/centuries.ts";
+import type { DatePattern } from "../../schema/notation/date_pattern.ts";
+import { type DateLayout, dateLayout, timeOf } from "../../schema/notation/dates.ts";
+import { digitsOf, shapeOf } from "../../schema/notation/digits.ts";
 
 /** Two-digit years are first read into these hundred years, and move when the whole column is known. */
 const FIRST_YEAR = 1950;

@@ -1,12 +1,9 @@
-// What an ARFF header does not say, and the rows do: which columns identify a row, and the century of two-digit years.
+// What an ARFF header does not say, and the rows do: the century of two-digit years, and which integers are too long.
 import { dense, type Field } from "../../data/columns.ts";
-import { identifierReason } from "../../data/identifiers.ts";
-import { firstYearFor, inCentury, yearOf } from "../../data/notation/centuries.ts";
-import type { DatePattern } from "../../data/notation/date_pattern.ts";
-import type { Notation } from "../../data/notation/notation.ts";
 import type { DatasetParts } from "../../data/parts.ts";
-
-export type Findings = Required<Pick<DatasetParts, "leftOut" | "notations">>;
+import { firstYearFor, inCentury, yearOf } from "../../schema/notation/centuries.ts";
+import type { DatePattern } from "../../schema/notation/date_pattern.ts";
+import type { Notation, Notations } from "../../schema/notation/notation.ts";
 
 function dateNotation({ column }: Field, rows: number, pattern: DatePattern): Notation {
   const times = pattern.hasShortYear ? dense(column, rows).filter(Number.isFinite) : [];
@@ -15,31 +12,24 @@ function dateNotation({ column }: Field, rows: number, pattern: DatePattern): No
 }
 
 /** From a file's rows, or a stream's first. `patterns` are those of the date columns, by place. */
-export function findIn({ fields, rows }: DatasetParts, patterns: ReadonlyMap<number, DatePattern>): Findings {
-  const leftOut = new Map<string, string>();
-  const notations = new Map<string, Notation>();
-  fields.forEach((field, place) => {
-    const reason = identifierReason(field, {
-      rows,
-      totalRows: rows,
-      place,
-      columns: fields.length,
-      origin: "declared",
-    });
-    if (reason) leftOut.set(field.attribute.name, reason);
-    if (patterns.has(place)) notations.set(field.attribute.name, dateNotation(field, rows, patterns.get(place)!));
-  });
-  return { leftOut, notations };
+export function dateNotations({ fields, rows }: DatasetParts, patterns: ReadonlyMap<number, DatePattern>): Notations {
+  return new Map(
+    Array.from(
+      patterns,
+      ([place, pattern]) => [fields[place].attribute.name, dateNotation(fields[place], rows, pattern)],
+    ),
+  );
 }
 
-/** The rows with those findings, and their two-digit years in the centuries that were found. */
-export function withFindings(parts: DatasetParts, findings: Findings): DatasetParts {
+/** The rows with those notations, and their two-digit years in the centuries that were found. */
+export function withNotations(parts: DatasetParts, notations: Notations): DatasetParts {
+  if (notations.size === 0) return parts;
   const fields = parts.fields.map((field) => {
-    const firstYear = findings.notations.get(field.attribute.name)?.firstYear;
+    const firstYear = notations.get(field.attribute.name)?.firstYear;
     if (firstYear === undefined) return field;
     return { ...field, column: dense(field.column, parts.rows).map((time) => inCentury(time, firstYear)) };
   });
-  return { ...parts, ...findings, fields };
+  return { ...parts, notations, fields };
 }
 
 /** The places of the numeric columns that hold nothing but integers, some of them past 2^53. */

@@ -1,10 +1,10 @@
 import { ContentError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
-import type { Attribute } from "../../data/attribute.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { datePattern } from "../../data/lazy_dates.ts";
-import type { DatePattern } from "../../data/notation/date_pattern.ts";
-import { parseDecimal } from "../../data/notation/numbers.ts";
+import type { DatePattern } from "../../schema/notation/date_pattern.ts";
+import { parseDecimal } from "../../schema/notation/numbers.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 const DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss";

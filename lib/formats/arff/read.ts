@@ -1,17 +1,26 @@
+import { ArgumentError, FileError } from "../../core/errors.ts";
 import { aboutFile, blameFile, pathArgument } from "../../core/files.ts";
 import { consoleReporter } from "../../core/job.ts";
 import { checkOptions } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import { finder } from "../../core/spelling.ts";
 import { Dataset, takeRows } from "../../data/dataset.ts";
-import { rowsLookedAt } from "../../data/identifiers.ts";
 import type { DatasetParts } from "../../data/parts.ts";
-import { COLUMN_RULES, columnFinder, type ColumnOptions } from "../../data/roles.ts";
+import {
+  COLUMN_RULES,
+  columnFinder,
+  type ColumnOptions,
+  type Template,
+  TYPE_RULES,
+  type TypeOptions,
+} from "../../data/roles.ts";
 import { DatasetStream } from "../../data/stream.ts";
-import { heldColumn, readColumns } from "../../data/typing/in_memory.ts";
+import { identifiersIn } from "../../data/reading/declared.ts";
+import { heldColumn, readColumns } from "../../data/reading/in_memory.ts";
 import { ENCODING_RULE, expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
-import { checkFitsInMemory, MOST_BYTES_LOOKED_AT, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
+import { checkFitsInMemory, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
 import { InputFile } from "../input_file.ts";
-import { findIn, vastColumns, withFindings } from "./findings.ts";
+import { dateNotations, vastColumns, withNotations } from "./findings.ts";
 import type { Header } from "./header.ts";
 import { ArffParser } from "./parser.ts";
 
@@ -19,9 +28,19 @@ import { ArffParser } from "./parser.ts";
 export interface ArffOptions extends ColumnOptions {
   /** The file's encoding, such as "windows-1252", if it is not UTF-8. */
   encoding?: string;
+  /** Types by column name, instead of the declared ones. A column named here is never taken for an id. */
+  types?: TypeOptions["types"];
+  /** More spellings of a missing value, such as "-999". */
+  missing?: readonly string[];
 }
 
-const RULES = { ...COLUMN_RULES, encoding: ENCODING_RULE };
+/** The options that any format takes. `like` only says that the file is not for training. */
+type AnyOptions = ArffOptions & TypeOptions & { like?: Template };
+
+const RULES = { ...COLUMN_RULES, encoding: ENCODING_RULE, types: TYPE_RULES.types, missing: TYPE_RULES.missing };
+
+/** A stream is not read through before it is used, so its identifiers are found in about this much of its beginning. */
+const SAMPLE = { bytes: 32 * 2 ** 20, rows: 100_000, cells: 4_000_000 };
 
 /** How a file is cut into parts. */
 interface Cut {
@@ -56,7 +75,9 @@ async function* readParts(file: InputFile, { encoding }: ArffOptions, cut: Cut):
       checkFitsInMemory(held, "streamArff");
       parser.push(bytes);
       if (reporter) reportReading(reporter, read, size);
-      const isEnough = held >= cut.bytes || (cut.isSample && parser.rows >= rowsLookedAt(header.attributes.length));
+      const isSample = cut.isSample &&
+        (parser.rows >= SAMPLE.rows || parser.rows * header.attributes.length >= SAMPLE.cells);
+      const isEnough = held >= cut.bytes || isSample;
       if (!isEnough || !parser.inData) continue;
       held = 0;
       yield { parts: parser.take().parts, header };
@@ -83,11 +104,35 @@ async function withExactIntegers(file: InputFile, options: ArffOptions, parts: D
   const areDigits = (place: number): boolean =>
     (written[place].column as (string | null)[]).every((text) => text === null || /^[+-]?\d+$/.test(text));
   const codes = places.filter(areDigits);
-  const judged = readColumns(codes.map((place) => heldColumn(written[place], parts.rows)), parts.rows, {
+  const read = readColumns(codes.map((place) => heldColumn(written[place], parts.rows)), parts.rows, {
     hasClass: false,
   });
-  const fields = parts.fields.map((field, place) => judged.fields[codes.indexOf(place)] ?? field);
-  return { ...parts, fields, leftOut: new Map([...parts.leftOut!, ...judged.leftOut!]) };
+  const fields = parts.fields.map((field, place) => read.fields[codes.indexOf(place)] ?? field);
+  return { ...parts, fields, leftOut: read.leftOut };
+}
+
+/** The rows with the columns, the types and the class that the options ask for. */
+function asAsked(parts: DatasetParts, options: AnyOptions): Dataset {
+  const { target, drop, features, weight, types, missing, decimal, dateFormat, mergeLabels } = options;
+  return Dataset.from(new Dataset(parts), {
+    target,
+    drop,
+    features,
+    weight,
+    types,
+    missing,
+    decimal,
+    dateFormat,
+    mergeLabels,
+  });
+}
+
+/** The same without its identifiers in any model. Nothing is judged in a file that is not for training. */
+function judged({ parts }: Dataset, file: InputFile, { types = {}, features = [], like }: AnyOptions): Dataset {
+  if (like) return new Dataset(parts);
+  const find = finder([...Object.keys(types), ...features]);
+  const found = identifiersIn(parts, (name) => find(name) >= 0, (problem) => new FileError(file.path, problem));
+  return new Dataset({ ...parts, leftOut: new Map([...parts.leftOut ?? [], ...found]) });
 }
 
 /**
@@ -107,13 +152,12 @@ export async function readArff(path: string | URL, options: ArffOptions = {}): P
   return await readArffFile(await InputFile.open(file), checked, consoleReporter());
 }
 
-export async function readArffFile(file: InputFile, options: ArffOptions, reporter: Reporter): Promise<Dataset> {
-  const { target, drop } = options;
+export async function readArffFile(file: InputFile, options: AnyOptions, reporter: Reporter): Promise<Dataset> {
   await aboutFile(file.path, () => checkFitsInMemory(expectedSize(file), "streamArff"));
   return await reporter.during(`Reading ${file.path}`, async () => {
     const { parts, header } = await firstPart(file, options, { bytes: Infinity, reporter });
-    const whole = await withExactIntegers(file, options, withFindings(parts, findIn(parts, header.dates)));
-    return new Dataset(whole).select({ target, drop });
+    const whole = await withExactIntegers(file, options, withNotations(parts, dateNotations(parts, header.dates)));
+    return judged(asAsked(whole, options), file, options);
   });
 }
 
@@ -134,12 +178,15 @@ export async function streamArff(path: string | URL, options: ArffOptions = {}):
   return await streamArffFile(await InputFile.open(file), checked);
 }
 
-export async function streamArffFile(file: InputFile, options: ArffOptions): Promise<DatasetStream> {
-  const { target, drop } = options;
-  const first = await firstPart(file, options, { bytes: MOST_BYTES_LOOKED_AT, isSample: true });
-  const findings = findIn(first.parts, first.header.dates);
+export async function streamArffFile(file: InputFile, options: AnyOptions): Promise<DatasetStream> {
+  if (Object.values(options.types ?? {}).includes("nominal")) {
+    throw new ArgumentError("types: the labels of a streamed ARFF file must be declared in its header.");
+  }
+  const first = await firstPart(file, options, { bytes: SAMPLE.bytes, isSample: true });
+  const notations = dateNotations(first.parts, first.header.dates);
+  const { leftOut } = judged(asAsked(first.parts, options), file, options);
   const finished = (parts: DatasetParts): Dataset =>
-    new Dataset(withFindings(parts, findings)).select({ target, drop });
+    new Dataset({ ...asAsked(withNotations(parts, notations), options).parts, leftOut });
   return new DatasetStream(takeRows(finished(first.parts), []), async function* (): AsyncGenerator<Dataset> {
     for await (const { parts } of readParts(file, options, { bytes: STREAM_CHUNK_BYTES })) yield finished(parts);
   });
@@ -148,7 +195,7 @@ export async function streamArffFile(file: InputFile, options: ArffOptions): Pro
 /** A stream whose chunks also have copies of some columns as the file writes them, for `predict --keep`. */
 export async function streamArffWithCopies(
   file: InputFile,
-  options: ArffOptions,
+  options: AnyOptions,
   keep: readonly string[],
 ): Promise<DatasetStream> {
   const stream = await streamArffFile(file, options);
@@ -171,4 +218,9 @@ export async function memoryNeeded(file: InputFile, options: ArffOptions): Promi
   const held = fields.reduce((total, { column }) => total + (column as Uint8Array).byteLength, 0);
   // Strings and sparse entries take about four times their text, and so may rows that have not been seen yet.
   return expectedSize(file) * (dense && rows >= 10 ? held / sampleBytes : 4);
+}
+
+/** The names that the header declares. */
+export async function arffNames(file: InputFile, options: ArffOptions): Promise<string[]> {
+  return (await firstPart(file, options, { bytes: 0 })).header.attributes.map(({ name }) => name);
 }

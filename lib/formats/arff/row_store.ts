@@ -1,5 +1,5 @@
 import { grownShared, isShared } from "../../core/threads/memory.ts";
-import type { Attribute } from "../../data/attribute.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { type Codes, type Field, grown, newColumn, SparseBuilder } from "../../data/columns.ts";
 import type { Scanner } from "./scanner.ts";
 

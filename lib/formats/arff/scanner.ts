@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Attribute } from "../../data/attribute.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { type Codes, codeSize } from "../../data/columns.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";

@@ -3,7 +3,7 @@ import { ArgumentError } from "../../core/errors.ts";
 import { pathArgument } from "../../core/files.ts";
 import { runJob } from "../../core/job.ts";
 import { replaceFiles } from "../../core/replace.ts";
-import type { Attribute } from "../../data/attribute.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { cellAt, type Field, isSparse, SparseBuilder } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
 import { needsNoQuotes } from "./tokenizer.ts";

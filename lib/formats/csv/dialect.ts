@@ -1,6 +1,6 @@
 // How a file separates and quotes its fields, found by trying the usual ways on its beginning.
 import { FileError } from "../../core/errors.ts";
-import { type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
+import { type CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
 import { type Dialect, filledWidth, FLAG, RECORD, startsWithHash, Tokenizer } from "./tokenizer.ts";
 
 /** The beginning of a file, past any byte order mark and `sep=` line. */

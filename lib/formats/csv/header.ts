@@ -1,14 +1,15 @@
 // Whether the first lines of a table name its columns or are already data.
-import { dateLayout } from "../../data/notation/dates.ts";
-import { spellsMissing } from "../../data/notation/missing.ts";
-import { parseDecimal } from "../../data/notation/numbers.ts";
-import { splitQuantity } from "../../data/typing/quantities.ts";
+import { dateLayout } from "../../schema/notation/dates.ts";
+import { spellsMissing } from "../../schema/notation/missing.ts";
+import { parseDecimal } from "../../schema/notation/numbers.ts";
+import { splitQuantity } from "../../schema/quantities.ts";
 
 /** A record and the line where it starts. */
 export interface Line {
   readonly cells: readonly string[];
   readonly number: number;
-  readonly hasQuoted: boolean;
+  /** Whether each cell is in quotes, if any is. */
+  readonly quoted?: readonly boolean[];
   readonly startsWithHash: boolean;
 }
 
@@ -75,7 +76,8 @@ export function judgeFirstLine(line: Line, below: readonly Line[]): "names" | "d
   }
   const count = (standing: Standing): number => standings.filter((each) => each === standing).length;
   if (count("known") > count("new")) return "data";
-  if (count("value") === 0) return "names";
+  // A name is seldom one of the labels under it, but one among many may be.
+  if (count("value") === 0) return count("known") > 0 && count("new") <= 3 * count("known") ? "open" : "names";
   const valueColumns = standings.flatMap((standing, column) => standing === "value" ? [column] : []);
   const verdict = judgeNumbers(line, body, valueColumns);
   if (count("new") <= count("known")) return verdict;
@@ -86,15 +88,26 @@ export function judgeFirstLine(line: Line, below: readonly Line[]): "names" | "d
   return verdict !== "data" || areDates ? "names" : count("value") > 2 * count("new") ? "data" : "open";
 }
 
-/** Whether a line under the header is a second one, of units, questions or dashes: it is unlike the data in every column. */
-export function isSecondHeader(line: Line, body: readonly Line[]): boolean {
-  if (line.cells.every((text) => /^-*$/.test(text))) return true;
+/** Whether a line only underlines the header. A single dash is a missing value. */
+export function isRule({ cells }: Line): boolean {
+  return cells.every((text) => /^(-{3,}|={3,}|)$/.test(text));
+}
+
+/**
+ * Whether a line under the header is another, of units, questions or types: it is unlike the data in every column.
+ * `above` are the header lines so far.
+ */
+export function isFurtherHeader(line: Line, above: readonly Line[], body: readonly Line[]): boolean {
+  if (isRule(line)) return true;
   const standings: Standing[] = [];
   for (const [column, text] of line.cells.entries()) {
     standings.push(standingOf(text, body, column));
     if (standings[column] === "value" || standings[column] === "known") return false;
   }
   if (standings.includes("name")) return body.length >= 3;
+  const gaps = line.cells.filter((text) => text === "").length;
+  const namesGaps = above[0].cells.filter((name, column) => !name && line.cells[column]).length >= 2;
+  if (standings.includes("new") && (namesGaps || (above.length > 1 && gaps >= line.cells.length / 2))) return true;
   const wordsIn = (text: string): number => text.split(" ").length;
   const isQuestion = (column: number): boolean =>
     wordsIn(line.cells[column]) >= 3 && cellsBelow(body, column).every((label) => wordsIn(label) < 3);
@@ -108,6 +121,12 @@ export function hasRowNames(header: Line, body: readonly Line[], delimiter: stri
   if (body.length === 0 || !body.every(isLonger) || !body.some(({ cells }) => cells.at(-1))) return false;
   const names = body.map(({ cells }) => cells[0]);
   // Among commas, the extra field could also be the decimals of a number.
-  const isLikeR = header.hasQuoted || delimiter !== "," || names.every((name, row) => name === `${row + 1}`);
+  const isLikeR = header.quoted !== undefined || delimiter !== "," || names.every((name, row) => name === `${row + 1}`);
   return isLikeR && new Set(names).size === names.length;
+}
+
+/** Whether a column's labels are all in quotes, as R writes them. Its NA has none. */
+export function quotesLabels(lines: readonly Line[], column: number): boolean {
+  return lines.some(({ quoted }) => quoted?.[column]) &&
+    lines.every(({ cells, quoted }) => quoted?.[column] || !cells[column] || cells[column] === "NA");
 }

@@ -1,13 +1,23 @@
 // Where a file's table starts, and what its columns are called.
 import { ContentError, FileError } from "../../core/errors.ts";
-import { finder } from "../../core/spelling.ts";
 import { counted, distinctNames, listOf, quote } from "../../core/text.ts";
-import { ROW_INDEX } from "../../data/identifiers.ts";
+import { ROW_INDEX } from "../../schema/judge/identifiers.ts";
+import type { Template } from "../../data/roles.ts";
 import type { SourceColumn } from "../../data/source_column.ts";
-import type { CellSpace } from "../../data/typing/cell_space.ts";
+import type { CellSpace } from "../../data/reading/cell_space.ts";
 import { eachRecord, type Head } from "./dialect.ts";
-import { hasRowNames, holdsValues, isSecondHeader, judgeFirstLine, type Line } from "./header.ts";
-import { cellText, type Dialect, FLAG, RECORD, startsWithHash } from "./tokenizer.ts";
+import { canRead, type Expected, expectedIn, hasKnownLabel, isSubheading } from "./expected.ts";
+import {
+  hasRowNames,
+  holdsValues,
+  isFurtherHeader,
+  isRule,
+  judgeFirstLine,
+  type Line,
+  quotesLabels,
+} from "./header.ts";
+import { findKnownHeader, headsGroups, MOST_EXTRA_HEADERS, namesIn } from "./names.ts";
+import { cellText, type Dialect, FLAG, isQuoted, RECORD, startsWithHash } from "./tokenizer.ts";
 
 export interface Layout {
   readonly columns: readonly SourceColumn[];
@@ -23,6 +33,8 @@ export interface Layout {
   readonly hasComments: boolean;
   /** What a row that starts with "Total" needs to be passed over: nothing, or a gap. Unset where that is a label. */
   readonly totals?: "always" | "with a gap";
+  /** For a test file. A line that these can read is a row, whatever else it looks like. */
+  readonly expected?: readonly Expected[];
   readonly notes: readonly string[];
 }
 
@@ -30,14 +42,14 @@ type Top = Omit<Layout, "hasComments" | "totals">;
 
 export interface LayoutOptions {
   header?: boolean;
-  /** The names of the training data's columns. */
-  known?: readonly string[];
+  /** For a test file: the training data or the model, and the user's further spellings of missing. */
+  like?: Template;
+  missing?: readonly string[];
 }
 
 export const TOTAL = /^((grand|sub) ?)?total$/i;
 
 const SAMPLE = { lines: 1000, cells: 6000, leastLines: 4 };
-const MOST_EXTRA_HEADERS = 2;
 
 /** The first records that are not blank. A fault after the first few is left for the reading to find. */
 export function sampleLines(head: Head, space: CellSpace, dialect: Dialect): Line[] {
@@ -54,7 +66,7 @@ export function sampleLines(head: Head, space: CellSpace, dialect: Dialect): Lin
       lines.push({
         cells,
         number: words[record + RECORD.line],
-        hasQuoted,
+        quoted: hasQuoted ? cells.map((_, column) => isQuoted(space, record, column)) : undefined,
         startsWithHash: startsWithHash(space, record),
       });
       cellCount += cells.length;
@@ -102,23 +114,6 @@ function countTitles(sample: readonly Line[], mayHaveHeader: boolean): number {
   return isOverData ? first - 1 : first;
 }
 
-/** numpy writes "# " before a header. In "# of rooms" and "# rooms", it is part of the name. */
-function nameOf(cell: string, column: number): string {
-  return (column === 0 ? cell.replace(/^#+ (?!of |\S+s\b)/i, "") : cell).normalize("NFC");
-}
-
-/** The place of the first line that has most of the names that it could have from the training data, or -1. */
-function findKnownHeader(sample: readonly Line[], known: readonly string[]): number {
-  const find = finder(known);
-  const scores = sample.slice(0, 50).map(({ cells }) =>
-    new Set(cells.map((cell, column) => find(nameOf(cell, column))).filter((place) => place >= 0)).size
-  );
-  const best = Math.max(...scores);
-  return best > 0 && best >= Math.min(known.length, sample[scores.indexOf(best)].cells.length) / 2
-    ? scores.indexOf(best)
-    : -1;
-}
-
 function hasHeader(file: string, [first, ...below]: readonly Line[], header: boolean | undefined): boolean {
   if (header !== undefined) return header;
   const verdict = judgeFirstLine(first, below.filter(({ startsWithHash }) => !startsWithHash));
@@ -138,20 +133,49 @@ function describeSkipped(lines: readonly Line[], what: string): string[] {
   );
 }
 
-function withoutHeader(table: readonly Line[]): Top {
-  const [first] = table;
-  const leastFields = table.reduce((most, line) => Math.max(most, Math.min(widthOf(line), first.cells.length)), 0);
+function withoutHeader(
+  sample: readonly Line[],
+  start: number,
+  { like, missing }: LayoutOptions,
+): Top & { start: number } {
+  const width = sample[start].cells.length;
+  const names = sample[start].cells.map((_, j) => `column ${j + 1}`);
+  const expected = like && expectedIn(names, like, missing);
+  const isRow = ({ cells }: Line, place: number): boolean =>
+    place === start || (expected !== undefined && cells.length === width && canRead(cells, expected));
+  const first = sample.findIndex(isRow);
+  const table = sample.slice(first);
+  const leastFields = table.reduce((most, line) => Math.max(most, Math.min(widthOf(line), width)), 0);
   return {
-    columns: first.cells.map((_, j) => ({ name: `column ${j + 1}`, holds: "text", isSpare: j >= leastFields })),
+    start: first,
+    columns: names.map((name, j) => ({
+      name,
+      holds: "text",
+      isSpare: j >= leastFields,
+      quotesLabels: quotesLabels(table, j),
+    })),
     leastFields,
-    measure: `line ${first.number}`,
-    lastLineAbove: first.number - 1,
+    measure: `line ${table[0].number}`,
+    lastLineAbove: first === 0 ? 0 : table[0].number - 1,
+    expected,
     notes: [`There is no header, so the columns are "column 1" to "column ${leastFields}".`],
   };
 }
 
+/** Whether the line after some header lines is another. In a test file, the schema says so. */
+function continuesHeader(headers: readonly Line[], [line, ...below]: readonly Line[], options: LayoutOptions): boolean {
+  const body = below.slice(MOST_EXTRA_HEADERS - headers.length);
+  if (!options.like) return isFurtherHeader(line, headers, body);
+  const expected = expectedIn(namesIn(headers), options.like, options.missing);
+  if (isRule(line) || isSubheading(line.cells, headers.length - 1, expected)) return true;
+  const isForeign = !canRead(line.cells, expected) && !expected.some((column) => hasKnownLabel(line.cells, column));
+  return isForeign && isFurtherHeader(line, headers, body);
+}
+
+/** `leastHeaders` of the lines are known to be header lines. */
 function withHeader(
   [header, ...below]: readonly Line[],
+  leastHeaders: number,
   delimiter: string,
   options: LayoutOptions,
 ): Top {
@@ -159,56 +183,83 @@ function withHeader(
   const body = below.filter((line) =>
     !isRepeat(line) && !(line.startsWithHash && line.cells.length !== header.cells.length)
   );
-  let extra = 0;
+  const headers = [header, ...body.splice(0, leastHeaders - 1)];
   const mayHaveMore = options.header === undefined && header.cells.length > 1;
   while (
-    mayHaveMore && extra < Math.min(MOST_EXTRA_HEADERS, body.length) &&
-    isSecondHeader(body[extra], body.slice(MOST_EXTRA_HEADERS))
-  ) extra++;
-  const rowNames = hasRowNames(header, body.slice(extra), delimiter) ? [""] : [];
-  const written = [...rowNames, ...header.cells.map(nameOf)];
+    mayHaveMore && headers.length <= MOST_EXTRA_HEADERS && body.length > 0 && continuesHeader(headers, body, options)
+  ) {
+    headers.push(body.shift()!);
+  }
+  const further = headers.slice(1).filter((line) => !isRule(line));
+  const rowNames = hasRowNames(header, body, delimiter) ? [""] : [];
+  const written = [...rowNames, ...namesIn([header, ...further])];
   const given = written.map((name, column) => name || `unnamed: ${column}`); // As pandas calls them.
   const names = distinctNames(given);
   const renamed = names.filter((name, column) => name !== given[column]);
-  const mayBeData = header.cells.every((cell, column) => body.some(({ cells }) => cells[column] === cell));
+  const expected = options.like && expectedIn(names, options.like, options.missing);
+  const mayBeData = expected?.length
+    ? expected.every((column) => hasKnownLabel(header.cells, column))
+    : header.cells.every((cell, column) => body.some(({ cells }) => cells[column] === cell));
+  // Where a column has nothing but NA, only its name shows whether the file quotes its labels.
+  const hasLabel = (column: number): boolean => body.some(({ cells }) => cells[column] && cells[column] !== "NA");
   return {
     columns: names.map((name, column) => ({
       name,
       holds: "text",
       leftOut: column < rowNames.length ? ROW_INDEX : undefined,
       isSpare: !written[column] && !body.some(({ cells }) => cells[column]),
+      quotesLabels: quotesLabels(hasLabel(column) ? body : [header], column),
+      subheadings: further.length > 0 ? further.map(({ cells }) => cells[column] ?? "") : undefined,
     })),
-    leastFields: rowNames.length + widthOf(header),
+    leastFields: written.findLastIndex(Boolean) + 1,
     measure: `the header on line ${header.number}`,
-    lastLineAbove: extra > 0 ? body[extra - 1].number : header.number,
+    lastLineAbove: headers.at(-1)!.number,
     header: header.cells.length > 1 && !mayBeData ? header.cells : undefined,
+    expected,
     notes: [
-      ...describeSkipped(body.slice(0, extra), "a second header. If it is a row, pass { header: true } or --header"),
+      ...describeSkipped(headers.slice(1), "a second header. If it is a row, pass { header: true } or --header"),
       ...renamed.length > 0 ? [`Names that repeat are numbered: ${listOf(renamed)}.`] : [],
     ],
   };
 }
 
+function findTop(
+  file: string,
+  sample: readonly Line[],
+  delimiter: string,
+  options: LayoutOptions,
+): Top & { start: number } {
+  const known = options.like?.attributes.map(({ name }) => name);
+  const found = known && options.header !== false ? findKnownHeader(sample, known) : undefined;
+  if (found) return { start: found.start, ...withHeader(sample.slice(found.start), found.length, delimiter, options) };
+  const wasHeaderless = known?.every((name) => /^column \d+$/.test(name));
+  const header = options.header ?? (wasHeaderless ? false : undefined);
+  const comments = countComments(sample);
+  const next = comments + countTitles(sample.slice(comments), header !== false);
+  if (!hasHeader(file, sample.slice(next), header)) return withoutHeader(sample, next, options);
+  const start = header === undefined && next > comments && headsGroups(sample[next - 1], sample[next])
+    ? next - 1
+    : next;
+  return { start, ...withHeader(sample.slice(start), 1 + next - start, delimiter, options) };
+}
+
 /** Finds the table in a file's first lines. */
 export function findLayout(file: string, sample: readonly Line[], delimiter: string, options: LayoutOptions): Layout {
   if (sample.length === 0) throw new ContentError("the file is empty.");
-  const knownHeader = options.known && options.header !== false ? findKnownHeader(sample, options.known) : -1;
-  const wasHeaderless = options.known?.every((name) => /^column \d+$/.test(name));
-  const header = options.header ?? (wasHeaderless ? false : undefined);
+  const { start, ...top } = findTop(file, sample, delimiter, options);
   const comments = countComments(sample);
-  const start = knownHeader >= 0 ? knownHeader : comments + countTitles(sample.slice(comments), header !== false);
-  const table = sample.slice(start);
-  const layout = knownHeader >= 0 || hasHeader(file, table, header)
-    ? withHeader(table, delimiter, options)
-    : withoutHeader(table);
   const above = sample.slice(0, start);
-  const titles = describeSkipped(above.slice(comments), "a title");
-  const startsWithValues = holdsValues(table.slice(1), 0);
-  const isTotalALabel = table.slice(1, -1).some(({ cells }) => TOTAL.test(cells[0]));
+  const body = sample.slice(start + 1);
+  const startsWithValues = holdsValues(body, 0);
+  const isTotalALabel = body.slice(0, -1).some(({ cells }) => TOTAL.test(cells[0]));
   return {
-    ...layout,
-    hasComments: comments > 0 || startsWithValues,
-    totals: startsWithValues ? "always" : isTotalALabel || options.known ? undefined : "with a gap",
-    notes: [...describeSkipped(above.slice(0, comments), "a comment"), ...titles, ...layout.notes],
+    ...top,
+    hasComments: comments > 0 || startsWithValues || top.expected !== undefined,
+    totals: startsWithValues || top.expected ? "always" : isTotalALabel ? undefined : "with a gap",
+    notes: [
+      ...describeSkipped(above.slice(0, comments), "a comment"),
+      ...describeSkipped(above.slice(comments), "a title"),
+      ...top.notes,
+    ],
   };
 }

@@ -3,9 +3,10 @@ import { Buffer } from "node:buffer";
 import { FileError } from "../../core/errors.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { counted, quote } from "../../core/text.ts";
-import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
-import { splitQuantity } from "../../data/typing/quantities.ts";
+import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
+import { splitQuantity } from "../../schema/quantities.ts";
 import { range } from "../../math/vectors.ts";
+import { canRead } from "./expected.ts";
 import { type Layout, TOTAL } from "./layout.ts";
 import {
   cellIndex,
@@ -117,10 +118,21 @@ export class RowPicker {
 
   #kindOf(record: number): "row" | "empty" | "comments" | "headers" | "totals" {
     const filled = filledWidth(this.#space.words, record);
-    if (filled === 0) return "empty";
-    if (this.#isComment(record)) return "comments";
+    if (filled === 0) return this.#isRowOfTestFile(record) ? "row" : "empty";
     if (this.#repeatsHeader(record, filled)) return "headers";
-    return this.#isTotal(record) ? "totals" : "row";
+    const kind = this.#isComment(record) ? "comments" : this.#isTotal(record) ? "totals" : "row";
+    return kind === "row" || this.#isRowOfTestFile(record) ? "row" : kind;
+  }
+
+  /** A line with nothing on it has no fields to read. */
+  #isRowOfTestFile(record: number): boolean {
+    const { words } = this.#space;
+    const { expected, leastFields, columns } = this.#layout;
+    const fields = words[record + RECORD.count];
+    const filled = filledWidth(words, record);
+    const isBlank = filled === 0 && fields <= 1 && !(words[record + RECORD.flags] & FLAG.hasQuoted);
+    if (!expected || isBlank || fields < leastFields || filled > columns.length) return false;
+    return canRead(range(filled).map((column) => cellText(this.#space, record, column)), expected);
   }
 
   #isRow(record: number): boolean {

@@ -2,8 +2,8 @@
 import { FileError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { counted, quote } from "../../core/text.ts";
-import { CellSpace, ROW_WORDS, type StagedCells } from "../../data/typing/cell_space.ts";
-import type { Block } from "../../data/typing/source.ts";
+import { CellSpace, ROW_WORDS, type StagedCells } from "../../data/reading/cell_space.ts";
+import type { Block } from "../../data/reading/source.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { firstBytes, type ReadAhead } from "../bytes.ts";
 import { type FileSource, type HelpedReading, tableName } from "../file_source.ts";
@@ -143,7 +143,6 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
   return {
     file,
     name: tableName(file),
-    origin: "file",
     columns: layout.columns,
     delimiter: dialect.delimiter,
     // A number takes 9 bytes while it is read, and a string about twice its text.

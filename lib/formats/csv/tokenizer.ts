@@ -2,7 +2,7 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { FileError } from "../../core/errors.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
-import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/typing/cell_space.ts";
+import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
 import { ENCODING_ADVICE } from "../bytes.ts";
 
 /** How a file separates and quotes its fields. */
@@ -189,9 +189,14 @@ export function filledWidth(words: Uint32Array, record: number): number {
   return width;
 }
 
+export function isQuoted({ words, bytes }: CellSpace, record: number, column: number): boolean {
+  const before = bytes[words[cellIndex(words, record, column)] - 1];
+  return before === 34 || before === 39;
+}
+
 /** Whether a record starts with a # that is not in quotes. */
-export function startsWithHash({ words, bytes }: CellSpace, record: number): boolean {
-  const start = words[cellIndex(words, record, 0)];
-  return bytes[start] === HASH && words[record + RECORD.count] > 0 && bytes[start - 1] !== 34 &&
-    bytes[start - 1] !== 39;
+export function startsWithHash(space: CellSpace, record: number): boolean {
+  const { words, bytes } = space;
+  return bytes[words[cellIndex(words, record, 0)]] === HASH && words[record + RECORD.count] > 0 &&
+    !isQuoted(space, record, 0);
 }

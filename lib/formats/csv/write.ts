@@ -1,5 +1,5 @@
 import { printable } from "../../core/text.ts";
-import { splitNumber } from "../../data/notation/numbers.ts";
+import { splitNumber } from "../../schema/notation/numbers.ts";
 
 /** An apostrophe keeps a spreadsheet from running what looks like a formula. A number such as -5 is none. */
 function guarded(text: string): string {

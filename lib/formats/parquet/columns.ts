@@ -4,13 +4,17 @@ import { type DataType, tableFromIPC, Type } from "@uwdata/flechette";
 import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
 import { ContentError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
-import { TIME_UNIT } from "../../data/notation/clock.ts";
-import { DAY_MS } from "../../data/notation/dates.ts";
+import { TIME_UNIT } from "../../schema/notation/clock.ts";
+import { DAY_MS } from "../../schema/notation/dates.ts";
 import type { SourceColumn } from "../../data/source_column.ts";
 
 /** A column, and how a value that is not null becomes a cell. */
 export type ParquetColumn =
   & SourceColumn
+  & {
+    /** Whether the writer had only nulls to go by, and so gave it no type. */
+    readonly isNull?: boolean;
+  }
   & (
     | { readonly holds: "numeric" | "date"; readonly cellOf: (value: never) => number }
     | { readonly holds: "text" | "labels"; readonly cellOf: (value: never) => string }
@@ -92,7 +96,8 @@ export function describeColumn({ element, children }: SchemaTree, { arrowTypes, 
   if (logical?.type === "TIME") return inSeconds(name, PER_SECOND[logical.unit]);
   if (older === "TIME_MILLIS" || older === "TIME_MICROS") return inSeconds(name, older === "TIME_MILLIS" ? 1e3 : 1e6);
   if (type === "INT96" || /^(DATE|TIMESTAMP)/.test(kind)) return { name, holds: "date", cellOf: Number };
-  if (type === "BOOLEAN") return { name, holds: "labels", cellOf: String };
+  if (type === "BOOLEAN") return { name, holds: "text", cellOf: String };
+  if (kind === "NULL") return { name, holds: "numeric", isNull: true, cellOf: Number };
   const isCategory = arrow?.typeId === Type.Dictionary || kind === "ENUM";
   const isBytes = type!.endsWith("BYTE_ARRAY") && kind !== "DECIMAL" && kind !== "FLOAT16";
   if (isBytes) return { name, holds: isCategory ? "labels" : "text", isBinary: kind === "", cellOf: textOf(name) };

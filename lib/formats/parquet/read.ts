@@ -17,12 +17,14 @@ const RULES = { ...TYPE_RULES, like: A_TEMPLATE };
 
 /** The decoder loads only for those who read Parquet. */
 export async function openParquet(input: InputFile): Promise<FileSource> {
-  const { parquetSource } = await import("./source.ts");
-  return await aboutFile(input.path, () => parquetSource(input));
+  return await aboutFile(input.path, async () => {
+    if (input.isFolder) return await (await import("./folder.ts")).parquetFolderSource(input.path);
+    return await (await import("./source.ts")).parquetSource(input);
+  });
 }
 
 /**
- * Reads a Parquet file. Its strings are judged as those of a CSV file are, and a pandas index is no column.
+ * Reads a Parquet file, or a folder of them. Its strings are judged as those of a CSV file are, and a pandas index is no column.
  *
  * @example
  * ```ts

@@ -13,7 +13,7 @@ import { ClasslabError, ContentError, FileError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
 import { MOST_CODED } from "../../data/source_column.ts";
-import type { Block, Cells } from "../../data/typing/source.ts";
+import type { Block, Cells } from "../../data/reading/source.ts";
 import { sum } from "../../math/vectors.ts";
 import { type FileSource, tableName } from "../file_source.ts";
 import type { InputFile } from "../input_file.ts";
@@ -27,6 +27,11 @@ const PARSERS: Partial<ParquetParsers> = {
   timestampFromNanoseconds: (time) => Math.floor(Number(time / 1000n) / 1000),
   jsonFromBytes: (bytes) => bytes,
 };
+
+export interface ParquetFile extends FileSource {
+  readonly rows: number;
+  readonly columns: readonly ParquetColumn[];
+}
 
 interface Group {
   readonly start: number;
@@ -136,11 +141,11 @@ async function hasVastIntegers(
 }
 
 /** Reads the file's description of itself. */
-export function parquetSource(input: InputFile): Promise<FileSource> {
+export function parquetSource(input: InputFile): Promise<ParquetFile> {
   return describeFile(input).catch(asDamage);
 }
 
-async function describeFile(input: InputFile): Promise<FileSource> {
+async function describeFile(input: InputFile): Promise<ParquetFile> {
   const { path, size: byteLength } = input;
   const file: AsyncBuffer = { byteLength, slice: (start, end = byteLength) => input.range(start, end) };
   const metadata = await parquetMetadataAsync(file);
@@ -192,13 +197,13 @@ async function describeFile(input: InputFile): Promise<FileSource> {
   return {
     file: path,
     name: tableName(path),
-    origin: "file",
+    rows: totalRows,
     columns,
     size: 8 * totalRows * columns.length,
     memoryNeeded: Math.max(8 * totalRows * columns.length, decodedBytes),
     notes: () => indexNotes,
     warnings: () => [],
-    locate: (problem, row) => new FileError(path, `row ${row}: ${problem}`),
+    locate: (problem, row) => new FileError(path, row === undefined ? problem : `row ${row}: ${problem}`),
     blocks,
   };
 }

@@ -134,6 +134,7 @@ interface TextKernels {
     most: number,
   ): number;
   fetchColumns(records: Address, count: number, first: number, columns: number): number;
+  emptyBareNa(records: Address, column: number, count: number): void;
   // shapes.ts
   findShapes(
     table: Address,

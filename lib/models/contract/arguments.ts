@@ -7,7 +7,7 @@ import { ClassColumn } from "../../data/class_column.ts";
 import type { Field } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
 import { classLabels } from "../../data/labels.ts";
-import { type DataFrame, isDataFrame, isSeries, type Series } from "../../data/polars.ts";
+import { columnsOf, type DataFrame, isDataFrame, isSeries, type Series } from "../../data/polars.ts";
 import { plainField, type Row, unitsOf, valuesColumn } from "../../data/records.ts";
 import { TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import { seriesColumn } from "../../data/series.ts";
@@ -20,7 +20,8 @@ export type Classes = ClassColumn | Series | readonly (string | number | boolean
 function classField(classes: Classes): Field {
   if (classes instanceof ClassColumn) return classes.field;
   if (isSeries(classes)) return plainField(seriesColumn(classes));
-  if (isDataFrame(classes) && classes.width === 1) return plainField(seriesColumn(classes.getColumns()[0]));
+  const columns = isDataFrame(classes) ? columnsOf(classes).columns : [];
+  if (columns.length === 1) return plainField(seriesColumn(columns[0]));
   if (Array.isArray(classes) || ArrayBuffer.isView(classes)) {
     return plainField(valuesColumn("class", Array.from(classes as unknown[])));
   }

@@ -4,10 +4,10 @@ import { checkArgument, checkOptions, is, type Rule, rule } from "../../core/opt
 import type { Reporter } from "../../core/reporter.ts";
 import { runAsync, runSync, type Task, withoutUpdates } from "../../core/task.ts";
 import { counted, sentences, tidy } from "../../core/text.ts";
-import type { Attribute } from "../../data/attribute.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { convertField } from "../../data/convert.ts";
 import type { Data, Dataset } from "../../data/dataset.ts";
-import type { Notations } from "../../data/notation/notation.ts";
+import type { Notations } from "../../schema/notation/notation.ts";
 import { cellSeries, type Series } from "../../data/polars.ts";
 import type { Row } from "../../data/records.ts";
 import type { TypeOptions } from "../../data/roles.ts";

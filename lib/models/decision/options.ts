@@ -1,9 +1,10 @@
 // How a user asks for a decision rule.
 import * as v from "valibot";
 import { ArgumentError } from "../../core/errors.ts";
+import { splitPairs } from "../../core/lists.ts";
 import { is, isRecord, obeys, type Rule, rule, type Rules } from "../../core/options.ts";
-import { finder, gist } from "../../core/spelling.ts";
 import { listOf, quote } from "../../core/text.ts";
+import { labelFinder } from "../../schema/apply/labels.ts";
 import { rowOf } from "../../math/vectors.ts";
 
 /**
@@ -33,13 +34,10 @@ export interface DecisionOptions {
   calibrate?: boolean;
 }
 
-/** NAME=VALUE,NAME=VALUE as an object. A name may itself have an equals sign, as <=50K does. */
-export function namedValues(
-  text: string,
-  read: (value: string) => unknown = String,
-): Record<string, unknown> | undefined {
-  const pairs = text.split(",").map((part) => /^(.+)=([^=]+)$/s.exec(part));
-  return pairs.includes(null) ? undefined : Object.fromEntries(pairs.map((pair) => [pair![1], read(pair![2])]));
+/** Typed text such as Yes=5,No=1. The value is the number after a name's last equals sign. */
+function namedNumbers(text: string): Record<string, number> | undefined {
+  const pairs = splitPairs(text, "=", (_name, value) => !value.includes("="));
+  return pairs && Object.fromEntries(pairs.map(([name, value]) => [name, Number(value)]));
 }
 
 function isCosts(value: unknown): boolean {
@@ -53,7 +51,7 @@ const A_LEVEL = v.pipe(v.number(), v.gtValue(0), v.maxValue(1));
 
 export const A_COSTS: Rule = {
   ...rule("costs of 0 or more by class, such as { Yes: 5 } (typed as Yes=5), or a matrix of them", isCosts),
-  fromText: (text) => namedValues(text, Number),
+  fromText: namedNumbers,
 };
 
 export const DECISION_RULES: Rules = {
@@ -68,7 +66,7 @@ export const DECISION_RULES: Rules = {
       v.strictObject({ precision: A_LEVEL }),
       v.strictObject({ recall: A_LEVEL }),
     ]),
-    fromText: (text) => namedValues(text, Number),
+    fromText: namedNumbers,
   },
   calibrate: is.flag,
 };
@@ -88,7 +86,7 @@ export function checkOneRule({ threshold, costs, balanced, goal }: DecisionOptio
 
 /** The place of a class that an option names. */
 export function classNamed(option: string, label: unknown, classes: readonly string[]): number {
-  const k = finder(classes, gist)(String(label));
+  const k = labelFinder(classes)(String(label));
   if (k >= 0) return k;
   throw new ArgumentError(
     `${option}: there is no class ${quote(String(label))}. The classes are ${listOf(classes, 20)}.`,

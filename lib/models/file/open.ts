@@ -21,13 +21,13 @@ import { QDA_KIND } from "../qda/parameters.ts";
 import { fromVersion1 } from "./version1.ts";
 
 export const FORMAT = "classlab model";
-export const VERSION = 2;
+export const VERSION = 3;
 
 /** Every kind of model that a file may hold. */
 export const MODEL_KINDS: readonly ModelKind[] = [NAIVE_BAYES_KIND, LOGISTIC_KIND, LDA_KIND, QDA_KIND, ADDITIVE_KIND];
 
 export interface Envelope {
-  readonly version: 1 | typeof VERSION;
+  readonly version: 1 | 2 | typeof VERSION;
   readonly sha256: unknown;
   readonly model: unknown;
 }
@@ -56,7 +56,7 @@ export function openEnvelope(file: unknown): Envelope {
     throw new ContentError("this is not a classlab model file. Make one with saveModel or --save.");
   }
   const { version, sha256, model } = file;
-  if (version === 1 || version === VERSION) return { version, sha256, model };
+  if (version === 1 || version === 2 || version === VERSION) return { version, sha256, model };
   throw new ContentError(
     `this file has format version ${version}, and this classlab reads up to version ${VERSION}. Use a newer classlab.`,
   );
@@ -75,7 +75,10 @@ function checkScores({ encoding, score }: Predictor): void {
   });
 }
 
-/** Checks every member, and that they fit each other, so that nothing can go wrong with the model later. */
+/**
+ * Checks every member, and that they fit each other, so that nothing can go wrong with the model later. Version 3 only
+ * adds members that may be left out, so a version 2 model is one as it stands.
+ */
 export function openModel({ version, model }: Envelope): OpenedModel {
   const { recipe, rows, classWeights, ...stored } = checked(MODEL, version === 1 ? fromVersion1(model) : model);
   const kind = MODEL_KINDS.find(({ command }) => command === stored.kind);

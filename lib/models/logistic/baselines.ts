@@ -1,12 +1,12 @@
 // The label that each feature's others are compared with, and the interactions, which are made of those others.
 import { ArgumentError } from "../../core/errors.ts";
-import { finder, gist } from "../../core/spelling.ts";
 import { grouped, listOf, quote } from "../../core/text.ts";
 import { columnFinder } from "../../data/roles.ts";
 import { indicesWhere, sum } from "../../math/vectors.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "../../recipe/step.ts";
 import { newProduct, type ProductFactor, type ProductStep } from "../../recipe/steps/product.ts";
+import { labelFinder } from "../../schema/apply/labels.ts";
 
 /** By the name of a column. */
 export type References = Readonly<Record<string, string | number | boolean>>;
@@ -21,7 +21,7 @@ export function labelShares({ labels, firstEncoded, means, missingShare }: Codes
 }
 
 function referenceOf(step: CodesStep, label: string): number {
-  const code = finder(step.labels, gist)(label);
+  const code = labelFinder(step.labels)(label);
   if (code < 0) {
     throw new ArgumentError(
       `reference: column ${quote(step.name)} has no label ${quote(label)}. It has ${listOf(step.labels, 20)}.`,

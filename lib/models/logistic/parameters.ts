@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { splitPairs } from "../../core/lists.ts";
 import { is, isRecord, obeys, oneOf, type Rule, rule } from "../../core/options.ts";
 import { COUNT, FINITE, indexBelow, inTurn, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
 import { linearScore } from "../../predict/linear.ts";
@@ -6,7 +7,7 @@ import type { Link } from "../../predict/predictor.ts";
 import type { Additive } from "../../predict/terms.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Fitted, ModelKind } from "../contract/kind.ts";
-import { DECISION_RULES, namedValues } from "../decision/options.ts";
+import { DECISION_RULES } from "../decision/options.ts";
 
 /** Why training ended. "stalled" means that rounding kept it from finding any step that helps. */
 export type Stop = "converged" | "iteration limit" | "separable" | "interrupted" | "stalled";
@@ -68,13 +69,16 @@ const A_REFERENCE: Rule = {
     'a label for each of some columns, such as { plan: "Basic" } (typed as plan=Basic)',
     (value) => isRecord(value) && Object.values(value).every((label) => obeys(DECISION_RULES.positive, label)),
   ),
-  fromText: namedValues,
+  fromText(text, placeOf): object | undefined {
+    const pairs = splitPairs(text, "=", (name) => placeOf(name) >= 0);
+    return pairs && Object.fromEntries(pairs);
+  },
 };
 
 export const COLUMN_PAIRS: Rule = {
   expected: 'pairs of column names, such as [["age", "sex"]] (typed as age:sex)',
   schema: v.array(v.strictTuple([v.string(), v.string()])),
-  fromText: (text) => text.includes(":") ? text.split(",").map((pair) => pair.split(":")) : undefined,
+  fromText: (text, placeOf) => splitPairs(text, ":", (first, second) => placeOf(first) >= 0 && placeOf(second) >= 0),
 };
 
 export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {

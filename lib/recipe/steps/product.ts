@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import { COUNT, FINITE } from "../../core/stored.ts";
 import { type Column, dense } from "../../data/columns.ts";
-import { DAY_MS } from "../../data/notation/dates.ts";
+import { DAY_MS } from "../../schema/notation/dates.ts";
 import type { Input } from "../batch.ts";
 import type { NumbersStep, Occasion, RecipeStep, StepKind } from "../step.ts";
 import type { NumbersTally } from "../tally.ts";

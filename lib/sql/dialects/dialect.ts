@@ -11,6 +11,12 @@ export interface Dialect {
   readonly mostSums: number;
   /** The engine cuts a longer column name. */
   readonly mostNameBytes: number;
+  /** The engine refuses a longer query. */
+  readonly mostCharacters: number;
+  /** Whether Age and age are two names. */
+  readonly keepsCase: boolean;
+  /** Whether a product too small for a double is an error, and not 0. */
+  readonly failsOnUnderflow: boolean;
   /** Ends a stage of a query, so that its columns are worked out once and not wherever they are used. */
   readonly fence: string;
   /** A finite number as a double. */
@@ -19,17 +25,21 @@ export interface Dialect {
   array(values: readonly number[]): string;
   /** Any cell as text that is equal only to the very same characters, whatever the column's collation. */
   text(cell: string): string;
-  /** Whether a regular expression matches somewhere in a text. */
+  /** Whether a regular expression matches somewhere in a text. Here and below, the pattern is not yet SQL. */
   matches(text: string, pattern: string): string;
-  /** A text with one space for each match. */
-  spaced(text: string, pattern: string): string;
+  /** The first match, or NULL. The pattern must have no group. */
+  found(text: string, pattern: string): string;
+  /** A text with some plain letters for each match. */
+  replaced(text: string, pattern: string, letters: string): string;
+  /** A number as a double, by an expression that the engine takes for a cell of any type. */
+  toDouble(cell: string): string;
   /** The number that a text spells, or NULL. */
   tryNumber(text: string): string;
   /** NULL for NaN. */
   withoutNaN(number: string): string;
   /** A date or a timestamp as a double. One without a zone is in UTC. */
   milliseconds(cell: string): string;
-  /** Of at least one text, and any doubles. */
+  /** Of some texts and some doubles, at least one in all. */
   hash(texts: readonly string[], numbers: readonly string[]): string;
   /** The rows of `from`, each once for every place in some arrays, whose cells become columns of these names. */
   unnest(from: string, arrays: ReadonlyMap<string, readonly string[]>): string;
@@ -37,6 +47,8 @@ export interface Dialect {
   columnNames(query: string): string;
   /** The name of a cell's type. */
   typeOf(cell: string): string;
+  /** The same, but "enum" for any enum, and no name of a type that a user has made can pass for the engine's own. */
+  declaredTypeOf(cell: string): string;
 }
 
 /** For engines where arrays in a select list are taken side by side. */

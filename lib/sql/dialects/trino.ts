@@ -1,4 +1,4 @@
-import { inGroups } from "../syntax.ts";
+import { inGroups, textSql } from "../syntax.ts";
 import { type Dialect, HASH_RANGE, withExponent } from "./dialect.ts";
 
 /** An array or a function takes no more arguments than about this. */
@@ -22,12 +22,17 @@ export const TRINO: Dialect = {
   // The time to compile a query grows faster than its sums.
   mostSums: 200,
   mostNameBytes: Infinity,
+  mostCharacters: 1_000_000,
+  keepsCase: false,
+  failsOnUnderflow: false,
   fence: "",
   number: withExponent,
   array: (values) => `CAST(json_parse('[${values.join(", ")}]') AS array(double))`,
   text: (cell) => `CAST(${cell} AS varchar)`,
-  matches: (text, pattern) => `regexp_like(${text}, ${pattern})`,
-  spaced: (text, pattern) => `regexp_replace(${text}, ${pattern}, ' ')`,
+  matches: (text, pattern) => `regexp_like(${text}, ${textSql(pattern)})`,
+  found: (text, pattern) => `regexp_extract(${text}, ${textSql(pattern)})`,
+  replaced: (text, pattern, letters) => `regexp_replace(${text}, ${textSql(pattern)}, '${letters}')`,
+  toDouble: (cell) => `CAST(${cell} AS double)`,
   tryNumber: (text) => `TRY_CAST(${text} AS double)`,
   withoutNaN: (number) => `IF(is_nan(${number}), NULL, ${number})`,
   // A cast would give a timestamp without a zone that of the session.
@@ -41,4 +46,5 @@ export const TRINO: Dialect = {
   },
   columnNames: (query) => `SHOW STATS FOR (${query} LIMIT 0)`,
   typeOf: (cell) => `typeof(${cell})`,
+  declaredTypeOf: (cell) => `typeof(${cell})`,
 };

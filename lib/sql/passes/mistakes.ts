@@ -30,7 +30,7 @@ export async function mistakesBySql(
   const { scan, weight, isSelected } = selected;
   const { query } = scan;
   const column = selected.columnNamed(recipe.target);
-  if (!column.spellings) {
+  if (!column.texts) {
     throw new ArgumentError(
       `The model's class is ${quote(column.name)}. Open the table with that column as its target.`,
     );

@@ -4,6 +4,7 @@ import { lowerBlocks } from "../../passes/hessian.ts";
 import { keyOf, ONES, type ProductOptions, type Products, productScalings } from "../../passes/products.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { CodesStep } from "../../recipe/step.ts";
+import { LEAST_Z } from "../inputs.ts";
 import type { Groups } from "../table/scan.ts";
 import { forEachGroup, labelsIn, type TrainingScan } from "./training_scan.ts";
 
@@ -36,7 +37,10 @@ function numberColumns(
       );
       return {
         key,
-        z: query.column(`${name} z`, `COALESCE((${inputs.of(j)} - ${center}) * ${query.number(scale)}, ${gap})`),
+        z: query.column(
+          `${name} z`,
+          `COALESCE(${query.scaled(`(${inputs.of(j)} - ${center})`, scale, LEAST_Z)}, ${gap})`,
+        ),
       };
     });
   });

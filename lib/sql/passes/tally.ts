@@ -11,6 +11,8 @@ import { forEachGroup, labelsIn, type TrainingScan } from "./training_scan.ts";
 const FIRST = { weight: 0, total: 1, least: 2, greatest: 3, count: 4 };
 /** They come after each class's rows and weight. */
 const OF_CLASS = 2;
+/** The square of a smaller offset, times a weight, may be too small for a double. */
+const LEAST_OFFSET = 1e-150;
 
 async function tallyLabels(rows: TrainingScan, places: readonly number[]): Promise<CodesTally[]> {
   if (places.length === 0) return [];
@@ -52,7 +54,10 @@ async function tallyNumbers(
   });
   const sums = places.flatMap((j, i) => {
     const shift = query.pick("mean", classCode, plans[i].shifts);
-    const d = query.column("offset", `COALESCE((${inputs.of(j)} - ${shift}) * ${query.number(plans[i].unit)}, 0)`);
+    const d = query.column(
+      "offset",
+      `COALESCE(${query.scaled(`(${inputs.of(j)} - ${shift})`, plans[i].unit, LEAST_OFFSET)}, 0)`,
+    );
     return [`sum(${weight} * ${d})`, `sum(${weight} * ${d} * ${d})`];
   });
   const seconds = await sumByClass(rows, "spreads", sums);

@@ -2,15 +2,14 @@
 import { ClasslabError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { quote } from "../../core/text.ts";
-import type { AttributeType } from "../../data/attribute.ts";
-import type { Notation } from "../../data/notation/notation.ts";
+import type { Holding } from "../../schema/survey.ts";
 import { numberSql } from "../cells.ts";
 import { type Dialect, nullRowOf } from "../dialects/dialect.ts";
 import { cellSql } from "../syntax.ts";
 import { cellsOf, numbered, rowsOf, type SqlQuery } from "./engine.ts";
 
-/** "other" is a list, a record or the like, which has no place in a model. */
-export type Declared = "integer" | "real" | "date" | "boolean" | "text" | "other";
+/** "exact" numbers are integers and decimals. "other" is any type that is not known to mean what its text says. */
+export type Declared = "exact" | "float" | "date" | "text" | "enum" | "other";
 
 export interface DeclaredColumn {
   readonly name: string;
@@ -18,25 +17,12 @@ export interface DeclaredColumn {
   readonly declared: Declared;
 }
 
-/** A column, and the type that it is to have. */
-export interface PlannedColumn extends DeclaredColumn {
-  readonly type: AttributeType;
-  /** Its cells as that type. Strings stay strings until it is settled how they write numbers. */
-  readonly cell: string;
-  /** Whether it is used whatever it looks like. */
-  readonly isChosen: boolean;
-  /** How its strings write numbers or labels. */
-  readonly notation?: Notation;
-}
-
-/** The first that fits. Any other type, such as an enum or a UUID, is read as its text. */
 const TYPE_NAMES: readonly [Declared, RegExp][] = [
-  ["text", /^enum\b/],
-  ["other", /\[\d*\]$|^(array|row|map|struct|union|jsonb?|xml|blob|bytea|varbinary|interval|time|money|variant)\b/],
-  ["integer", /^(u?(tiny|small|big|huge)int|u?integer)$/],
-  ["real", /^(real|float|double|decimal|numeric)\b/],
-  ["date", /^(date$|timestamp)/],
-  ["boolean", /^boolean$/],
+  ["enum", /^enum(\(.*\))?$/s],
+  ["exact", /^(u?(tiny|small|big|huge)int|u?integer|(decimal|numeric)(\([\d, ]+\))?)$/],
+  ["float", /^(real|float|double( precision)?)$/],
+  ["date", /^(date|timestamp(_[mn]?s)?(\(\d+\))?( with(out)? time zone)?)$/],
+  ["text", /^((var)?char(\(\d+\))?|varchar collate .*|character( varying)?|"char"|(ci)?text|name|uuid|boolean)$/],
 ];
 
 /** Two queries, which read no rows. */
@@ -52,27 +38,30 @@ export async function declaredColumns(
   const twin = names.find((name, j) => names.indexOf(name) !== j);
   if (twin !== undefined) throw new ClasslabError(`Two columns are named ${quote(twin)}. Give each its own name.`);
   if (names.length === 0) throw new ClasslabError("The table has no columns.");
-  const list = numbered(names.map((name) => dialect.typeOf(cellSql(name))));
+  const list = numbered(names.map((name) => dialect.declaredTypeOf(cellSql(name))));
   const [types] = await rowsOf(run, `SELECT\n  ${list}\nFROM ${nullRowOf(all)}`, "c0", "its types", reporter);
   return cellsOf(types, names.length).map((type, j) => {
     const typeName = String(type).toLowerCase();
     return {
       name: names[j],
       typeName,
-      declared: TYPE_NAMES.find(([, pattern]) => pattern.test(typeName))?.[0] ?? "text",
+      declared: TYPE_NAMES.find(([, pattern]) => pattern.test(typeName))?.[0] ?? "other",
     };
   });
 }
 
-export function usualType({ declared }: DeclaredColumn): AttributeType {
-  return declared === "integer" || declared === "real" ? "numeric" : declared === "date" ? "date" : "nominal";
+export function holdingOf({ declared }: DeclaredColumn): Holding {
+  if (declared === "exact" || declared === "float") return "numeric";
+  return declared === "enum" ? "labels" : declared === "date" ? "date" : "text";
 }
 
-/** A column's cells as a double, or as text. */
-export function cellAs(dialect: Dialect, { name, declared }: DeclaredColumn, type: AttributeType): string {
-  const cell = cellSql(name);
-  if (type === "nominal" || declared === "text") return dialect.text(cell);
-  if (type === "date") return dialect.milliseconds(cell);
-  if (declared === "real") return numberSql(dialect, cell);
-  return `CAST(${declared === "boolean" ? `CAST(${cell} AS INTEGER)` : cell} AS ${dialect.double})`;
+/** A column of numbers or dates as doubles. */
+export function valueSql(dialect: Dialect, { name, declared }: DeclaredColumn): string {
+  return declared === "date" ? dialect.milliseconds(cellSql(name)) : numberSql(dialect, cellSql(name));
+}
+
+/** Any column as text. A number that is NaN has none. */
+export function cellAsText(dialect: Dialect, column: DeclaredColumn): string {
+  const text = dialect.text(cellSql(column.name));
+  return column.declared === "float" ? `CASE WHEN ${valueSql(dialect, column)} IS NOT NULL THEN ${text} END` : text;
 }

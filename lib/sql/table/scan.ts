@@ -1,11 +1,11 @@
-// Sums over a table's rows, by groups. Every such query also sums a hash of the rows, and so notices if they change.
-import { ClasslabError } from "../../core/errors.ts";
+// Sums over a table's rows, by groups. Every such query also takes their fingerprint, and so notices if they change.
 import type { Reporter } from "../../core/reporter.ts";
-import { counted, grouped } from "../../core/text.ts";
 import { range, sum } from "../../math/vectors.ts";
 import type { Dialect } from "../dialects/dialect.ts";
-import { Query } from "../query.ts";
+import { checkLength, Query } from "../query.ts";
+import { inGroups } from "../syntax.ts";
 import { asNumber, cellsOf, numbered, rowsOf, type SqlQuery } from "./engine.ts";
+import { checkSameRows, type Fingerprint, fingerprintSums, type RowCells, rowHash } from "./fingerprint.ts";
 
 /** A table, and how to reach it. */
 export interface Origin {
@@ -13,11 +13,9 @@ export interface Origin {
   readonly dialect: Dialect;
   /** What stands after FROM. */
   readonly source: string;
-  /** The cells that tell one row from another. */
-  readonly texts: readonly string[];
-  readonly numbers: readonly string[];
+  readonly cells: RowCells;
   /** From the first query over all rows. */
-  fingerprint?: { readonly rows: number; readonly hashes: number };
+  fingerprint?: Fingerprint;
 }
 
 /** For each key that has rows, its sums. */
@@ -30,103 +28,145 @@ export interface Grouping {
   readonly keys: readonly string[];
   /** Such as `sum(x)`. NULL comes back as NaN. */
   readonly sums: readonly string[];
-  /** It throws, given the key with the most groups, if there are more than `most` for each. */
-  readonly limit?: { readonly most: number; refuse(key: number): never };
+  /** It throws if any key has more than `most` groups. */
+  readonly limit?: { readonly most: number; refuse(): never };
   /** Makes each row several, with columns of these names. The key `COUNTED` must stand once among each row's. */
   readonly arrays?: ReadonlyMap<string, readonly string[]>;
 }
 
 export const COUNTED = "-1";
-/** With hashes under this, their sum over any table is exact in a double. */
-const HASH_MODULUS = 65_521;
 const MOST_KEYS = 60;
-/** A result's first cells are the place of the key, its value, and the two of the fingerprint. */
-const LEADING = 4;
+/** A result's first cells are the place of the key, its value, and the three of the fingerprint. */
+const LEADING = 5;
+
+/** The places of the keys and of the sums that one query has. */
+interface Part {
+  readonly keys: readonly number[];
+  readonly sums: readonly number[];
+}
+
+/** Which of some keys a group is of. The others are NULL in it. */
+function placeSql(keys: readonly string[]): string {
+  return keys.length > 1
+    ? `CASE ${keys.map((key, place) => `WHEN ${key} IS NOT NULL THEN ${place}`).join(" ")} END`
+    : "0";
+}
+
+function groupingSql(keys: readonly string[]): string {
+  return keys.length > 0 ? `GROUP BY GROUPING SETS (${keys.map((key) => `(${key})`).join(", ")})` : "";
+}
 
 export class Scan {
   readonly query: Query;
-  /** The column with each row's hash. */
-  readonly hash: string;
   readonly #origin: Origin;
   readonly #reporter: Reporter;
 
   constructor(origin: Origin, reporter: Reporter) {
     this.query = new Query(origin.dialect, origin.source);
-    this.hash = this.query.column("hash", origin.dialect.hash(origin.texts, origin.numbers));
     this.#origin = origin;
     this.#reporter = reporter;
   }
 
+  /** The column with each row's hash. */
+  get hash(): string {
+    return rowHash(this.query, this.#origin.cells);
+  }
+
+  /** The number of rows, once any query has summed over them. */
+  get rows(): number {
+    return this.#origin.fingerprint!.rows;
+  }
+
+  #selectSql(list: readonly string[], ending: string, arrays?: Grouping["arrays"]): string {
+    const fromOf = (stage: string): string =>
+      arrays ? `(${this.query.dialect.unnest(stage, arrays)}) AS entries` : stage;
+    return this.query.text((stage) => `SELECT\n  ${numbered(list)}\nFROM ${fromOf(stage)} ${ending}`);
+  }
+
+  async #run(purpose: string, sql: string, width: number): Promise<unknown[][]> {
+    const { run, dialect } = this.#origin;
+    return (await rowsOf(run, checkLength(sql, dialect), "c0", purpose, this.#reporter)).map((row) =>
+      cellsOf(row, width)
+    );
+  }
+
   /** The cells of each row of `SELECT list FROM ... ending`. */
-  async select(
-    purpose: string,
-    list: readonly string[],
-    ending = "",
-    arrays?: Grouping["arrays"],
-  ): Promise<unknown[][]> {
-    const { dialect, run } = this.#origin;
-    const fromOf = (stage: string): string => arrays ? `(${dialect.unnest(stage, arrays)}) AS entries` : stage;
-    const sql = this.query.text((stage) => `SELECT\n  ${numbered(list)}\nFROM ${fromOf(stage)} ${ending}`);
-    return (await rowsOf(run, sql, "c0", purpose, this.#reporter)).map((row) => cellsOf(row, list.length));
+  select(purpose: string, list: readonly string[], ending = ""): Promise<unknown[][]> {
+    return this.#run(purpose, this.#selectSql(list, ending), list.length);
   }
 
   asDouble(expression: string): string {
     return `CAST(${expression} AS ${this.#origin.dialect.double})`;
   }
 
-  #checkSameRows(groups: readonly unknown[][]): void {
-    const [rows, hashes] = [2, 3].map((i) => sum(groups.map((cells) => asNumber(cells[i]) || 0)));
-    const first = this.#origin.fingerprint ??= { rows, hashes };
-    if (rows === first.rows && hashes === first.hashes) return;
-    const how = rows === first.rows
-      ? "some of its cells differ"
-      : `it had ${counted(first.rows, "row")}, and now has ${grouped(rows)}`;
-    throw new ClasslabError(
-      `The table has changed since it was opened: ${how}. Call sqlTable again, on a snapshot or on rows that stay as they are.`,
-    );
+  #groupingSql({ keys, sums, limit, arrays }: Grouping): string {
+    const list = [
+      this.asDouble(placeSql(keys)),
+      this.query.dialect.text(keys.length > 1 ? `COALESCE(${keys.join(", ")})` : keys[0] ?? "0"),
+      ...[...fingerprintSums(this.query, this.#origin.cells), ...sums].map((each) => this.asDouble(each)),
+    ];
+    return this.#selectSql(list, groupingSql(keys) + (limit ? ` LIMIT ${limit.most * keys.length + 1}` : ""), arrays);
   }
 
-  async #oneQuery({ purpose, keys, sums, limit, arrays }: Grouping): Promise<unknown[][]> {
-    const places = keys.map((key, place) => `WHEN ${key} IS NOT NULL THEN ${place}`);
-    const key = keys.length > 1 ? `COALESCE(${keys.join(", ")})` : keys[0];
-    const list = [
-      this.asDouble(keys.length > 1 ? `CASE ${places.join(" ")} END` : "0"),
-      this.query.dialect.text(key ?? "0"),
-      ...["count(*)", `sum(${this.hash} % ${HASH_MODULUS})`, ...sums].map((each) => this.asDouble(each)),
-    ];
-    const grouping = keys.length > 0 ? `GROUP BY GROUPING SETS (${keys.map((each) => `(${each})`).join(", ")})` : "";
-    const most = limit && limit.most * keys.length;
-    const rows = await this.select(purpose, list, most ? `${grouping} LIMIT ${most + 1}` : grouping, arrays);
-    if (!most || rows.length <= most) {
-      this.#checkSameRows(rows.filter(([place, value]) => arrays ? value === COUNTED : Number(place) === 0));
+  #checkSameRows(groups: readonly unknown[][]): void {
+    const [rows, hashes, checksum] = [2, 3, 4].map((i) => sum(groups.map((cells) => asNumber(cells[i]) || 0)));
+    checkSameRows(this.#origin.fingerprint ??= { rows, hashes, checksum }, { rows, hashes, checksum });
+  }
+
+  /** The queries for a part: one, or if the engine would not take that, those of its halves. */
+  #queriesFor(grouping: Grouping, part: Part): [Part, string][] {
+    const sqlOf = ({ keys, sums }: Part): string =>
+      this.#groupingSql({
+        ...grouping,
+        keys: keys.map((i) => grouping.keys[i]),
+        sums: sums.map((i) => grouping.sums[i]),
+      });
+    const sql = sqlOf(part);
+    if (sql.length <= this.query.dialect.mostCharacters) return [[part, sql]];
+    for (const side of ["keys", "sums"] as const) {
+      const halves = inGroups(part[side], Math.ceil(part[side].length / 2)).map((half) => ({ ...part, [side]: half }));
+      const helps = halves.length > 1 && halves.some((half) => sqlOf(half).length < 0.9 * sql.length);
+      if (helps) return halves.flatMap((half) => this.#queriesFor(grouping, half));
     }
-    return rows;
+    return [[part, sql]];
   }
 
   /** The groups of each key, or without keys one group, "0". A request that is too wide for one query takes several. */
   async sumBy(grouping: Grouping): Promise<Groups[]> {
-    const { sums, limit, arrays } = grouping;
+    const { purpose, sums, limit, arrays } = grouping;
     const keys = arrays ? grouping.keys : grouping.keys.map((key) => this.query.column("key", key));
     const distinct = [...new Set(keys)];
     const found = range(Math.max(1, distinct.length)).map((): Groups => new Map());
-    const { mostSums } = this.query.dialect;
-    for (let firstKey = 0; firstKey < found.length; firstKey += MOST_KEYS) {
-      for (let firstSum = 0; firstSum < Math.max(1, sums.length); firstSum += mostSums) {
-        const part = {
-          keys: distinct.slice(firstKey, firstKey + MOST_KEYS),
-          sums: sums.slice(firstSum, firstSum + mostSums),
-        };
-        for (const cells of await this.#oneQuery({ ...grouping, ...part })) {
-          const groups = found[firstKey + Number(cells[0])];
-          const value = String(cells[1]);
-          if (!groups.has(value)) groups.set(value, new Float64Array(sums.length));
-          groups.get(value)!.set(cells.slice(LEADING).map(asNumber), firstSum);
-        }
-        const widest = found.findIndex(({ size }) => size > (limit?.most ?? Infinity));
-        if (widest >= 0) limit!.refuse(keys.indexOf(distinct[widest]));
+    const placesIn = (count: number, most: number): number[][] => count > 0 ? inGroups(range(count), most) : [[]];
+    const parts = placesIn(distinct.length, MOST_KEYS)
+      .flatMap((own) => placesIn(sums.length, this.query.dialect.mostSums).map((some) => ({ keys: own, sums: some })));
+    for (const [part, sql] of parts.flatMap((each) => this.#queriesFor({ ...grouping, keys: distinct }, each))) {
+      const rows = await this.#run(purpose, sql, LEADING + part.sums.length);
+      for (const cells of rows) {
+        const groups = found[part.keys[Number(cells[0])] ?? 0];
+        const value = String(cells[1]);
+        if (!groups.has(value)) groups.set(value, new Float64Array(sums.length));
+        groups.get(value)!.set(cells.slice(LEADING).map(asNumber), part.sums[0]);
       }
+      if (limit && found.some(({ size }) => size > limit.most)) limit.refuse();
+      this.#checkSameRows(rows.filter(([place, value]) => arrays ? value === COUNTED : Number(place) === 0));
     }
     return keys.length === 0 ? found : keys.map((key) => found[distinct.indexOf(key)]);
+  }
+
+  /** How many distinct values each expression has besides NULL. They must be all numbers or all text. */
+  async countDistinct(expressions: readonly string[]): Promise<number[]> {
+    const counts: number[] = [];
+    for (const some of inGroups(expressions, MOST_KEYS)) {
+      const keys = some.map((each) => this.query.column("key", each));
+      const list = keys.map((key) => this.asDouble(`count(${key})`));
+      const sql = this.query.text((stage) =>
+        `SELECT\n  ${numbered(list)}\nFROM (SELECT ${keys.join(", ")} FROM ${stage} ${groupingSql(keys)}) AS found`
+      );
+      const [cells] = await this.#run("its distinct values", sql, keys.length);
+      counts.push(...cells.map(asNumber));
+    }
+    return counts;
   }
 
   /** Sums over all the rows. */

@@ -5,24 +5,24 @@ import { listOf, quote } from "../../core/text.ts";
 import type { Codes } from "../../data/columns.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import { matchFields } from "../../data/match_fields.ts";
-import type { Notation } from "../../data/notation/notation.ts";
+import type { Notation } from "../../schema/notation/notation.ts";
 import { recode } from "../../data/recode.ts";
-import { isComparable, unitMismatch } from "../../data/typing/as_numbers.ts";
+import { unitMismatch } from "../../schema/apply/numbers.ts";
+import { isComparable } from "../../schema/notation/numbers.ts";
 import { indicesWhere } from "../../math/vectors.ts";
 import { anyCells, type CellReader } from "../cells.ts";
-import { caseSql, cellSql, textSql } from "../syntax.ts";
-import { writtenNumberSql } from "../written_numbers.ts";
+import { caseSql, textSql } from "../syntax.ts";
+import { type OpenColumn, textsField } from "./apply.ts";
 import type { DeclaredColumn } from "./columns.ts";
 import { type Origin, Scan } from "./scan.ts";
-import type { SurveyedColumn } from "./survey.ts";
 
 export interface OpenTable {
   readonly origin: Origin;
   readonly rows: number;
   /** Every column that the engine has, the dropped ones too. */
   readonly declared: readonly DeclaredColumn[];
-  readonly columns: readonly SurveyedColumn[];
-  readonly weight?: SurveyedColumn;
+  readonly columns: readonly OpenColumn[];
+  readonly weight?: OpenColumn;
   readonly areRowsDistinct: boolean;
 }
 
@@ -37,12 +37,17 @@ export interface Selection {
 }
 
 /** A CASE from each spelling to its code. The last code is that of all the rest. */
-function codeSql({ cell, spellings }: SurveyedColumn, codes: Codes, otherwise: number): string {
-  const { texts } = spellings!;
+function codeSql(column: OpenColumn, codes: Codes, otherwise: number): string {
+  const { own: texts, cell } = column.texts!;
   const known = indicesWhere(texts.length, (i) => texts[i] !== null && codes[i] !== otherwise);
   const code = caseSql(cell, known.map((i) => [textSql(texts[i]!), codes[i]]), otherwise);
   const ofNull = codes[texts.indexOf(null)] ?? otherwise;
   return ofNull === otherwise ? code : `CASE WHEN ${cell} IS NULL THEN ${ofNull} ELSE ${code} END`;
+}
+
+function otherType(name: string, type: string, trained: string): ClasslabError {
+  const problem = `Column ${quote(name)} is ${type} in the table, and was ${trained} in training.`;
+  return new ClasslabError(`${problem} Open the table with { like: model }, or cast it in { sql }.`);
 }
 
 /** One query in the making, over the selected rows. The others stay in it with no weight, for the fingerprint. */
@@ -67,46 +72,45 @@ export class SelectedRows implements CellReader {
     this.#reporter = reporter;
   }
 
-  columnNamed(name: string): SurveyedColumn {
+  columnNamed(name: string): OpenColumn {
     const [field] = matchFields([name], this.selection.header.parts.fields);
     if (!field) throw new ClasslabError(`The table lacks the column ${quote(name)}, which the model was trained on.`);
     return this.selection.table.columns.find((column) => column.name === field.attribute.name)!;
   }
 
-  #cellAs(name: string, type: "numeric" | "date"): string {
-    const column = this.columnNamed(name);
-    if (column.type === type) return column.cell;
-    const problem = `Column ${quote(name)} is ${column.type} in the table, and was ${type} in training.`;
-    throw new ClasslabError(`${problem} Give it that type with types, or cast it in { sql }.`);
-  }
-
+  /** The table's own reading of a column, unless it had to guess or has judged it otherwise than the training data was. */
   number(name: string, trained: Notation = {}): string {
-    const { notation } = this.columnNamed(name);
-    if (!isComparable(notation?.unit, trained.unit)) {
-      throw new ClasslabError(`Column ${quote(name)} is in ${quote(notation!.unit!)}, ${unitMismatch(trained.unit)}`);
+    const { name: ownName, attribute: { type }, notation, cell } = this.columnNamed(name);
+    if (!isComparable(notation.unit, trained.unit)) {
+      throw new ClasslabError(`Column ${quote(name)} is in ${quote(notation.unit!)}, ${unitMismatch(trained.unit)}`);
     }
-    if (!notation?.isDecimalAssumed || !trained.decimal) return this.#cellAs(name, "numeric");
-    const { dialect } = this.scan.query;
-    return writtenNumberSql(dialect, dialect.text(cellSql(this.columnNamed(name).name)), {
-      ...notation,
-      decimal: trained.decimal,
-    }, true);
+    if (type === "date") throw otherType(name, type, "numeric");
+    if (notation.isTimeAssumed && trained.shortTime === "m:ss") {
+      throw new ClasslabError(
+        `Column ${
+          quote(name)
+        } was read with "h:mm", but the training data had "m:ss". Open the table with { like: model }.`,
+      );
+    }
+    const isGuessed = notation.isDecimalAssumed && trained.decimal && trained.decimal !== notation.decimal;
+    return type === "numeric" && !isGuessed ? cell : anyCells(this.scan.query.dialect).number(ownName, trained);
   }
 
   date(name: string): string {
-    return this.#cellAs(name, "date");
+    const { attribute: { type }, cell } = this.columnNamed(name);
+    if (type !== "date") throw otherType(name, type, "date");
+    return cell;
   }
 
   /** Codes as `recode` gives them: labels that are not `known` come after those, and missing last. */
-  recoded(column: SurveyedColumn, known: readonly string[], trained?: Notation): { code: string; unknown: string[] } {
-    const { labels, texts } = column.spellings!;
-    const { codes, unknown } = recode(labels, texts.length, known, trained, column.notation);
+  recoded(column: OpenColumn, known: readonly string[], trained?: Notation): { code: string; unknown: string[] } {
+    const { codes, unknown } = recode(textsField(column), column.texts!.own.length, known, trained);
     return { code: codeSql(column, codes, known.length + unknown.length), unknown };
   }
 
   code(name: string, labels: readonly string[], notation?: Notation): string {
     const column = this.columnNamed(name);
-    if (!column.spellings) return anyCells(this.scan.query.dialect).code(column.name, labels, notation);
+    if (!column.texts) return anyCells(this.scan.query.dialect).code(column.name, labels, notation);
     const { code, unknown } = this.recoded(column, labels, notation);
     if (unknown.length === 0) return code;
     const message = `Column ${quote(name)} has ${listOf(unknown, 5)}, not seen in training and treated as missing.`;

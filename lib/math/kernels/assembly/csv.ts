@@ -300,3 +300,14 @@ export function fetchColumns(records: usize, count: u32, first: u32, columns: u3
   }
   return sum;
 }
+
+/** Makes empty each cell of a column that is NA without quotes. */
+export function emptyBareNa(records: usize, column: u32, count: u32): void {
+  for (let record = records; record < records + 16 * count; record += 16) {
+    if (column >= load<u32>(record, 8)) continue;
+    const cell = load<u32>(record) + 8 * column;
+    const start = load<u32>(cell);
+    const isNa = load<u32>(cell, 4) == start + 2 && load<u16>(start) == (78 | 65 << 8);
+    if (isNa && load<u8>(start - 1) != 34 && load<u8>(start - 1) != 39) store<u32>(cell, start, 4);
+  }
+}

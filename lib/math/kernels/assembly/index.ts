@@ -6,7 +6,7 @@ export { addByWord, addWordScores } from "./sparse.ts";
 export { squaredDistances } from "./quadratic.ts";
 export { sigmoidResiduals, softmaxResiduals } from "./loss.ts";
 export { addSpelling, findSpelling, parseNumber, scanRows, setUpScanner } from "./scanner.ts";
-export { fetchColumns, setDialect, splitRecords } from "./csv.ts";
+export { emptyBareNa, fetchColumns, setDialect, splitRecords } from "./csv.ts";
 export { countCodes, fillSlots, findTexts, joinCells, joinEntries, setTextStore, textStoreEnd } from "./spellings.ts";
 export { findShapes } from "./shapes.ts";
 // Exported only so that the compiler leaves each a function of its own, whose loop keeps its values in registers.

@@ -4,7 +4,7 @@
 // number, and the most that fit. A slot is an entry's code plus 1, or 0. An entry is a key of 16 bytes and four u32: a
 // tag, the address of the first text that was spelt so, a count, and that text's line.
 
-// A tag is the text's length and some bits. lib/data/typing/spelling_table.ts has the same numbers.
+// A tag is the text's length and some bits. lib/data/reading/spelling_table.ts has the same numbers.
 export const IS_SHAPE: u32 = 1 << 25;
 /** The bits that tell spellings apart. The others describe them. */
 export const IDENTITY: u32 = (1 << 28) - 1;

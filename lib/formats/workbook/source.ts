@@ -1,0 +1,164 @@
+// A sheet of an Excel workbook as a source of rows. hucre reads the workbook. A sheet has titles, headers and totals just
+// as a CSV file does, so its cells are written out as CSV, and the same code finds the table among them.
+import { Buffer } from "node:buffer";
+import { unzipSync } from "fflate";
+import { cellRef, readXlsx, type Sheet } from "hucre/xlsx";
+import { ArgumentError, ClasslabError, ContentError, FileError } from "../../core/errors.ts";
+import { checkLimit, overLimit } from "../../core/limits.ts";
+import { finder } from "../../core/spelling.ts";
+import { listOf, quote } from "../../core/text.ts";
+import { firstAtLeast, range } from "../../math/vectors.ts";
+import { checkRatio } from "../bytes.ts";
+import { csvSource, type CsvSourceOptions } from "../csv/source.ts";
+import type { FileSource } from "../file_source.ts";
+import type { InputFile } from "../input_file.ts";
+import { cellText, type DateSystem, hasOwnMark } from "./cells.ts";
+
+const ROWS_AT_ONCE = 2048;
+const LIMIT = "bytes in a workbook after decompression";
+
+/** What goes wrong in a library means that the file is damaged, unless it says otherwise. */
+function asDamage(error: unknown): never {
+  if (error instanceof ClasslabError) throw error;
+  const { message } = error as Error;
+  if (/^Sheet .* spans \d+ rows/s.test(message)) throw new ContentError(overLimit("cells per sheet", "the sheet"));
+  throw new ContentError(`this is not a whole Excel workbook: ${quote(message, 200)}.`);
+}
+
+/** By the sizes that the archive states, with nothing unpacked. hucre then stops at any part that is larger than stated. */
+function checkSizes(bytes: Uint8Array): void {
+  let total = 0;
+  unzipSync(bytes, {
+    filter({ name, size, originalSize }): boolean {
+      if (originalSize === 0 && (size > 2 || /\.(xml|rels)$/i.test(name))) throw new Error(`${name} states no size`);
+      checkLimit(LIMIT, total += originalSize, "the file");
+      return false;
+    },
+  });
+  checkRatio(total, bytes.length);
+}
+
+function isFilled(value: unknown): boolean {
+  return value !== null && value !== "";
+}
+
+interface Opened {
+  readonly sheet: Sheet;
+  readonly system: DateSystem;
+  /** The names of the other sheets that are not hidden. */
+  readonly others: readonly string[];
+}
+
+/** The sheet of this name, or else the first that is not hidden and has any cells. */
+async function openSheet(bytes: Uint8Array, wanted: string | undefined, mayLack: boolean): Promise<Opened> {
+  checkSizes(bytes);
+  const all: { name: string; isHidden: boolean }[] = [];
+  await readXlsx(bytes, {
+    sheets: ({ name, hidden, veryHidden }) => !all.push({ name, isHidden: Boolean(hidden || veryHidden) }),
+  });
+  const names = all.map(({ name }) => name);
+  const shown = range(all.length).filter((place) => !all[place].isHidden);
+  const named = wanted === undefined ? -1 : finder(names)(wanted);
+  if (wanted !== undefined && named < 0 && !(mayLack && shown.length === 1)) {
+    throw new ArgumentError(`sheet: no sheet is named ${quote(wanted)}. The sheets are ${listOf(names, 20)}.`);
+  }
+  for (const place of named < 0 ? shown : [named]) {
+    const { sheets: [sheet], dateSystem } = await readXlsx(bytes, { sheets: [place], readStyles: true });
+    const others = named < 0 ? shown.filter((other) => other > place).map((other) => names[other]) : [];
+    if (sheet?.rows.some((row) => row.some(isFilled))) {
+      return { sheet, system: dateSystem === "1904" ? 1904 : 1900, others };
+    }
+  }
+  throw new ContentError(named < 0 ? "the workbook is empty." : `the sheet ${quote(names[named])} is empty.`);
+}
+
+/** Some programs write formulas and leave their values for Excel to work out. A formula's "" is a value. */
+function checkFormulas({ name, cells }: Sheet): void {
+  for (const [key, { formula, value }] of cells ?? []) {
+    if (formula === undefined || value !== null) continue;
+    const [row, column] = key.split(",").map(Number);
+    throw new ContentError(
+      `cell ${cellRef(row, column)} of sheet ${quote(name)} has a formula whose value was never saved. ` +
+        `Open the workbook in a spreadsheet, and save it again.`,
+    );
+  }
+}
+
+/** A cell that is merged down a column is a cell of each of those rows. */
+function fillMerged({ rows, merges = [] }: Sheet): void {
+  for (const { startRow, endRow, startCol, endCol } of merges) {
+    for (let row = startRow + 1; startCol === endCol && row <= Math.min(endRow, rows.length - 1); row++) {
+      rows[row][startCol] = rows[startRow][startCol];
+    }
+  }
+}
+
+/** The sheet as CSV, without the empty columns at its sides. `firstLines` has the line on which each row starts. */
+function asCsv({ sheet, system }: Opened): { chunks: Buffer[]; firstLines: number[]; hasOwnMarks: boolean[] } {
+  const rows = sheet.rows.slice(0, sheet.rows.findLastIndex((row) => row.some(isFilled)) + 1);
+  const filled = range(rows[0].length).filter((column) => rows.some((row) => isFilled(row[column])));
+  const columns = range(filled.at(-1)! + 1).slice(filled[0]);
+  const hasOwnMarks = columns.map((column) => rows.some((row) => hasOwnMark(row[column])));
+  const chunks: Buffer[] = [];
+  const firstLines: number[] = [];
+  let lines = "";
+  let line = 1;
+  rows.forEach((values, row) => {
+    firstLines.push(line++);
+    const fields = columns.map((column, j) => {
+      const value = values[column];
+      if (typeof value !== "string") {
+        return cellText(value, sheet.cells?.get(`${row},${column}`), system, hasOwnMarks[j]);
+      }
+      line += value.match(/\r\n?|\n/g)?.length ?? 0;
+      return `"${value.replaceAll('"', '""')}"`;
+    });
+    lines += `${fields.join()}\n`;
+    if (row % ROWS_AT_ONCE > 0 && row < rows.length - 1) return;
+    chunks.push(Buffer.from(lines));
+    lines = "";
+  });
+  return { chunks, firstLines, hasOwnMarks };
+}
+
+/** With `mayLackSheet`, a workbook that has only one sheet is read whatever that is called. */
+export async function workbookSource(
+  input: InputFile,
+  options: CsvSourceOptions & { sheet?: string; mayLackSheet?: boolean },
+): Promise<FileSource> {
+  const file = input.path;
+  checkLimit(LIMIT, input.size, "the file");
+  const bytes = new Uint8Array(input.range(0, input.size));
+  const opened = await openSheet(bytes, options.sheet, options.mayLackSheet ?? false).catch(asDamage);
+  checkFormulas(opened.sheet);
+  fillMerged(opened.sheet);
+  const { chunks, firstLines, hasOwnMarks } = asCsv(opened);
+  const size = chunks.reduce((total, { length }) => total + length, 0);
+  async function* each(): AsyncGenerator<Uint8Array> {
+    yield* chunks;
+  }
+  const source = await csvSource({ file, size, chunks: each }, {
+    ...options,
+    delimiter: ",",
+    quote: '"',
+    escape: null,
+  });
+
+  const sheet = `sheet ${quote(opened.sheet.name)}`;
+  const choice = opened.others.length === 0 ? [] : [
+    `The ${sheet} is read, and not ${listOf(opened.others)}. To choose another, pass { sheet } or --sheet.`,
+  ];
+  return {
+    ...source,
+    columns: source.columns.map((column, j) => ({ ...column, decimal: hasOwnMarks[j] ? undefined : "." })),
+    memoryNeeded: 0,
+    notes: () => [...choice, ...source.notes()],
+    warnings: () => [...choice, ...source.warnings()],
+    locate: (problem, line) =>
+      new FileError(
+        file,
+        `${sheet}${line === undefined ? "" : `, row ${firstAtLeast(firstLines, line) + 1}`}: ${problem}`,
+      ),
+    blocks: (space, wanted) => source.blocks(space, wanted),
+  };
+}

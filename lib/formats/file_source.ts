@@ -58,7 +58,11 @@ function survey(
   holdsCells: boolean,
   reporter: Reporter,
 ): Promise<TableReader> {
+  const warn = (): void => {
+    for (const warning of source.warnings()) reporter.warn("lines passed over", `${basename(source.file)}: ${warning}`);
+  };
   return reporter.during(`Reading ${source.file}`, async () => {
+    warn(); // What was taken for a title may be why a column is not found.
     const space = new CellSpace(workspace);
     const reader = new TableReader(source, options, space, holdsCells);
     do {
@@ -74,7 +78,7 @@ function survey(
         reader.add(block);
       }
     } while (!reader.endPass());
-    for (const warning of source.warnings()) reporter.warn("lines passed over", `${basename(source.file)}: ${warning}`);
+    warn();
     return reader;
   });
 }

@@ -125,8 +125,13 @@ export function follow(columns: readonly Surveyed[], isFile: boolean): ColumnSch
   const numbers = columns.map(({ survey: { spellings }, context }) =>
     context.type === "numeric" && spellings ? quantitiesIn(presentValues(context, spellings), Infinity)!.quantities : []
   );
-  const marks = new Set(columns.flatMap(({ context }, j) => shownMark(numbers[j], context) ?? []));
-  const fileMark = marks.size === 1 ? [...marks][0] : undefined;
+  // The file as a whole has changed its mark if its columns agree on one, and the training data had another.
+  const shown = columns.flatMap(({ context }, j) => {
+    const mark = shownMark(numbers[j], context);
+    return mark ? [{ mark, isNew: mark !== context.trained?.decimal }] : [];
+  });
+  const hasChanged = shown.some(({ isNew }) => isNew) && shown.every(({ mark }) => mark === shown[0].mark);
+  const fileMark = hasChanged ? shown[0].mark : undefined;
 
   return columns.map((column, j): ColumnSchema => {
     const { survey: { spellings }, context } = column;

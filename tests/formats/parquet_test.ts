@@ -3,7 +3,17 @@ import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import pl from "nodejs-polars";
 import { Dataset, FileError, NaiveBayes, readParquet, streamParquet } from "classlab";
-import { cells, fileWith, fixturePath, probabilities, quietly, sample, SEEDED } from "../support/helpers.ts";
+import {
+  cells,
+  fileWith,
+  fixturePath,
+  folderWith,
+  probabilities,
+  quietly,
+  sample,
+  SEEDED,
+  task,
+} from "../support/helpers.ts";
 
 const file = (name) => fixturePath(`parquet/${name}.parquet`);
 const moment = new Date("2024-02-29T13:05:07.250Z");
@@ -97,4 +107,44 @@ Deno.test("a damaged Parquet file gives a table or an error that names it", asyn
     }),
     { ...SEEDED, numRuns: 100 },
   );
+});
+
+Deno.test("NaN among pandas' notes, and an Int128 column that is dropped, leave a sound file readable", async () => {
+  assert.deepEqual([...await readParquet(file("attrs"))], [{ x: 1.5, y: "a" }, { x: 2.5, y: "b" }]);
+  await assert.rejects(readParquet(file("int128")), /Column "vast" holds 128-bit integers.*drop/);
+  const data = await readParquet(file("int128"), { drop: ["vast"] });
+  assert.deepEqual([data.row(0), data.notations.get("wait").unit], [{ wait: 90, kind: "7", y: "a" }, "s"]);
+});
+
+Deno.test("a folder of parts is one table, with its partition's columns first", async () => {
+  const folder = fixturePath("parquet/parts");
+  const written = Array.from(
+    { length: 12 },
+    (_, i) => [2023 + Math.floor(i / 6), ["São Paulo/SP", "Oslo", null][Math.floor(i / 2) % 3], i / 2, "ab"[i % 2]],
+  );
+  const inOrder = (rows) => rows.sort((a, b) => a[2] - b[2]);
+  const data = await readParquet(folder);
+  assert.deepEqual([data.target, inOrder(cells(data))], ["y", written]);
+  assert.deepEqual((await Array.fromAsync(await streamParquet(folder))).flatMap(cells), cells(data));
+  assert.match((await task(folderWith(), "nb", folder, "--folds", "2")).stdout, /out of 12 correct/);
+});
+
+Deno.test("parts come in the order of their numbers, and must have the same columns", async () => {
+  const partsOf = (parts) => {
+    const folder = folderWith({ "_SUCCESS": "", "_temporary/part-1.parquet": "half written" });
+    for (const [name, columns] of Object.entries(parts)) {
+      pl.DataFrame(columns).writeParquet(`${folder}/${name}.parquet`);
+    }
+    return readParquet(folder);
+  };
+  const first = { x: [1.5], y: ["a"] };
+  assert.deepEqual(cells(await partsOf({ "part-10": { y: ["b"], x: [2] }, "part-2": first })), [[1.5, "a"], [2, "b"]]);
+  await assert.rejects(partsOf({ a: first, b: { z: [1], y: ["b"] } }), /b\.parquet: only one of .* has "x", "z"/);
+  await assert.rejects(partsOf({ a: first, b: { x: [new Date(0)], y: ["b"] } }), /"x" has one type in some parts/);
+  await assert.rejects(
+    partsOf({ a: { x: ["1", "2"], y: ["a", "b"] }, b: { x: ["3", "big"], y: ["a", "b"] } }),
+    /b\.parquet: row 1: .*"big"/,
+  );
+  await assert.rejects(partsOf({}), /no Parquet files/);
+  await assert.rejects(readParquet(folderWith({ "_delta_log/0.json": "{}" })), /Delta/);
 });

@@ -57,6 +57,7 @@ const READ = {
   "padded race times": [["59:30", "01:02:11"], [3570, 3731], "s"],
   "thousands and millions": [["$691K", "$1.3M", "$2bn", "-$4.25k", "$950"], [691_000, 1_300_000, 2e9, -4250, 950], "$"],
   "the same without a currency": [["1.5K", "2.5M", "691K", "12"], [1500, 2_500_000, 691_000, 12]],
+  "full-width digits": [["８．２", "3.5", "－３２"], [8.2, 3.5, -32]],
   "kelvins": [["273.15K", "300.5K"], [273.15, 300.5], "K"],
   "screens": [times(3, "4K", "8K", "1080"), times(3, "4K", "8K", "1080")],
   "error cells and a bare unit": [

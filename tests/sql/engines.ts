@@ -8,15 +8,16 @@ const SNIPPETS = Array.from(
   ([, code]) => code,
 );
 
-async function connect(driver) {
-  const path = fileWith("connect.js", `${SNIPPETS.find((code) => code.includes(`npm:${driver}@`))}export { query };`);
+/** The manual's function that has this text in it. */
+export async function connect(driver) {
+  const path = fileWith("connect.js", `${SNIPPETS.find((code) => code.includes(driver))}export { query };`);
   return (await import(pathToFileURL(path).href)).query;
 }
 
 /** `loose` is text under a collation that folds case, where the engine has one. `setUp` puts the session far from UTC. */
 const KINDS = {
   duckdb: {
-    driver: "@duckdb/node-api",
+    driver: "npm:@duckdb/node-api@",
     schema: ["main"],
     types: {
       number: "DOUBLE",
@@ -28,13 +29,13 @@ const KINDS = {
     setUp: ["SET TimeZone = 'Asia/Tokyo'"],
   },
   postgres: {
-    driver: "pg",
+    driver: "npm:pg@",
     schema: ["public"],
     types: { number: "float8", text: "text", loose: "text COLLATE loose", zoned: "timestamptz", list: "integer[]" },
     setUp: ["CREATE COLLATION IF NOT EXISTS loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)"],
   },
   trino: {
-    driver: "trino-client",
+    driver: "X-Trino-User",
     schema: ["memory", "default"],
     types: {
       number: "double",
@@ -87,9 +88,11 @@ async function start(dialect) {
 
 export const ENGINES = await Promise.all((Deno.env.get("ENGINES")?.split(",") ?? Object.keys(KINDS)).map(start));
 
-/** A test for each engine. */
-export function testEach(name, check) {
-  for (const engine of ENGINES) Deno.test(`${engine.dialect}: ${name}`, () => check(engine));
+/** A test for each engine, or for those that are named. */
+export function testEach(name, check, dialects = Object.keys(KINDS)) {
+  for (const engine of ENGINES.filter(({ dialect }) => dialects.includes(dialect))) {
+    Deno.test(`${engine.dialect}: ${name}`, () => check(engine));
+  }
 }
 
 /** The same query function, which keeps what it is sent. */

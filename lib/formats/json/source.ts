@@ -9,21 +9,12 @@ import { MemberNames, valuesColumn } from "../../data/records.ts";
 import { ENCODING_ADVICE, expectedSize, utf8Chunks } from "../bytes.ts";
 import { type FileSource, tableName } from "../file_source.ts";
 import type { InputFile } from "../input_file.ts";
+import { parseJson } from "./parse.ts";
 import { RecordScanner, WANTED } from "./scanner.ts";
-
-/** A string, a number, or one of the words that Python writes where JSON has none. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
-
-/** A token as JSON that loses nothing: an integer past 2^53 keeps its digits as a string. */
-function exactToken(token: string): string {
-  if (token === "NaN") return "null";
-  if (token.endsWith("Infinity")) return token.replace("Infinity", "1e999");
-  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
-}
 
 function parseRecord(text: string, file: string, line: number): Record<string, unknown> {
   try {
-    return JSON.parse(/[:,[]\s*-?(\d{16}|NaN|Infinity)/.test(text) ? text.replace(TOKEN, exactToken) : text);
+    return parseJson(text) as Record<string, unknown>;
   } catch (error) {
     throw new FileError(file, `the record is not valid JSON: ${quote((error as Error).message)}.`, line);
   }

@@ -1,12 +1,12 @@
-// What a Parquet column holds. Parquet's own types know no durations, categories or index: the writer adds those.
+// What a Parquet column holds.
 import { Buffer } from "node:buffer";
-import { type DataType, tableFromIPC, Type } from "@uwdata/flechette";
-import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
+import type { SchemaElement, SchemaTree } from "hyparquet";
 import { ContentError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import { TIME_UNIT } from "../../schema/notation/clock.ts";
 import { DAY_MS } from "../../schema/notation/dates.ts";
 import type { SourceColumn } from "../../data/source_column.ts";
+import type { Annotations } from "./annotations.ts";
 
 /** A column, and how a value that is not null becomes a cell. */
 export type ParquetColumn =
@@ -20,19 +20,6 @@ export type ParquetColumn =
     | { readonly holds: "text" | "labels"; readonly cellOf: (value: never) => string }
   );
 
-/** What pandas and Arrow have noted in a file. */
-export interface Annotations {
-  readonly indexNames: ReadonlySet<string>;
-  readonly arrowTypes: ReadonlyMap<string, DataType>;
-  /** The frequency of each pandas Period, such as "M". */
-  readonly periods: ReadonlyMap<string, string>;
-}
-
-interface PandasMetadata {
-  index_columns?: unknown[];
-  columns?: { field_name: string; numpy_type?: string }[];
-}
-
 const PER_SECOND = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
 /** A Period is a count from 1970. */
 const PERIOD_STARTS: Record<string, (count: number) => number> = {
@@ -43,23 +30,6 @@ const PERIOD_STARTS: Record<string, (count: number) => number> = {
 };
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
-
-export function annotationsOf({ key_value_metadata = [] }: FileMetaData): Annotations {
-  const noted = new Map(key_value_metadata.map(({ key, value }) => [key, value]));
-  const pandas: PandasMetadata = JSON.parse(noted.get("pandas") ?? "{}");
-  const arrow = noted.get("ARROW:schema");
-  const fields = arrow ? tableFromIPC(new Uint8Array(Buffer.from(arrow, "base64"))).schema.fields : [];
-  const periodOf = (type = ""): string | undefined => /^period\[(.+)\]$/.exec(type)?.[1];
-  return {
-    indexNames: new Set(pandas.index_columns?.filter((name) => typeof name === "string")),
-    arrowTypes: new Map(fields.map(({ name, type }) => [name, type])),
-    periods: new Map(
-      pandas.columns?.flatMap(({ field_name, numpy_type }) =>
-        periodOf(numpy_type) ? [[field_name, periodOf(numpy_type)!]] : []
-      ),
-    ),
-  };
-}
 
 function textOf(name: string): (value: string | Uint8Array) => string {
   return (value) => {
@@ -92,13 +62,14 @@ export function describeColumn({ element, children }: SchemaTree, { arrowTypes, 
     if (!Object.hasOwn(PERIOD_STARTS, period)) return refused(name, `pandas periods of ${quote(period)}`);
     return { name, holds: "date", cellOf: (count: bigint) => PERIOD_STARTS[period](Number(count)) };
   }
-  if (arrow?.typeId === Type.Duration) return inSeconds(name, 1000 ** arrow.unit);
+  if (arrow?.ticksPerSecond) return inSeconds(name, arrow.ticksPerSecond);
+  if (arrow?.isInteger && type === "FIXED_LEN_BYTE_ARRAY") return refused(name, "128-bit integers as plain bytes");
   if (logical?.type === "TIME") return inSeconds(name, PER_SECOND[logical.unit]);
   if (older === "TIME_MILLIS" || older === "TIME_MICROS") return inSeconds(name, older === "TIME_MILLIS" ? 1e3 : 1e6);
   if (type === "INT96" || /^(DATE|TIMESTAMP)/.test(kind)) return { name, holds: "date", cellOf: Number };
   if (type === "BOOLEAN") return { name, holds: "text", cellOf: String };
   if (kind === "NULL") return { name, holds: "numeric", isNull: true, cellOf: Number };
-  const isCategory = arrow?.typeId === Type.Dictionary || kind === "ENUM";
+  const isCategory = arrow?.isCategory || kind === "ENUM";
   const isBytes = type!.endsWith("BYTE_ARRAY") && kind !== "DECIMAL" && kind !== "FLOAT16";
   if (isBytes) return { name, holds: isCategory ? "labels" : "text", isBinary: kind === "", cellOf: textOf(name) };
   return isCategory ? { name, holds: "labels", cellOf: String } : { name, holds: "numeric", cellOf: Number };

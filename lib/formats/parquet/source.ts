@@ -17,7 +17,8 @@ import type { Block, Cells } from "../../data/reading/source.ts";
 import { sum } from "../../math/vectors.ts";
 import { type FileSource, tableName } from "../file_source.ts";
 import type { InputFile } from "../input_file.ts";
-import { annotationsOf, asDigits, describeColumn, isWideInteger, type ParquetColumn } from "./columns.ts";
+import { annotationsOf } from "./annotations.ts";
+import { asDigits, describeColumn, isWideInteger, type ParquetColumn } from "./columns.ts";
 
 /** Times stay numbers, since a Date for each cell would be most of the work. JSON stays text. */
 const PARSERS: Partial<ParquetParsers> = {

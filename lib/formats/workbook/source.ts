@@ -49,7 +49,13 @@ interface Opened {
   readonly others: readonly string[];
 }
 
-/** The sheet of this name, or else the first that is not hidden and has any cells. */
+/** A cover or a page of notes has no two rows with several cells. */
+function hasTable({ rows }: Sheet): boolean {
+  const isWide = (row: readonly unknown[]): boolean => row.filter(isFilled).length >= 2;
+  return rows.findIndex(isWide) < rows.findLastIndex(isWide);
+}
+
+/** The sheet of this name, or else the first that is not hidden and has a table, or failing that any cells. */
 async function openSheet(bytes: Uint8Array, wanted: string | undefined, mayLack: boolean): Promise<Opened> {
   checkSizes(bytes);
   const all: { name: string; isHidden: boolean }[] = [];
@@ -62,13 +68,15 @@ async function openSheet(bytes: Uint8Array, wanted: string | undefined, mayLack:
   if (wanted !== undefined && named < 0 && !(mayLack && shown.length === 1)) {
     throw new ArgumentError(`sheet: no sheet is named ${quote(wanted)}. The sheets are ${listOf(names, 20)}.`);
   }
+  let notes: Opened | undefined;
   for (const place of named < 0 ? shown : [named]) {
     const { sheets: [sheet], dateSystem } = await readXlsx(bytes, { sheets: [place], readStyles: true });
-    const others = named < 0 ? shown.filter((other) => other > place).map((other) => names[other]) : [];
-    if (sheet?.rows.some((row) => row.some(isFilled))) {
-      return { sheet, system: dateSystem === "1904" ? 1904 : 1900, others };
-    }
+    const others = named < 0 ? shown.filter((other) => other !== place).map((other) => names[other]) : [];
+    const opened = { sheet, system: dateSystem === "1904" ? 1904 : 1900, others } as const;
+    if (sheet && hasTable(sheet)) return opened;
+    if (sheet?.rows.some((row) => row.some(isFilled))) notes ??= opened;
   }
+  if (notes) return notes;
   throw new ContentError(named < 0 ? "the workbook is empty." : `the sheet ${quote(names[named])} is empty.`);
 }
 
@@ -127,6 +135,7 @@ export async function workbookSource(
   options: CsvSourceOptions & { sheet?: string; mayLackSheet?: boolean },
 ): Promise<FileSource> {
   const file = input.path;
+  if (input.size === 0) throw new ContentError("the file is empty.");
   checkLimit(LIMIT, input.size, "the file");
   const bytes = new Uint8Array(input.range(0, input.size));
   const opened = await openSheet(bytes, options.sheet, options.mayLackSheet ?? false).catch(asDamage);

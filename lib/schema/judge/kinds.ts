@@ -1,4 +1,5 @@
 // What a column of text holds, from how its cells are spelt.
+import { quote } from "../../core/text.ts";
 import { hasLastZero } from "../apply/labels.ts";
 import { type ColumnContext, presentValues } from "../context.ts";
 import { dateLayout, readDate } from "../notation/dates.ts";
@@ -8,9 +9,8 @@ import { parseDecimal } from "../notation/numbers.ts";
 import { splitPeriod } from "../notation/periods.ts";
 import { AS_LABELS, AS_NUMBERS, type Question } from "../questions.ts";
 import { cellCount, type Spelling } from "../survey.ts";
-import { quote } from "../../core/text.ts";
 import { patternFor } from "./dates.ts";
-import { kindOfName } from "./identifiers.ts";
+import { kindOfName, MOST_CODES } from "./identifiers.ts";
 import { findOtherUnit, MOST_STEPS, type Quantities, quantitiesIn } from "./quantities.ts";
 
 /** "labels" may still turn out to be free text. "lists" such as 1,3 are labels unless the comma is a decimal mark. */
@@ -97,7 +97,7 @@ function isNamedAsCode(name: string): boolean {
 
 /** 3.1 and 3.10 are two codes under the name of one. Under another, they are a question if both recur. */
 function judgeDotted(present: readonly Spelling[], { name }: ColumnContext): Verdict | undefined {
-  if (!areDotted(present)) return undefined;
+  if (!areDotted(present) || !areFew(present, MOST_CODES)) return undefined;
   const fraction = present.find(({ text }) => !Number.isInteger(Number(text)));
   if (fraction && isNamedAsCode(name)) return { kind: "labels", because: [fraction, "under the name of a code"] };
   if (present.length > MOST_DOTTED_CODES) return undefined;
@@ -120,11 +120,16 @@ function areLists(present: readonly Spelling[], context: ColumnContext): boolean
   return mayBeLists(present, context) && present.every(({ text }) => rises(text));
 }
 
+/** Shapes do not show how many texts they stand for. */
+function areFew(spellings: readonly Spelling[], most: number): boolean {
+  return spellings.length <= most && !spellings.some(({ isShape }) => isShape);
+}
+
 /** Whole numbers beside words that recur, as in 2, 3, 4, 5more, are labels. So are codes such as ticket numbers. */
 function areStepsOrCodes({ quantities, strays }: Quantities, cells: number): boolean {
   const strayCells = cellCount(strays);
   const isCommon = strayCells >= Math.max(3, cells / 10);
-  const isScale = quantities.length <= MOST_STEPS && strayCells >= 3 * strays.length;
+  const isScale = areFew(quantities.map(({ cell }) => cell), MOST_STEPS) && strayCells >= 3 * strays.length;
   const areWhole = quantities.every(({ number }) => number !== undefined && /^\d+$/.test(number.body));
   return areWhole && isCommon && (isScale || strays.length >= 10);
 }
@@ -141,10 +146,11 @@ function judgeNumbers(present: readonly Spelling[], context: ColumnContext): Ver
   }
   // "6 months" and "1 year" are a few labels, and "12 High" and "7 Station" are addresses.
   const units = new Set(quantities.map(({ unit }) => unit));
-  const areFew = present.length <= Math.min(MOST_STEPS, cells / 2);
   const areMixed = strays.length > 0 ? !units.has("") : findOtherUnit(found) !== undefined;
-  if ((areFew && areMixed) || units.size > MOST_STEPS) return { kind: "labels" };
-  return (present[0].isShape ? undefined : judgeDotted(present, context)) ?? { kind: "numbers", found };
+  if ((areMixed && areFew(present, Math.min(MOST_STEPS, cells / 2))) || units.size > MOST_STEPS) {
+    return { kind: "labels" };
+  }
+  return judgeDotted(present, context) ?? { kind: "numbers", found };
 }
 
 /** What a column holds. A few cells that do not fit do not change that: they are questions. */

@@ -92,6 +92,7 @@ export function splitAbbreviated(text: string): WrittenNumber | undefined {
 }
 
 function splitUnusualNumber(text: string): WrittenNumber | undefined {
+  if (/[０-９]/.test(text) && !/\d/.test(text)) return splitNumber(text.normalize("NFKC"));
   if (/^[+-]?inf(inity)?$/i.test(text)) {
     return { sign: text[0] === "-" ? -1 : 1, body: "1", exponent: "e999", unit: "", marks: BOTH_MARKS };
   }

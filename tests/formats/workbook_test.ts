@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
+import { unzipSync, zipSync } from "fflate";
+import { writeXlsx } from "hucre/xlsx";
+import { ClasslabError, Dataset, readTable } from "classlab";
+import { cells, fileWith, fixturePath, quietly, SEEDED, withWarnings } from "../support/helpers.ts";
+
+const file = (name) => fixturePath(`workbooks/${name}.xlsx`);
+
+// The values that make.py wrote.
+const ORDERS = Array.from({ length: 6 }, (_, i) => ({
+  zip: ["00501", "98101"][i % 2],
+  region: i < 3 ? "North" : "South",
+  placed: new Date(Date.UTC(2024, 2, 1 + i, 6 * (i % 2))),
+  lap: 600 + i,
+  wait: 86400 * (1.5 + 30 * i),
+  share: 7 * (i + 1),
+  price: 1.125 + i,
+  double: i === 2 ? null : 2.25 + 2 * i,
+  gift: i % 2 ? "true" : "(blank)",
+  late: ["no", "yes"][i % 2],
+}));
+
+for (const name of ["orders", "orders-1904"]) {
+  Deno.test(`${name}.xlsx gives its dates, times, percentages and formulas' values, under a title`, async () => {
+    const [data, warnings] = await withWarnings(() => readTable(file(name)));
+    assert.deepEqual([...data], ORDERS);
+    assert.equal(data.notations.get("share").unit, "%");
+    assert.match(warnings.join("\n"), /sheet "2024" is read, and not "Cover", "2023"[^]*title[^]*totals/);
+  });
+}
+
+Deno.test("a sheet is chosen by its name, and a message names the sheet and the row", async () => {
+  await assert.rejects(readTable(file("orders"), { sheet: "2023" }), /sheet "2023", row 4: column "size" has "big"/);
+  assert.equal((await readTable(file("orders"), { sheet: "2023", missing: ["big"] })).row(0).note, "two\nlines");
+  await assert.rejects(readTable(file("orders"), { sheet: "2025" }), /no sheet is named "2025".*"2024", "2023"/);
+  await assert.rejects(readTable(file("orders"), { sheet: "Cover" }), /the sheet "Cover" is empty/);
+  await assert.rejects(readTable(fileWith("t.csv", "x,y\n"), { sheet: "a" }), /is no workbook/);
+});
+
+Deno.test("a first sheet of notes is passed over", async () => {
+  const sheets = [{ name: "Notes", rows: [["Read me"], ["Made in May"]] }, {
+    name: "Data",
+    rows: [["x", "y"], [1.5, "a"]],
+  }];
+  const path = fileWith("t.xlsx", await writeXlsx({ sheets }));
+  assert.deepEqual(cells(await quietly(() => readTable(path))), [[1.5, "a"]]);
+});
+
+Deno.test("a formula without a saved value is refused, and is not taken for a gap", () =>
+  assert.rejects(readTable(file("unsaved")), /cell B2 .* never saved/));
+
+Deno.test("a number keeps its value beside text that has a decimal comma", async () => {
+  const read = async (...column) => {
+    const rows = [["x", "other", "y"], ...column.map((cell) => [cell, "1,5 kg", "a"])];
+    return cells(await readTable(fileWith("t.xlsx", await writeXlsx({ sheets: [{ name: "s", rows }] })))).map(([x]) =>
+      x
+    );
+  };
+  assert.deepEqual(await read(1.125, 2.25, "NA"), [1.125, 2.25, null]);
+  assert.deepEqual(await read(1.125, 3, "7"), [1.125, 3, 7]);
+  await assert.rejects(read(1.125, "2,5", 3), /two decimal marks/);
+});
+
+/** The workbook with another first part, which states this size. */
+function withPart(name, content, size = content.length) {
+  const { [name]: _, ...parts } = unzipSync(readFileSync(file("orders")));
+  const bytes = Buffer.from(zipSync({ [name]: content, ...parts }));
+  bytes.writeUInt32LE(size, bytes.indexOf(`PK\x01\x02`, bytes.lastIndexOf(name) - 46) + 24);
+  return fileWith("t.xlsx", bytes);
+}
+
+Deno.test("a workbook that unpacks past a limit is refused unread, and so is one that understates its size", async () => {
+  const name = "xl/sharedStrings.xml";
+  await assert.rejects(readTable(withPart(name, randomBytes(6e5), 6e8)), /limit of 500,000,000 bytes in a workbook/);
+  await assert.rejects(readTable(withPart(name, new Uint8Array(7e7))), /limit of 500 bytes after decompression per/);
+  await assert.rejects(readTable(withPart(name, new Uint8Array(1e6), 0)), /not a whole Excel workbook.*states no size/);
+  await assert.rejects(readTable(withPart(name, new Uint8Array(1e6), 10)), /not a whole Excel workbook.*exceeds/);
+  const far = '<worksheet><sheetData><row r="999999"><c r="ZZ999999"><v>1</v></c></row></sheetData></worksheet>';
+  await assert.rejects(
+    readTable(withPart("xl/worksheets/sheet3.xml", Buffer.from(far))),
+    /limit of 20,000,000 cells per sheet/,
+  );
+});
+
+Deno.test("a damaged workbook gives a table or an error that names it", async () => {
+  const bytes = readFileSync(file("orders"));
+  await fc.assert(
+    fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), fc.boolean(), async (at, byte, isCut) => {
+      const broken = isCut ? bytes.subarray(0, at) : Uint8Array.from(bytes).with(at, byte);
+      const outcome = await quietly(() => readTable(fileWith("t.xlsx", broken))).catch((error) => error);
+      assert.ok(
+        outcome instanceof Dataset || (outcome instanceof ClasslabError && /t\.xlsx/.test(outcome.message)),
+        outcome.stack,
+      );
+    }),
+    SEEDED,
+  );
+});

@@ -223,3 +223,10 @@ export class SparseBuilder {
     return columns;
   }
 }
+
+/** Replaces each code by its entry in a table, in place unless there is a `column` to write to. */
+export function renumber(codes: Codes, table: Uint32Array, column: Codes = codes): Codes {
+  if (column === codes && table.every((code, i) => code === i)) return column;
+  for (let row = 0; row < codes.length; row++) column[row] = table[codes[row]];
+  return column;
+}

@@ -17,7 +17,7 @@ const ENDINGS: Record<Format, string> = {
 
 /** The formats that are not read: what each is called, its endings, and how its files begin. */
 const OTHERS: readonly (readonly [what: string, endings: string, beginning?: RegExp])[] = [
-  ["an Excel file of the older kind, or one with a password", "xls", /^\xd0\xcf\x11\xe0/],
+  ["an Excel file of the older kind, or one with a password", "xls", /^\xd0\xcf.\xe0\xa1\xb1/],
   ["a binary Excel workbook", "xlsb"],
   ["an OpenDocument spreadsheet", "ods"],
   ["a Numbers spreadsheet", "numbers"],

@@ -55,15 +55,19 @@ Deno.test("a date that the training data gives no order for is never guessed", a
   }
 });
 
-for (
-  const [train, test, rows] of [["plans", "plans-new", 15], ["units", "units-hash", 4], ["units", "units-dashes", 4]]
-) {
+/** The two files, the rows to predict, and the warnings. */
+const TEST_FILES = [
+  ["plans", "plans-new", 15, /^$/],
+  ["units", "units-hash", 4, /Line 4 .* looks like a comment .* so it is a row\.$/],
+  ["units", "units-dashes", 4, /Line 2 has no values.* taken for a row\.$/],
+];
+
+for (const [train, test, rows, warning] of TEST_FILES) {
   Deno.test(`${test}.csv gets ${rows} predictions`, async () => {
-    const model = await modelOf(`${train}.csv`);
-    const [labels, warnings] = await withWarnings(async () =>
-      model.predictAll(await readCsv(file(`${test}.csv`), { like: model }))
-    );
-    assert.deepEqual([labels.length, warnings], [rows, []]);
+    const like = await modelOf(`${train}.csv`);
+    const [data, warnings] = await withWarnings(() => readCsv(file(`${test}.csv`), { like }));
+    assert.equal(like.predictAll(data).length, rows);
+    assert.match(warnings.join(), warning);
   });
 }
 

@@ -280,11 +280,10 @@ testEach(
 testEach("a database in LATIN1 takes our queries", async ({ dialect, query }) => {
   await query("DROP DATABASE IF EXISTS latin");
   await query("CREATE DATABASE latin ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
-  const { default: pg } = await import("npm:pg@8.23.1");
-  const client = new pg.Client({ database: "latin" });
-  await client.connect();
+  const database = Deno.env.get("PGDATABASE");
+  Deno.env.set("PGDATABASE", "latin");
   try {
-    const inLatin = async (sql) => (await client.query(sql)).rows;
+    const inLatin = await connect("npm:pg@");
     const rows = range(12).map((id) => ({
       id,
       price: `£${id % 5}.50${id % 3 ? "" : "-"}`,
@@ -299,7 +298,7 @@ testEach("a database in LATIN1 takes our queries", async ({ dialect, query }) =>
     const model = await assertSameModel(LDA, await sqlTable(inLatin, from, { dialect }), rows);
     assertClose(scoresOf(await inLatin(model.toSql({ dialect, from, keep: ["id"] })), 2), probabilities(model, rows));
   } finally {
-    await client.end();
+    Deno.env.set("PGDATABASE", database);
   }
 }, ["postgres"]);
 

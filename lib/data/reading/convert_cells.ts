@@ -11,7 +11,7 @@ import { decimalsOf } from "../../schema/notation/numbers.ts";
 import { MOST_STRAYS, type Problem, type Question, questionsAbout } from "../../schema/questions.ts";
 import type { ColumnSchema } from "../../schema/schema.ts";
 import type { Example, Spelling } from "../../schema/survey.ts";
-import { type Codes, type DenseColumn, newCodes } from "../columns.ts";
+import { type Codes, type DenseColumn, newCodes, renumber } from "../columns.ts";
 
 /** Cells by their shapes: each has a code, its digits up to any colon, and those after it. */
 export interface ShapedCells {
@@ -68,8 +68,9 @@ function scaleDigits(digits: Float64Array, codes: Codes, scales: readonly Scale[
   }
 }
 
-function lookUp<T extends Codes | Float64Array>(codes: Codes, results: readonly number[], column: T): T {
-  for (let row = 0; row < codes.length; row++) column[row] = results[codes[row]];
+function lookUp(codes: Codes, values: Float64Array): Float64Array {
+  const column = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) column[row] = values[codes[row]];
   return column;
 }
 
@@ -129,7 +130,8 @@ export class CellConverter {
       if (cells.storage === "list") throw new Error("Labels are never held as a list.");
       const { codes } = cells;
       const isSameSize = codes.BYTES_PER_ELEMENT === newCodes(labels.length, 0).BYTES_PER_ELEMENT;
-      return lookUp(codes, placesOf(spellings), isSameSize ? codes : newCodes(labels.length, codes.length));
+      const column = isSameSize ? codes : newCodes(labels.length, codes.length);
+      return renumber(codes, new Uint32Array(placesOf(spellings)), column);
     };
   }
 
@@ -144,7 +146,7 @@ export class CellConverter {
       const values = cells.storage === "shapes"
         ? byShapes(cells, spellings, lineOf) as Float64Array
         : cells.storage === "texts"
-        ? lookUp(cells.codes, valuesOf(spellings), new Float64Array(cells.codes.length))
+        ? lookUp(cells.codes, new Float64Array(valuesOf(spellings)))
         : Float64Array.from(cells.texts, (text, row) => valueOf({ text: text.trim(), line: lineOf(row) }));
       return parser instanceof DateParser ? values : withoutMissing(values, this.#schema.notation.missing);
     };

@@ -1,5 +1,6 @@
 // What a column's digits show that its shapes do not. The shape 99/99/99 has no order of day and month, 9.99 no last
 // zero, and 9999 may count the rows.
+import { sum } from "../../math/vectors.ts";
 import type { ColumnContext } from "../../schema/context.ts";
 import { areDotted } from "../../schema/judge/kinds.ts";
 import { type DateLayout, dateLayout, hasShortYear, partsOf } from "../../schema/notation/dates.ts";
@@ -17,6 +18,9 @@ const NUMBERS = new Float64Array(2048);
 interface DateShape {
   readonly layout: DateLayout;
   readonly seen: Uint8Array;
+  /** Dividing by this leaves the digits that are in doubt, which are at most six. */
+  readonly scale: number;
+  readonly seenDigits: Uint8Array;
 }
 
 /** What a shape's digits are divided by to give a whole number: NaN for a text, and 0 if they cannot give one. */
@@ -29,8 +33,9 @@ function divisorOf({ text, isShape, givesValue }: Spelling): number {
 
 function dateShapeOf({ text, isShape }: Spelling): DateShape | undefined {
   const layout = isShape ? dateLayout(text) : undefined;
-  const isOpen = layout !== undefined && (layout.order === undefined || hasShortYear(layout));
-  return isOpen ? { layout, seen: new Uint8Array(PARTS_DIFFER + 1) } : undefined;
+  if (!layout || (layout.order && !hasShortYear(layout))) return undefined;
+  const scale = (layout.clock?.hourScale ?? 1) * (hasShortYear(layout) ? 1 : layout.thirdScale);
+  return { layout, seen: new Uint8Array(PARTS_DIFFER + 1), scale, seenDigits: new Uint8Array(10 ** 6) };
 }
 
 export class DigitSurvey {
@@ -62,15 +67,18 @@ export class DigitSurvey {
     if (this.#wantsLastZero && areDotted(spellings.filter(({ isShape }) => isShape))) {
       this.#findLastZero(cells, spellings.map(({ text }) => /\.\d\d$/.test(text)), keep);
     }
-    if (this.#counter?.isCounting) this.#countWhole(cells, spellings.map(divisorOf), this.#counter);
+    if (this.#counter?.isCounting) this.#countWhole(cells, spellings, this.#counter);
   }
 
-  /** Keeps each date that is the first to have its day, its month or its year. */
+  /** Keeps each date that is the first to have its day, its month or its two-digit year. */
   #findNewParts({ codes, digits }: ShapedCells, keep: (row: number) => void): void {
     for (let row = 0; row < codes.length; row++) {
       const shape = this.#dateShapes[codes[row]];
       if (!shape) continue;
-      const { layout, seen } = shape;
+      const { layout, seen, scale, seenDigits } = shape;
+      const inDoubt = digits[row] / scale | 0;
+      if (seenDigits[inDoubt]) continue;
+      seenDigits[inDoubt] = 1;
       const parts = partsOf(layout, digits[row]);
       const first = parts[0];
       const second = 100 + parts[1];
@@ -86,16 +94,18 @@ export class DigitSurvey {
   #findLastZero({ codes, digits }: ShapedCells, hasTwoDecimals: readonly boolean[], keep: (row: number) => void): void {
     if (!hasTwoDecimals.includes(true)) return;
     for (let row = 0; row < codes.length; row++) {
-      const tenths = digits[row] / 10;
-      if (!Number.isInteger(tenths) || !hasTwoDecimals[codes[row]] || tenths % 10 === 0) continue;
+      const whole = digits[row] | 0; // Codes are short.
+      if (whole % 10 !== 0 || !hasTwoDecimals[codes[row]] || whole % 100 === 0 || whole !== digits[row]) continue;
       this.#wantsLastZero = false;
       return keep(row);
     }
   }
 
-  #countWhole({ codes, digits }: ShapedCells, divisors: readonly number[], counter: WholeCounter): void {
+  #countWhole({ codes, digits }: ShapedCells, spellings: readonly Spelling[], counter: WholeCounter): void {
+    const divisors = spellings.map(divisorOf);
     if (divisors.includes(0)) counter.isCounting = false;
-    if (divisors.every((divisor) => divisor === 1)) return counter.add(digits);
+    const mostDistinct = sum(spellings.map(({ text }) => 10 ** text.length));
+    if (divisors.every((divisor) => divisor === 1)) return counter.add(digits, mostDistinct);
     for (let first = 0; first < codes.length && counter.isCounting; first += NUMBERS.length) {
       const numbers = NUMBERS.subarray(0, Math.min(NUMBERS.length, codes.length - first));
       for (let i = 0; i < numbers.length; i++) numbers[i] = digits[first + i] / divisors[codes[first + i]];

@@ -1,6 +1,6 @@
 // A column of text while it is read: a count of how its cells are spelt, and the cells themselves in little space.
 import { grownShared, isShared } from "../../core/threads/memory.ts";
-import type { Codes } from "../columns.ts";
+import { type Codes, renumber } from "../columns.ts";
 import { appendTexts, type CellSpace, type StagedCells } from "./cell_space.ts";
 import type { ColumnPart, ColumnTarget, TablePart } from "./column_part.ts";
 import { DigitReader } from "./digit_reader.ts";
@@ -16,11 +16,6 @@ export type Storage = "shapes" | "texts" | "list";
 
 const NO_CODES = new Uint8Array(0);
 const NO_DIGITS = new Float64Array(0);
-
-function renumber(codes: Codes, newCodes: Uint32Array): void {
-  if (newCodes.every((code, i) => code === i)) return;
-  for (let row = 0; row < codes.length; row++) codes[row] = newCodes[codes[row]];
-}
 
 export class TextColumn {
   storage: Storage;

@@ -5,6 +5,7 @@ import { ROW_INDEX } from "../../schema/judge/identifiers.ts";
 import type { Template } from "../../data/roles.ts";
 import type { SourceColumn } from "../../data/source_column.ts";
 import type { CellSpace } from "../../data/reading/cell_space.ts";
+import { spellsMissing } from "../../schema/notation/missing.ts";
 import { eachRecord, type Head } from "./dialect.ts";
 import { canRead, type Expected, expectedIn, hasKnownLabel, isSubheading } from "./expected.ts";
 import {
@@ -200,6 +201,7 @@ function withHeader(
   const mayBeData = expected?.length
     ? expected.every((column) => hasKnownLabel(header.cells, column))
     : header.cells.every((cell, column) => body.some(({ cells }) => cells[column] === cell));
+  const isFirstVoid = expected !== undefined && body[0]?.cells.every(spellsMissing);
   // Where a column has nothing but NA, only its name shows whether the file quotes its labels.
   const hasLabel = (column: number): boolean => body.some(({ cells }) => cells[column] && cells[column] !== "NA");
   return {
@@ -218,6 +220,9 @@ function withHeader(
     expected,
     notes: [
       ...describeSkipped(headers.slice(1), "a second header. If it is a row, pass { header: true } or --header"),
+      ...isFirstVoid
+        ? [`Line ${body[0].number} has no values, as a row of units might not, but it is taken for a row.`]
+        : [],
       ...renamed.length > 0 ? [`Names that repeat are numbered: ${listOf(renamed)}.`] : [],
     ],
   };

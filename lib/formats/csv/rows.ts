@@ -36,6 +36,8 @@ function endsAsTotal(bytes: Uint8Array, end: number): boolean {
 export class RowPicker {
   /** The lines that were passed over below the header. */
   readonly skipped = { comments: 0, headers: 0, totals: 0 };
+  /** The rows of a test file that would have been passed over in a training file. */
+  kept: { readonly count: number; readonly firstLine: number } | undefined;
   readonly #file: string;
   readonly #space: CellSpace;
   readonly #dialect: Dialect;
@@ -118,10 +120,10 @@ export class RowPicker {
 
   #kindOf(record: number): "row" | "empty" | "comments" | "headers" | "totals" {
     const filled = filledWidth(this.#space.words, record);
-    if (filled === 0) return this.#isRowOfTestFile(record) ? "row" : "empty";
+    if (filled === 0) return "empty";
+    if (this.#isComment(record)) return "comments";
     if (this.#repeatsHeader(record, filled)) return "headers";
-    const kind = this.#isComment(record) ? "comments" : this.#isTotal(record) ? "totals" : "row";
-    return kind === "row" || this.#isRowOfTestFile(record) ? "row" : kind;
+    return this.#isTotal(record) ? "totals" : "row";
   }
 
   /** A line with nothing on it has no fields to read. */
@@ -141,7 +143,10 @@ export class RowPicker {
     const line = words[record + RECORD.line];
     const fields = words[record + RECORD.count];
     if (line <= lastLineAbove) return false;
-    const kind = this.#kindOf(record);
+    const looksLike = this.#kindOf(record);
+    const isKept = looksLike !== "row" && looksLike !== "headers" && this.#isRowOfTestFile(record);
+    if (isKept) this.kept = { count: (this.kept?.count ?? 0) + 1, firstLine: this.kept?.firstLine ?? line };
+    const kind = isKept ? "row" : looksLike;
     if (kind === "empty") {
       // A line with nothing at all is a row only where the table has no separators to write.
       if (this.#options.keepsEmptyRows && (fields > 1 || columns.length === 1)) this.#emptyLines.push(line);

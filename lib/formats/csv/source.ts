@@ -71,6 +71,11 @@ function describeDialect({ delimiter }: Dialect): string[] {
   return [`Fields are separated by ${delimiter === " " ? "blanks" : delimiter === "\t" ? "tabs" : quote(delimiter)}.`];
 }
 
+function keptNote({ count, firstLine }: NonNullable<RowPicker["kept"]>): string {
+  const others = count > 1 ? `, and so is the like of it ${counted(count - 1, "more time")}` : "";
+  return `Line ${firstLine} is empty or looks like a comment or totals, but it fits the model, so it is a row${others}.`;
+}
+
 /** Finds the dialect and the header. No more than the file's beginning is read. */
 export async function csvSource(text: Text, options: CsvSourceOptions): Promise<FileSource> {
   const { file, size } = text;
@@ -81,6 +86,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
   const rowBytes = lastLine.cells.reduce((total, { length }) => total + length + 1, 0);
   const blockBytes = text.blockBytes ?? Math.min(BLOCK.mostBytes, Math.max(BLOCK.leastBytes, BLOCK.rows * rowBytes));
   const isWide = layout.columns.length > 2 * COLUMNS_FETCHED;
+  let kept: RowPicker["kept"];
   let skipped = { comments: 0, headers: 0, totals: 0 };
 
   async function* blocks(space: CellSpace, _wanted: unknown, helped?: HelpedReading): AsyncGenerator<Block> {
@@ -131,7 +137,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
       enough = Math.max(blockBytes, Math.min(2 * tokenizer.waiting, LIMITS["bytes per line"] + 1));
     }
     yield* split(true);
-    skipped = picker.skipped;
+    ({ skipped, kept } = picker);
   }
 
   const lineNotes = (): string[] => [
@@ -139,6 +145,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
     ...skipped.comments > 0 ? [`Passed over: ${counted(skipped.comments, "comment")} among the rows.`] : [],
     ...skipped.headers > 0 ? [`Passed over: ${counted(skipped.headers, "repeat")} of the header.`] : [],
     ...skipped.totals > 0 ? [`Passed over: ${counted(skipped.totals, "row")} of totals.`] : [],
+    ...kept ? [keptNote(kept)] : [],
   ];
   return {
     file,

@@ -98,16 +98,28 @@ function stringCells(pages: readonly ColumnData[], { cellOf }: ParquetColumn, { 
   return cells;
 }
 
+/** From their two halves, which is several times faster than making a BigInt of each. */
+function copyIntegers(values: BigInt64Array, cells: Float64Array): void {
+  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  for (let i = 0; i < values.length; i++) cells[i] = halves[2 * i + 1] * 2 ** 32 + (halves[2 * i] >>> 0);
+}
+
+function copyNumbers(values: ArrayLike<unknown>, cells: Float64Array): void {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] ?? NaN;
+    cells[i] = typeof value === "number" ? value : Number(value);
+  }
+}
+
 function numberCells(pages: readonly ColumnData[], { cellOf }: ParquetColumn, { start, rows }: Group): Cells {
   const cells = new Float64Array(rows);
   for (const { columnData: values, rowStart } of pages) {
-    const first = rowStart - start;
-    if (cellOf === Number && (values instanceof Float64Array || values instanceof Int32Array)) cells.set(values, first);
-    else {
-      for (let i = 0; i < values.length; i++) {
-        cells[first + i] = values[i] === null || values[i] === undefined ? NaN : cellOf(values[i] as never) as number;
-      }
-    }
+    const own = cells.subarray(rowStart - start);
+    if (cellOf !== Number) {
+      own.set(Array.from(values, (value) => value === null ? NaN : cellOf(value as never) as number));
+    } else if (values instanceof BigInt64Array) copyIntegers(values, own);
+    else if (Array.isArray(values) || values instanceof BigUint64Array) copyNumbers(values, own);
+    else own.set(values as Float64Array);
   }
   return cells;
 }

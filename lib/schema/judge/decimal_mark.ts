@@ -32,7 +32,7 @@ function looksGrouped(quantities: readonly QuantityCell[], leastDigits: number):
 
 /** Among commas or in a table made in code, where a decimal comma would be a surprise. */
 function isGroupedByCommas(quantities: readonly QuantityCell[], { delimiter = "," }: ColumnContext): boolean {
-  const hasComma = doubtfulIn(quantities)[0]?.number!.body.includes(",") ?? false;
+  const hasComma = doubtfulIn(quantities)[0]?.number?.body.includes(",") ?? false;
   return hasComma && delimiter === "," && looksGrouped(quantities, 1);
 }
 

@@ -18,13 +18,14 @@ export interface Quantities {
 
 /** Up to this many distinct numbers beside words are the steps of a scale. */
 export const MOST_STEPS = 12;
+const LONGEST_AMOUNT = 30;
 
 /**
  * Whether K, M and B multiply. After a currency they do. Otherwise 300K may be kelvins and 4K a screen, so the column must
  * have several of them, or K beside plain numbers, and more than a few whole steps.
  */
 function areAbbreviated(present: readonly Spelling[]): boolean {
-  const candidates = present.filter(({ text }) => /\d\s?[kmbt]/i.test(text));
+  const candidates = present.filter(({ text }) => text.length <= LONGEST_AMOUNT && /\d\s?[kmbt]/i.test(text));
   const amounts = candidates.flatMap(({ text }) => splitAbbreviated(text) ?? []);
   if (amounts.length === 0) return false;
   if (amounts.some(({ unit }) => unit !== "")) return true;

@@ -27,7 +27,7 @@ export interface Period {
 /** Takes a month or a quarter apart, if that is what the text is. */
 export function splitPeriod(text: string): Period | undefined {
   if (text.length > 16 || !/\d\d/.test(text)) return undefined;
-  const parts = FORMS.find((form) => form.test(text))?.exec(text)!.groups;
+  const parts = FORMS.find((form) => form.test(text))?.exec(text)?.groups;
   if (!parts) return undefined;
   const { year, short, name, quarter } = parts;
   const month = name ? monthNamed(name) : quarter ? 3 * Number(quarter) - 2 : Number(parts.month);

@@ -65,6 +65,20 @@ Deno.test("a number keeps its value beside text that has a decimal comma", async
   await assert.rejects(read(1.125, "2,5", 3), /two decimal marks/);
 });
 
+Deno.test("a format counts where it is the workbook's only one", async () => {
+  const read = async (numFmt, value) => {
+    const rows = [["x", "y"], [value, "a"]];
+    const sheet = { name: "s", rows, cells: new Map([["1,0", { value, style: { numFmt } }]]) };
+    return (await quietly(async () => readTable(fileWith("t.xlsx", await writeXlsx({ sheets: [sheet] }))))).row(0).x;
+  };
+  assert.equal(await read("0%", 0.25), 25);
+  assert.equal(await read("0.0%", 0.25), 25);
+  assert.equal(await read("00000", 501), "00501");
+  assert.equal(await read("h:mm", 0.25), 6 * 3600);
+  assert.equal(await read('h:mm "daily"', 0.25), 6 * 3600);
+  assert.equal(await read('0.0 "%"', 0.25), 0.25);
+});
+
 /** The workbook with another first part, which states this size. */
 function withPart(name, content, size = content.length) {
   const { [name]: _, ...parts } = unzipSync(readFileSync(file("orders")));
@@ -75,10 +89,17 @@ function withPart(name, content, size = content.length) {
 
 Deno.test("a workbook that unpacks past a limit is refused unread, and so is one that understates its size", async () => {
   const name = "xl/sharedStrings.xml";
-  await assert.rejects(readTable(withPart(name, randomBytes(6e5), 6e8)), /limit of 500,000,000 bytes in a workbook/);
+  await assert.rejects(readTable(withPart(name, randomBytes(6e5), 6e8)), /limit of 300,000,000 bytes per sheet/);
   await assert.rejects(readTable(withPart(name, new Uint8Array(7e7))), /limit of 500 bytes after decompression per/);
   await assert.rejects(readTable(withPart(name, new Uint8Array(1e6), 0)), /not a whole Excel workbook.*states no size/);
   await assert.rejects(readTable(withPart(name, new Uint8Array(1e6), 10)), /not a whole Excel workbook.*exceeds/);
+  await assert.rejects(readTable(withPart("xl/styles.xml", new Uint8Array(1e6), 10)), /exceeds/);
+  const parts = Object.fromEntries(["a", "b", "c", "d"].map((part) => [part, randomBytes(3e5)]));
+  const many = Buffer.from(zipSync(parts));
+  for (let at = many.indexOf("PK\x01\x02", 12e5); at >= 0; at = many.indexOf("PK\x01\x02", at + 1)) {
+    many.writeUInt32LE(2.9e8, at + 24);
+  }
+  await assert.rejects(readTable(fileWith("t.xlsx", many)), /limit of 1,000,000,000 bytes in a workbook/);
   const far = '<worksheet><sheetData><row r="999999"><c r="ZZ999999"><v>1</v></c></row></sheetData></worksheet>';
   await assert.rejects(
     readTable(withPart("xl/worksheets/sheet3.xml", Buffer.from(far))),

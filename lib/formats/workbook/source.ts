@@ -12,7 +12,7 @@ import { checkRatio } from "../bytes.ts";
 import { csvSource, type CsvSourceOptions } from "../csv/source.ts";
 import type { FileSource } from "../file_source.ts";
 import type { InputFile } from "../input_file.ts";
-import { cellText, type DateSystem, hasOwnMark } from "./cells.ts";
+import { cellText, type DateSystem, formatsOf, hasFormats, hasOwnMark } from "./cells.ts";
 
 const ROWS_AT_ONCE = 2048;
 const LIMIT = "bytes in a workbook after decompression";
@@ -31,11 +31,18 @@ function checkSizes(bytes: Uint8Array): void {
   unzipSync(bytes, {
     filter({ name, size, originalSize }): boolean {
       if (originalSize === 0 && (size > 2 || /\.(xml|rels)$/i.test(name))) throw new Error(`${name} states no size`);
+      checkLimit("bytes per sheet after decompression", originalSize, "the file");
       checkLimit(LIMIT, total += originalSize, "the file");
       return false;
     },
   });
   checkRatio(total, bytes.length);
+}
+
+/** Reading each cell's style takes most of the time and memory, and is seldom needed. */
+function needsStyles(bytes: Uint8Array): boolean {
+  const [styles] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === "xl/styles.xml" }));
+  return !styles || hasFormats(new TextDecoder().decode(styles));
 }
 
 function isFilled(value: unknown): boolean {
@@ -68,9 +75,10 @@ async function openSheet(bytes: Uint8Array, wanted: string | undefined, mayLack:
   if (wanted !== undefined && named < 0 && !(mayLack && shown.length === 1)) {
     throw new ArgumentError(`sheet: no sheet is named ${quote(wanted)}. The sheets are ${listOf(names, 20)}.`);
   }
+  const readStyles = needsStyles(bytes);
   let notes: Opened | undefined;
   for (const place of named < 0 ? shown : [named]) {
-    const { sheets: [sheet], dateSystem } = await readXlsx(bytes, { sheets: [place], readStyles: true });
+    const { sheets: [sheet], dateSystem } = await readXlsx(bytes, { sheets: [place], readStyles });
     const others = named < 0 ? shown.filter((other) => other !== place).map((other) => names[other]) : [];
     const opened = { sheet, system: dateSystem === "1904" ? 1904 : 1900, others } as const;
     if (sheet && hasTable(sheet)) return opened;
@@ -107,6 +115,7 @@ function asCsv({ sheet, system }: Opened): { chunks: Buffer[]; firstLines: numbe
   const filled = range(rows[0].length).filter((column) => rows.some((row) => isFilled(row[column])));
   const columns = range(filled.at(-1)! + 1).slice(filled[0]);
   const hasOwnMarks = columns.map((column) => rows.some((row) => hasOwnMark(row[column])));
+  const formats = formatsOf(sheet);
   const chunks: Buffer[] = [];
   const firstLines: number[] = [];
   let lines = "";
@@ -116,7 +125,7 @@ function asCsv({ sheet, system }: Opened): { chunks: Buffer[]; firstLines: numbe
     const fields = columns.map((column, j) => {
       const value = values[column];
       if (typeof value !== "string") {
-        return cellText(value, sheet.cells?.get(`${row},${column}`), system, hasOwnMarks[j]);
+        return cellText(value, formats[row]?.[column] ?? "", system, hasOwnMarks[j]);
       }
       line += value.match(/\r\n?|\n/g)?.length ?? 0;
       return `"${value.replaceAll('"', '""')}"`;

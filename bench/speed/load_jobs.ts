@@ -1,7 +1,7 @@
 // From a file to a table.
 import { createReadStream, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { type Dataset, readArff, readCsv, readParquet } from "../../mod.ts";
+import { type Dataset, readTable } from "../../mod.ts";
 import { dense } from "../../lib/data/columns.ts";
 import { l1Norm, sum } from "../../lib/math/vectors.ts";
 import { type CsvName, csvWorkload } from "./csv_workloads.ts";
@@ -27,10 +27,9 @@ async function countLines(path: string): Promise<number> {
 function load(name: string, file: () => Promise<string>): Job {
   async function prepare(): Promise<Sides> {
     const path = await file();
-    const read = path.endsWith(".arff") ? readArff : path.endsWith(".parquet") ? readParquet : readCsv;
     const plainPass = { "a plain pass": () => timed(() => countLines(path), () => NaN) };
     return {
-      ours: () => timed(() => read(path), contentOf),
+      ours: () => timed(() => readTable(path), contentOf),
       peers: {
         pandas: () => ask("load", path, { reader: "pandas" }),
         polars: () => ask("load", path, { reader: "polars" }),
@@ -47,10 +46,10 @@ async function gzipped(name: CsvName): Promise<string> {
   return `${path}.gz`;
 }
 
-async function asParquet(name: CsvName): Promise<string> {
+async function converted(name: CsvName, ending: string): Promise<string> {
   const path = await csvWorkload(name);
-  if (!existsSync(`${path}.parquet`)) await ask("write_parquet", path);
-  return `${path}.parquet`;
+  if (!existsSync(`${path}.${ending}`)) await ask("convert", path, { ending });
+  return `${path}.${ending}`;
 }
 
 export const LOAD_JOBS: Job[] = [
@@ -58,5 +57,7 @@ export const LOAD_JOBS: Job[] = [
   load("B", () => workload("B10")),
   ...(["mixed", "wide", "dates", "text"] as const).map((name) => load(`CSV, ${name}`, () => csvWorkload(name))),
   load("gzip, mixed", () => gzipped("mixed")),
-  load("Parquet, mixed", () => asParquet("mixed")),
+  load("Parquet, mixed", () => converted("mixed", "parquet")),
+  load("JSON lines, mixed", () => converted("mixed", "jsonl")),
+  load("workbook, a tenth of mixed", () => converted("mixed", "xlsx")),
 ];

@@ -28,6 +28,10 @@ def header(path):
 def read(path):
     if path.endswith(".parquet"):
         return pd.read_parquet(path)
+    if path.endswith(".xlsx"):
+        return pd.read_excel(path)
+    if path.endswith(".jsonl"):
+        return pd.read_json(path, lines=True)
     if not path.endswith(".arff"):
         return pd.read_csv(path)
     skipped, nominal = header(path)
@@ -100,13 +104,20 @@ def load(path, reader):
     else:
         import polars as pl
         options = {"skip_lines": header(path)[0], "has_header": False} if path.endswith(".arff") else {}
-        ms, frame = timed(lambda: pl.read_parquet(path) if path.endswith(".parquet") else pl.read_csv(path, **options))
+        readers = {".parquet": pl.read_parquet, ".xlsx": pl.read_excel, ".jsonl": pl.read_ndjson}
+        ms, frame = timed(lambda: readers.get(Path(path).suffix, pl.read_csv)(path, **options))
         table = frame.to_pandas()
     return {"ms": ms, "answer": len(table) + float(table.select_dtypes("number").abs().sum().sum())}
 
 
-def write_parquet(path):
-    read(path).to_parquet(path + ".parquet")
+def convert(path, ending):
+    table = read(path)
+    if ending == "parquet":
+        table.to_parquet(f"{path}.{ending}")
+    elif ending == "jsonl":
+        table.to_json(f"{path}.{ending}", orient="records", lines=True)
+    else:
+        table.head(len(table) // 10).to_excel(f"{path}.{ending}", index=False)
 
 
 def train(path, form, model, options={}):

@@ -1,6 +1,5 @@
 // Running the Python side, and whole processes of either side.
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -19,32 +18,30 @@ export const PEER_SCRIPT: string = join(import.meta.dirname!, "peer.py");
 for (const name of ["CORETYPE", "L2_SIZE", "NUM_THREADS"]) Deno.env.delete(`OPENBLAS_${name}`);
 Deno.env.delete("OMP_NUM_THREADS");
 
+/** By the names that Python imports, their packages. */
+const PACKAGES = {
+  sklearn: "scikit-learn",
+  pandas: "pandas",
+  polars: "polars",
+  pyarrow: "pyarrow",
+  openpyxl: "openpyxl",
+  fastexcel: "fastexcel",
+  interpret: "interpret-core",
+};
+
 function findPython(): string {
   const prefix = join(toolsFolder(), "peers");
   const own = join(prefix, "bin", "python");
-  if (spawnSync("python3", ["-c", "import sklearn, pandas, polars, pyarrow, interpret"]).status === 0) {
-    return "python3";
-  }
-  const create = [
-    "create",
-    "-y",
-    "-p",
-    prefix,
-    "--override-channels",
-    "-c",
-    "conda-forge",
-    "scikit-learn",
-    "pandas",
-    "polars",
-    "pyarrow",
-    "interpret-core",
-  ];
+  const found = ["python3", own].find((python) =>
+    spawnSync(python, ["-c", `import ${Object.keys(PACKAGES)}`]).status === 0
+  );
+  if (found) return found;
+  const create = ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", ...Object.values(PACKAGES)];
   if (
-    existsSync(own) ||
     ["micromamba", "conda"].some((manager) => spawnSync(manager, create, { stdio: ["ignore", 2, 2] }).status === 0)
   ) return own;
   throw new Error(
-    "The benchmark needs a python3 with scikit-learn, pandas, polars, pyarrow and interpret, or micromamba or conda to fetch them.",
+    `The benchmark needs a python3 with ${Object.values(PACKAGES).join(", ")}, or micromamba or conda to fetch them.`,
   );
 }
 

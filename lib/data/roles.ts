@@ -105,7 +105,7 @@ export function resolveRoles(
 ): Roles {
   const find = columnFinder(names);
   const dropped = new Set(options.drop?.map((name) => find(name, "drop")));
-  const features = new Set(options.features?.map((name) => find(name, "features")));
+  const features = new Set(options.features?.map((name) => find(name, "features")).filter((j) => !dropped.has(j)));
   const weight = options.weight === undefined ? -1 : find(options.weight, "weight");
   const last = names.findLastIndex((_, j) => !dropped.has(j) && j !== weight && !isSpare(j));
   const usual = knownTarget === undefined

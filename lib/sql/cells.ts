@@ -73,7 +73,7 @@ function codeSql(dialect: Dialect, text: string, labels: readonly string[], nota
   const trimmed = `trim(${dialect.replaced(text, `${BLANK}+`, " ")})`;
   const bare = `trim(TRAILING '.' FROM ${trimmed})`;
   const ways = [[text, exact], [bare, tidied], [`lower(${bare})`, lower], [
-    dialect.tryNumber(trimmed),
+    dialect.tryNumber(dialect.replaced(trimmed, ",00?$", "")),
     values,
   ]] as const;
   return ways.reduceRight(

@@ -86,3 +86,10 @@ Deno.test("a line is passed over only if the schema cannot read it", async () =>
     7,
   ]);
 });
+
+Deno.test("empty lines at the end of a single column are no rows, and a warning says so", async () => {
+  const like = await csv("x,y\n1.5,a\n2.5,b\n");
+  const [data, warnings] = await withWarnings(() => readCsv(fileWith("t.csv", "x\n\n1\n\n"), { like }));
+  assert.deepEqual(cells(data), [[null], [1]]);
+  assert.match(warnings.join(), /empty lines at the end are no rows/);
+});

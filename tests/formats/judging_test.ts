@@ -284,3 +284,52 @@ Deno.test("features and weight work for every format, and a weight is so many ro
   );
   assert.throws(() => Dataset.from(rows, { features: ["x", "n"] }), /"n" is the class, unless target/);
 });
+
+Deno.test("numbers that never repeat are an id under a name that may be one, and a quantity under others", async () => {
+  const isUsed = async (name, step = 997) => {
+    const data = await csv(`${name},x,y\n${lines(60, (i) => `${step * (i + 1)},${i % 7}.5,${"ab"[i % 2]}`)}`);
+    return (await quietly(() => new NaiveBayes().train(data))).attributes.some((column) => column.name === name);
+  };
+  for (const name of ["CUSTID", "SK_ID_CURR", "encounter_nbr", "MRN", "CustomerKey"]) {
+    assert.ok(!await isUsed(name), name);
+  }
+  for (const name of ["amount_paid", "bid", "uric acid", "time_to_code"]) assert.ok(await isUsed(name), name);
+});
+
+Deno.test("a code that pandas wrote as 5.0 or 5,0 is the label 5", async () => {
+  for (const mark of [".", ","]) {
+    const data = await csv(
+      `store_id;y\n${lines(30, (i) => `${i === 9 ? "" : `${5 + i % 3}${mark}0`};${"ab"[i % 2]}`)}`,
+    );
+    assert.deepEqual(labels(data, "store_id"), ["5", "6", "7"]);
+  }
+});
+
+Deno.test("30K is thousands in a column of many such, and units may have two words or a power", async () => {
+  const data = await csv(
+    `pay,warmth,floor,plot,bmi,y\n${
+      lines(20, (i) => `${30 + i}K,${300 + i} K,${900 + i} sq ft,${40 + i} m2,2${i}.5 kg/m2,a`)
+    }`,
+  );
+  assert.deepEqual(cells(data)[1], [31_000, 301, 901, 41, 21.5, "a"]);
+  assert.deepEqual(labels(await csv(`screen,y\n${lines(20, (i) => `${2 ** (1 + i % 3)}K,a`)}`), "screen"), [
+    "2K",
+    "4K",
+    "8K",
+  ]);
+  const like = await csv("pay,y\n$250K,a\n$1.3M,b\n");
+  assert.deepEqual(cells(await csv("pay\n250K\n", { like })), [[250_000]]);
+});
+
+Deno.test("footnotes are passed over, and so are the totals above them", async () => {
+  const table = "shop,x,y\nNorth,1.5,a\nSouth,2.5,b\n";
+  for (const end of ["\nSource: our tills\n", "Total,4,\n,,\nNote: in thousands,,\n* Provisional,,\n"]) {
+    const [data, warnings] = await withWarnings(() => readCsv(fileWith("t.csv", table + end)));
+    assert.deepEqual(cells(data), [["North", 1.5, "a"], ["South", 2.5, "b"]]);
+    assert.match(warnings.join(), /Passed over: \d comments?/);
+  }
+});
+
+Deno.test("drop takes a column out of the features", async () => {
+  assert.deepEqual(names(await csv("a,b,c,y\n1,2,3,p\n", { features: ["a", "b"], drop: ["b"] })), ["a", "y"]);
+});

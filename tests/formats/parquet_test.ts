@@ -110,10 +110,15 @@ Deno.test("a damaged Parquet file gives a table or an error that names it", asyn
 });
 
 Deno.test("NaN among pandas' notes, and an Int128 column that is dropped, leave a sound file readable", async () => {
-  assert.deepEqual([...await readParquet(file("attrs"))], [{ x: 1.5, y: "a" }, { x: 2.5, y: "b" }]);
+  assert.deepEqual([...await readParquet(file("attrs"))], [{ key: 7, x: 1.5, y: "a" }, { key: 9, x: 2.5, y: "b" }]);
   await assert.rejects(readParquet(file("int128")), /Column "vast" holds 128-bit integers.*drop/);
   const data = await readParquet(file("int128"), { drop: ["vast"] });
   assert.deepEqual([data.row(0), data.notations.get("wait").unit], [{ wait: 90, kind: "7", y: "a" }, "s"]);
+});
+
+Deno.test("a pandas index with a name is the first column, even if the file has only its range", async () => {
+  assert.deepEqual(cells(await readParquet(file("attrs"))), [[7, 1.5, "a"], [9, 2.5, "b"]]);
+  assert.deepEqual(cells(await readParquet(file("range"))), [[892, 1.5, "a"], [894, 2.5, "b"]]);
 });
 
 Deno.test("a folder of parts is one table, with its partition's columns first", async () => {

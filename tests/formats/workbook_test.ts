@@ -53,6 +53,27 @@ Deno.test("a first sheet of notes is passed over", async () => {
 Deno.test("a formula without a saved value is refused, and is not taken for a gap", () =>
   assert.rejects(readTable(file("unsaved")), /cell B2 .* never saved/));
 
+Deno.test("so is the 0 that XlsxWriter puts in its place, except among the totals", async () => {
+  await assert.rejects(readTable(file("placeholders"), { sheet: "Rows" }), /cell B2 .* never saved/);
+  assert.deepEqual(cells(await quietly(() => readTable(file("placeholders"), { sheet: "Totals" }))), [["a", 1.5, "p"], [
+    "b",
+    2.5,
+    "q",
+  ]]);
+});
+
+Deno.test("a merged heading stands over each of its columns", async () => {
+  const rows = [
+    ["Body", null, "Meta", null],
+    ["h", "w", "g", "y"],
+    ...[1, 2, 3, 4].map((i) => [i / 2, i / 4, "a", "No"]),
+  ];
+  const merges = [0, 2].map((startCol) => ({ startRow: 0, endRow: 0, startCol, endCol: startCol + 1 }));
+  const path = fileWith("t.xlsx", await writeXlsx({ sheets: [{ name: "s", rows, merges }] }));
+  const { attributes } = await quietly(() => readTable(path));
+  assert.deepEqual(attributes.map(({ name }) => name), ["Body: h", "Body: w", "Meta: g", "Meta: y"]);
+});
+
 Deno.test("a number keeps its value beside text that has a decimal comma", async () => {
   const read = async (...column) => {
     const rows = [["x", "other", "y"], ...column.map((cell) => [cell, "1,5 kg", "a"])];

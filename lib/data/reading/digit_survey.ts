@@ -12,7 +12,7 @@ import { WholeCounter } from "./whole_counter.ts";
 /** A place for each two-digit value in each of the three parts, and one for "the first two parts differ". */
 const PARTS_DIFFER = 300;
 /** Such as 12, 12.0 and 12,000. */
-const MAY_BE_WHOLE = /^[+-]?\d+(?:\.(\d\d?))?$|^\d{1,3}(?:,\d{3})+$/;
+const MAY_BE_WHOLE = /^[+-]?\d+(?:[.,](\d\d?))?$|^\d{1,3}(?:,\d{3})+$/;
 const NUMBERS = new Float64Array(2048);
 
 interface DateShape {

@@ -256,7 +256,9 @@ export function findLayout(file: string, sample: readonly Line[], delimiter: str
   const above = sample.slice(0, start);
   const body = sample.slice(start + 1);
   const startsWithValues = holdsValues(body, 0);
-  const isTotalALabel = body.slice(0, -1).some(({ cells }) => TOTAL.test(cells[0]));
+  const isTotalALabel = body.filter((line) => filledIn(line) > 1).slice(0, -1).some(({ cells }) =>
+    TOTAL.test(cells[0])
+  );
   return {
     ...top,
     hasComments: comments > 0 || startsWithValues || top.expected !== undefined,

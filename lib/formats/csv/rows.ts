@@ -28,6 +28,9 @@ export interface RowOptions {
   readonly trustsQuotes: boolean;
 }
 
+/** The start of a line that has nothing in its other fields. */
+const FOOTNOTE = /^((data )?sources?|notes?) ?:|^\*+ ?\p{L}|^©/iu;
+
 /** Whether the bytes before `end` are t, something and l in either case. That rules out most rows without a string. */
 function endsAsTotal(bytes: Uint8Array, end: number): boolean {
   return (bytes[end - 1] | 32) === 108 && (bytes[end - 3] | 32) === 116;
@@ -97,10 +100,12 @@ export class RowPicker {
       const firstCell = words[record + RECORD.cells] >>> 2;
       const lastCell = firstCell + CELL_WORDS * (leastFields - 1);
       const lastLength = words[lastCell + 1] - words[lastCell];
-      const mayBeEmpty = lastLength === 0 && words[firstCell] === words[firstCell + 1];
+      const hasFirst = words[firstCell] !== words[firstCell + 1];
+      const mayBeEmptyOrNote = lastLength === 0 &&
+        (!hasFirst || words[firstCell + CELL_WORDS] === words[firstCell + CELL_WORDS + 1]);
       const mayBeHeader = lastLength === name.length && bytes[words[lastCell]] === name[0];
       const isMarked = bytes[words[firstCell]] === HASH || endsAsTotal(bytes, words[firstCell + 1]);
-      if ((mayBeEmpty || mayBeHeader || isMarked) && this.#kindOf(record) !== "row") return record;
+      if ((mayBeEmptyOrNote || mayBeHeader || isMarked) && this.#kindOf(record) !== "row") return record;
       if (words[record + RECORD.flags] & FLAG.hasLineBreak) this.#checkNotSwallowing(record);
     }
     return end;
@@ -121,7 +126,7 @@ export class RowPicker {
   #kindOf(record: number): "row" | "empty" | "comments" | "headers" | "totals" {
     const filled = filledWidth(this.#space.words, record);
     if (filled === 0) return "empty";
-    if (this.#isComment(record)) return "comments";
+    if (this.#isComment(record) || (filled === 1 && this.#isFootnote(record))) return "comments";
     if (this.#repeatsHeader(record, filled)) return "headers";
     return this.#isTotal(record) ? "totals" : "row";
   }
@@ -162,6 +167,10 @@ export class RowPicker {
     const fields = this.#space.words[record + RECORD.count];
     const isSpaced = /^#+(\s|$)/.test(cellText(this.#space, record, 0));
     return fields < leastFields || (isSpaced && (hasComments || fields > columns.length));
+  }
+
+  #isFootnote(record: number): boolean {
+    return this.#layout.leastFields > 1 && FOOTNOTE.test(cellText(this.#space, record, 0));
   }
 
   /** A spreadsheet's sums: "Total", and then only numbers and gaps. */

@@ -87,6 +87,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
   const blockBytes = text.blockBytes ?? Math.min(BLOCK.mostBytes, Math.max(BLOCK.leastBytes, BLOCK.rows * rowBytes));
   const isWide = layout.columns.length > 2 * COLUMNS_FETCHED;
   let kept: RowPicker["kept"];
+  let endsInGaps = false;
   let skipped = { comments: 0, headers: 0, totals: 0 };
 
   async function* blocks(space: CellSpace, _wanted: unknown, helped?: HelpedReading): AsyncGenerator<Block> {
@@ -138,13 +139,15 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
     }
     yield* split(true);
     ({ skipped, kept } = picker);
+    endsInGaps = picker.isUndecided && layout.columns.length === 1;
   }
 
   const lineNotes = (): string[] => [
     ...layout.notes,
-    ...skipped.comments > 0 ? [`Passed over: ${counted(skipped.comments, "comment")} among the rows.`] : [],
+    ...skipped.comments > 0 ? [`Passed over: ${counted(skipped.comments, "comment")} among or below the rows.`] : [],
     ...skipped.headers > 0 ? [`Passed over: ${counted(skipped.headers, "repeat")} of the header.`] : [],
     ...skipped.totals > 0 ? [`Passed over: ${counted(skipped.totals, "row")} of totals.`] : [],
+    ...endsInGaps ? ['The empty lines at the end are no rows. For a row whose only cell is missing, write "?".'] : [],
     ...kept ? [keptNote(kept)] : [],
   ];
   return {

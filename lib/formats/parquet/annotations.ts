@@ -12,15 +12,24 @@ export interface ArrowType {
   readonly isInteger: boolean;
 }
 
+interface RangeIndex {
+  readonly name: string;
+  readonly start: number;
+  readonly stop: number;
+  readonly step: number;
+}
+
 export interface Annotations {
   readonly indexNames: ReadonlySet<string>;
+  /** An index that counts in equal steps, of which the file has no cells. */
+  readonly range?: RangeIndex;
   readonly arrowTypes: ReadonlyMap<string, ArrowType>;
   /** The frequency of each pandas Period, such as "M". */
   readonly periods: ReadonlyMap<string, string>;
 }
 
 interface PandasMetadata {
-  index_columns?: unknown[];
+  index_columns?: (string | Partial<RangeIndex>)[];
   columns?: { field_name: string; numpy_type?: string }[];
 }
 
@@ -65,6 +74,7 @@ export function annotationsOf({ key_value_metadata = [] }: FileMetaData): Annota
   });
   return {
     indexNames: new Set(pandas.index_columns?.filter((name) => typeof name === "string")),
+    range: pandas.index_columns?.find((index): index is RangeIndex => typeof (index as RangeIndex).name === "string"),
     arrowTypes: arrow ? arrowTypesIn(Buffer.from(arrow, "base64")) : new Map(),
     periods: new Map(periods),
   };

@@ -24,7 +24,8 @@ export async function openParquet(input: InputFile): Promise<FileSource> {
 }
 
 /**
- * Reads a Parquet file, or a folder of them. Its strings are judged as those of a CSV file are, and a pandas index is no column.
+ * Reads a Parquet file, or a folder of them. Its strings are judged as those of a CSV file are, and a pandas index is a
+ * column only if it has a name.
  *
  * @example
  * ```ts

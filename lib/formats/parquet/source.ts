@@ -29,6 +29,8 @@ const PARSERS: Partial<ParquetParsers> = {
   jsonFromBytes: (bytes) => bytes,
 };
 
+const UNNAMED_INDEX = /^__index_level_\d+__$/;
+
 export interface ParquetFile extends FileSource {
   readonly rows: number;
   readonly columns: readonly ParquetColumn[];
@@ -175,17 +177,32 @@ async function describeFile(input: InputFile): Promise<ParquetFile> {
   const leaves = new Map(
     metadata.row_groups[0]?.columns.map(({ meta_data }, leaf) => [meta_data?.path_in_schema[0], leaf]),
   );
-  const columns: ParquetColumn[] = [];
+  const { indexNames, range } = annotations;
+  const stored: ParquetColumn[] = [];
   for (const tree of trees) {
-    const column = { ...describeColumn(tree, annotations), isIndex: annotations.indexNames.has(tree.element.name) };
+    const { name } = tree.element;
+    const column = { ...describeColumn(tree, annotations), isIndex: indexNames.has(name) && UNNAMED_INDEX.test(name) };
     const mayBeVast = column.holds === "numeric" && !column.unit && isWideInteger(tree.element);
-    const isCode = mayBeVast && await hasVastIntegers(file, metadata, column.name, leaves.get(column.name)!, groups);
-    columns.push(isCode ? asDigits(column, tree.element) : column);
+    const isCode = mayBeVast && await hasVastIntegers(file, metadata, name, leaves.get(name)!, groups);
+    stored.push(isCode ? asDigits(column, tree.element) : column);
   }
+  // An index with a name comes first, as in the CSV file that pandas would write.
+  const isCounted = range && !leaves.has(range.name) &&
+    Math.ceil((range.stop - range.start) / range.step) === totalRows;
+  const counted: ParquetColumn[] = isCounted ? [{ name: range.name, holds: "numeric", cellOf: Number }] : [];
+  const columns = [
+    ...counted,
+    ...stored.sort((a, b) => Number(indexNames.has(b.name)) - Number(indexNames.has(a.name))),
+  ];
 
   async function readCells(wanted: readonly number[], group: Group): Promise<Map<number, Cells>> {
-    const pages = await readPages(file, metadata, [...new Set(wanted.map((place) => columns[place].name))], group);
-    return new Map(wanted.map((place) => [place, cellsIn(pages.get(columns[place].name)!, columns[place], group)]));
+    const names = new Set(wanted.filter((place) => place >= counted.length).map((place) => columns[place].name));
+    const pages = await readPages(file, metadata, [...names], group);
+    const cellsOf = (column: ParquetColumn): Cells =>
+      names.has(column.name)
+        ? cellsIn(pages.get(column.name)!, column, group)
+        : new Float64Array(group.rows).map((_, row) => range!.start + range!.step * (group.start + row));
+    return new Map(wanted.map((place) => [place, cellsOf(columns[place])]));
   }
 
   async function* blocks(_space: unknown, wanted: readonly number[]): AsyncGenerator<Block> {
@@ -203,9 +220,6 @@ async function describeFile(input: InputFile): Promise<ParquetFile> {
     }
   }
 
-  const indexNotes = columns.flatMap(({ name, isIndex }) =>
-    isIndex ? [`The index ${quote(name)} is no column. To use it, give it a type.`] : []
-  );
   const decodedBytes = sum(metadata.row_groups.map(({ total_byte_size }) => Number(total_byte_size)));
   return {
     file: path,
@@ -214,7 +228,7 @@ async function describeFile(input: InputFile): Promise<ParquetFile> {
     columns,
     size: 8 * totalRows * columns.length,
     memoryNeeded: Math.max(8 * totalRows * columns.length, decodedBytes),
-    notes: () => indexNotes,
+    notes: () => [],
     warnings: () => [],
     locate: (problem, row) => new FileError(path, row === undefined ? problem : `row ${row}: ${problem}`),
     blocks,

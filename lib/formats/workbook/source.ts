@@ -9,6 +9,7 @@ import { finder } from "../../core/spelling.ts";
 import { listOf, quote } from "../../core/text.ts";
 import { firstAtLeast, range } from "../../math/vectors.ts";
 import { checkRatio } from "../bytes.ts";
+import { TOTAL } from "../csv/layout.ts";
 import { csvSource, type CsvSourceOptions } from "../csv/source.ts";
 import type { FileSource } from "../file_source.ts";
 import type { InputFile } from "../input_file.ts";
@@ -39,10 +40,9 @@ function checkSizes(bytes: Uint8Array): void {
   checkRatio(total, bytes.length);
 }
 
-/** Reading each cell's style takes most of the time and memory, and is seldom needed. */
-function needsStyles(bytes: Uint8Array): boolean {
-  const [styles] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === "xl/styles.xml" }));
-  return !styles || hasFormats(new TextDecoder().decode(styles));
+function partText(bytes: Uint8Array, part: string): string | undefined {
+  const [content] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === part }));
+  return content && new TextDecoder().decode(content);
 }
 
 function isFilled(value: unknown): boolean {
@@ -75,7 +75,9 @@ async function openSheet(bytes: Uint8Array, wanted: string | undefined, mayLack:
   if (wanted !== undefined && named < 0 && !(mayLack && shown.length === 1)) {
     throw new ArgumentError(`sheet: no sheet is named ${quote(wanted)}. The sheets are ${listOf(names, 20)}.`);
   }
-  const readStyles = needsStyles(bytes);
+  // Reading each cell's style takes most of the time and memory, and is seldom needed.
+  const styles = partText(bytes, "xl/styles.xml");
+  const readStyles = styles === undefined || hasFormats(styles);
   let notes: Opened | undefined;
   for (const place of named < 0 ? shown : [named]) {
     const { sheets: [sheet], dateSystem } = await readXlsx(bytes, { sheets: [place], readStyles });
@@ -88,24 +90,36 @@ async function openSheet(bytes: Uint8Array, wanted: string | undefined, mayLack:
   throw new ContentError(named < 0 ? "the workbook is empty." : `the sheet ${quote(names[named])} is empty.`);
 }
 
-/** Some programs write formulas and leave their values for Excel to work out. A formula's "" is a value. */
-function checkFormulas({ name, cells }: Sheet): void {
+/**
+ * Some programs leave formulas for Excel to work out. They write no value, or else 0 for all and ask for them to be
+ * calculated on opening. A formula's "" is a value, and a row of totals needs none.
+ */
+function checkFormulas({ name, rows, cells }: Sheet, bytes: Uint8Array): void {
+  const formulas: { row: number; column: number; value: unknown }[] = [];
   for (const [key, { formula, value }] of cells ?? []) {
-    if (formula === undefined || value !== null) continue;
+    if (formula === undefined) continue;
     const [row, column] = key.split(",").map(Number);
-    throw new ContentError(
-      `cell ${cellRef(row, column)} of sheet ${quote(name)} has a formula whose value was never saved. ` +
-        `Open the workbook in a spreadsheet, and save it again.`,
-    );
+    if (!TOTAL.test(String(rows[row].find(isFilled)))) formulas.push({ row, column, value });
   }
+  const areStandIns = formulas.length > 0 && formulas.every(({ value }) => value === 0) &&
+    /fullCalcOnLoad="(1|true)"/.test(partText(bytes, "xl/workbook.xml") ?? "");
+  const unsaved = formulas.find(({ value }) => value === null || areStandIns);
+  if (!unsaved) return;
+  throw new ContentError(
+    `cell ${cellRef(unsaved.row, unsaved.column)} of sheet ${quote(name)} has a formula whose value was never saved. ` +
+      `Open the workbook in a spreadsheet, and save it again.`,
+  );
 }
 
-/** A cell that is merged down a column is a cell of each of those rows. */
+/** A cell that is merged down a column is a cell of each of those rows. So is a heading of each column under it. */
 function fillMerged({ rows, merges = [] }: Sheet): void {
+  const filledInRow = new Map(merges.map(({ startRow }) => [startRow, 0]));
+  for (const row of filledInRow.keys()) filledInRow.set(row, rows[row]?.filter(isFilled).length ?? 0);
   for (const { startRow, endRow, startCol, endCol } of merges) {
-    for (let row = startRow + 1; startCol === endCol && row <= Math.min(endRow, rows.length - 1); row++) {
-      rows[row][startCol] = rows[startRow][startCol];
-    }
+    const value = rows[startRow]?.[startCol] ?? null;
+    const isHeading = startRow === endRow && typeof value === "string" && filledInRow.get(startRow)! > 1;
+    if (startCol !== endCol && !isHeading) continue;
+    for (const row of rows.slice(startRow, endRow + 1)) row.fill(value, startCol, endCol + 1);
   }
 }
 
@@ -148,7 +162,7 @@ export async function workbookSource(
   checkLimit(LIMIT, input.size, "the file");
   const bytes = new Uint8Array(input.range(0, input.size));
   const opened = await openSheet(bytes, options.sheet, options.mayLackSheet ?? false).catch(asDamage);
-  checkFormulas(opened.sheet);
+  checkFormulas(opened.sheet, bytes);
   fillMerged(opened.sheet);
   const { chunks, firstLines, hasOwnMarks } = asCsv(opened);
   const size = chunks.reduce((total, { length }) => total + length, 0);

@@ -55,7 +55,7 @@ export class NumberParser {
     const plain = quantityOf(cell);
     if (plain && isComparable(plain.unit, unit)) return plain;
     const abbreviated = quantityOf(cell, true);
-    const isAmount = abbreviated && (isAbbreviated || isCurrency(abbreviated.unit));
+    const isAmount = abbreviated && (isAbbreviated || isCurrency(abbreviated.unit || (unit ?? "")));
     if (isAmount && isComparable(abbreviated.unit, unit)) return abbreviated;
     return plain ? { says: unitMismatch(unit), answers: [] } : stray(cell.text, "which is not a number.");
   }

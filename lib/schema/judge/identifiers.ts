@@ -23,11 +23,15 @@ const NAMES = {
   "id": [
     /^(id|[gu]uid|(tele)?phone([ _]?(number|no))?|.*[ _.-]id|id[ _.-].+)$/i,
     /[a-z](Id|ID)$/,
-    new RegExp(`^(${THING})[ _.]*(id|number|num|no|nr)\\.?$`, "i"),
+    new RegExp(`^(${THING})[ _.]*(id|number|num|no|nr|nbr)\\.?$`, "i"),
   ],
-  "code": [/^((zip|post|postal|pin)[ _.-]?code|zip|fips|(.*[ _.-])?(?<!of.)code)$/i, /[a-z](?<!Of)Code$/],
-  /** NO is also nitric oxide, and an index may be a price. */
-  "perhaps id": [/^(#|idx|index|key|row|unnamed: \d+|(.*[ _.-])?(no|nr|number)\.?)$/i, /[a-z](No|Nr|Number)$/],
+  "code": [/^((zip|post|postal|pin)[ _.-]?code|zip|fips|(.*[ _.-])?(?<!(of|to).)code)$/i, /[a-z](?<!Of|To)Code$/],
+  /** NO is also nitric oxide, an index may be a price, and CUSTID ends as many words do. */
+  "perhaps id": [
+    /^(#|idx|index|row|mrn|ssn|unnamed: \d+|(.*[ _.-])?(no|nr|nbr|number|key|pk|ref)\.?)$/i,
+    /[a-z](No|Nr|Nbr|Number|Key)$/,
+    /[ _.-]id[ _.-]|id(?<!aid|bid|acid|lipid|uid|lid|grid|covid|oid|mid)$/i,
+  ],
 };
 
 export type NameKind = keyof typeof NAMES;

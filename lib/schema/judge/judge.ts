@@ -15,10 +15,13 @@ import { judgeKind, shapesSuffice, type Verdict } from "./kinds.ts";
 import { asDeclaredLabels, asLabelsOrText, asNumberedLabels } from "./labels.ts";
 import { asNumbers } from "./numbers.ts";
 
+/** pandas writes 5 as 5.0, or as 5,0, in a column that has gaps. */
+const WHOLE = /^[+-]?\d+([.,]00?)?$/;
+
 /** The whole numbers that some texts are, if they are all such. */
 function wholeNumbersIn(present: readonly Spelling[]): WholeNumbers | undefined {
-  if (present.length === 0 || !present.every(({ text }) => /^[+-]?\d+(\.00?)?$/.test(text))) return undefined;
-  const values = Float64Array.from(new Set(present.map(({ text }) => Number(text)))).sort();
+  if (present.length === 0 || !present.every(({ text }) => WHOLE.test(text))) return undefined;
+  const values = Float64Array.from(new Set(present.map(({ text }) => parseInt(text)))).sort();
   return { present: cellCount(present), distinct: values.length, least: values[0], greatest: values.at(-1)! };
 }
 
@@ -79,7 +82,8 @@ function hasNumberedClasses({ survey, context }: Surveyed, notation: Notation): 
 /** Numbers may yet be classes, codes or identifiers. `numbers` is the column as a quantity. */
 function judgeRole(column: Surveyed, numbers: ColumnSchema, rows: number): ColumnSchema {
   const { survey: { spellings, classCounts }, context } = column;
-  const hasDecimals = numbers.notation.decimal === "," && spellings?.some(({ text }) => text.includes(","));
+  // 12,000 was surveyed as a whole number.
+  const hasDecimals = numbers.notation.decimal === "," && spellings?.some(({ text }) => /,\d{3}/.test(text));
   if (numbers.questions?.length || (hasDecimals && !context.isClass)) return numbers;
   const kind = kindOfWhole(column, rows);
   const areLabels = (kind === "code" && hasTexts(column.survey)) || hasNumberedClasses(column, numbers.notation);

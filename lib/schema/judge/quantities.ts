@@ -21,8 +21,8 @@ export const MOST_STEPS = 12;
 const LONGEST_AMOUNT = 30;
 
 /**
- * Whether K, M and B multiply. After a currency they do. Otherwise 300K may be kelvins and 4K a screen, so the column must
- * have several of them, or K beside plain numbers, and more than a few whole steps.
+ * Whether K, M and B multiply. After a currency they do. Otherwise 300 K may be kelvins and 4K a screen, so the column must
+ * have several of them, or a K that touches a whole number or stands beside plain ones, and more than a few whole steps.
  */
 function areAbbreviated(present: readonly Spelling[]): boolean {
   const candidates = present.filter(({ text }) => text.length <= LONGEST_AMOUNT && /\d\s?[kmbt]/i.test(text));
@@ -30,7 +30,7 @@ function areAbbreviated(present: readonly Spelling[]): boolean {
   if (amounts.length === 0) return false;
   if (amounts.some(({ unit }) => unit !== "")) return true;
   const powers = new Set(amounts.map(({ power }) => power));
-  const hasSeveral = powers.size > 1 || (powers.has(3) && present.some(({ text }) => /^[\d.,]+$/.test(text)));
+  const hasSeveral = powers.size > 1 || (powers.has(3) && present.some(({ text }) => /^([\d.,]+|\d+k)$/i.test(text)));
   return hasSeveral && (present.length > MOST_STEPS || amounts.some(({ body }) => /[.,]/.test(body)));
 }
 

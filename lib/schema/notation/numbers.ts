@@ -26,7 +26,7 @@ const ATTACHED_UNIT =
   "[kmµ]?g|[kcmµn]?m[²³]?|[mµn]s|sec|min|hrs?|[kKMGT]i?B|m[lL]|lbs?|oz|ft|mph|km/h|kWh?|[kMG]?Hz|cc|hp|px";
 /** These are units only after decimals or a currency, since 4K and 3M may be names. */
 const SHORT_UNIT = "[a-zA-Z]{1,3}";
-const WORD_UNIT = "\\p{L}[\\p{L}/²³.]{0,11}";
+const WORD_UNIT = "(?:sq\\.? |fl\\.? )?\\p{L}[\\p{L}/²³.]{0,11}|(?:\\p{L}{1,3}/)?[ck]?m\\^?[23]";
 
 const WRITTEN = new RegExp(
   `^(?<signs>[(+−–-]{0,2})\\s*(?<before>${CURRENCY})?\\s*(?<laterSigns>[(+−–-]?)\\s*` +

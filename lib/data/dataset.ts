@@ -4,26 +4,26 @@ import { checkArgument, checkOptions, describeValue, is } from "../core/options.
 import { checkStop } from "../core/stop.ts";
 import { distinctNames, quote } from "../core/text.ts";
 import { indicesWhere, range } from "../math/vectors.ts";
+import type { Attribute } from "../schema/attribute.ts";
+import { EMPTY } from "../schema/judge/identifiers.ts";
+import type { Notations } from "../schema/notation/notation.ts";
+import { askAll, inRow } from "../schema/questions.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
-import type { Attribute } from "../schema/attribute.ts";
-import { askAll, inRow } from "../schema/questions.ts";
 import { ClassColumn } from "./class_column.ts";
 import { cellAt, dense, type Field, rowTaker } from "./columns.ts";
 import { convertField } from "./convert.ts";
 import { frameOf } from "./frame.ts";
-import { EMPTY } from "../schema/judge/identifiers.ts";
 import { classLabels, labelField, textCells } from "./labels.ts";
-import type { Notations } from "../schema/notation/notation.ts";
 import type { DatasetParts } from "./parts.ts";
 import { cellSeries, columnsOf, type DataFrame, fieldSeries, isDataFrame } from "./polars.ts";
+import { heldColumn, readColumns } from "./reading/in_memory.ts";
 import { plainField, type Row } from "./records.ts";
 import { COLUMN_RULES, type ColumnOptions, resolveRoles, TYPE_RULES, type TypeOptions } from "./roles.ts";
 import type { HeldColumn } from "./source_column.ts";
 import { summarise } from "./summary.ts";
 import { checkRowIndex } from "./table.ts";
 import { tableColumns } from "./table_columns.ts";
-import { heldColumn, readColumns } from "./reading/in_memory.ts";
 import { weightQuestions } from "./weights.ts";
 
 /** Any table that the models take. */

@@ -3,9 +3,9 @@ import { ClasslabError } from "../core/errors.ts";
 import { checkLimit, LIMITS } from "../core/limits.ts";
 import { counted, quote } from "../core/text.ts";
 import { range } from "../math/vectors.ts";
-import { cellAt, type Codes, dense, type Field, newCodes } from "./columns.ts";
 import { sortLabels } from "../schema/apply/labels.ts";
 import { areNumberedClasses } from "../schema/judge/classes.ts";
+import { cellAt, type Codes, dense, type Field, newCodes } from "./columns.ts";
 
 /** A nominal column, with every cell stored. */
 export interface LabelField extends Field {

@@ -1,6 +1,6 @@
 import type { Warning } from "../core/reporter.ts";
-import type { Field } from "./columns.ts";
 import type { Notations } from "../schema/notation/notation.ts";
+import type { Field } from "./columns.ts";
 
 /**
  * What a Dataset holds.

@@ -1,10 +1,10 @@
 import { ClasslabError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
-import { type Column, isSparse } from "./columns.ts";
+import { unitMismatch } from "../schema/apply/numbers.ts";
 import { inCentury, yearOf } from "../schema/notation/centuries.ts";
 import type { Notation } from "../schema/notation/notation.ts";
-import { unitMismatch } from "../schema/apply/numbers.ts";
 import { isComparable } from "../schema/notation/numbers.ts";
+import { type Column, isSparse } from "./columns.ts";
 import { withoutMissing } from "./reading/convert_cells.ts";
 
 /**

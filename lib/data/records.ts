@@ -1,8 +1,8 @@
 // Columns from JavaScript values: records, or an array.
 import { describeValue, isRecord } from "../core/options.ts";
+import type { Notation } from "../schema/notation/notation.ts";
 import { type DenseColumn, type Field, gather } from "./columns.ts";
 import { labelField } from "./labels.ts";
-import type { Notation } from "../schema/notation/notation.ts";
 import { type HeldColumn, unreadable } from "./source_column.ts";
 
 /** One row: column names and their values. `null` is missing. */

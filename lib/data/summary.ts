@@ -1,10 +1,10 @@
 import { counted, formatNumber, quote } from "../core/text.ts";
 import { extent, range } from "../math/vectors.ts";
+import type { Notation } from "../schema/notation/notation.ts";
 import { type Block, digitsToTellApart } from "../view/blocks.ts";
 import { classBalance } from "./class_column.ts";
 import { cellAt, countMissing, dense, type Field, isSparse } from "./columns.ts";
 import { asLabels, couldBeClass } from "./labels.ts";
-import type { Notation } from "../schema/notation/notation.ts";
 import type { DatasetParts } from "./parts.ts";
 import { omissions } from "./table.ts";
 

@@ -1,12 +1,12 @@
 import { ClasslabError } from "../core/errors.ts";
 import { checkArgument, is, obeys, rule, wrongArgument } from "../core/options.ts";
 import { listOf } from "../core/text.ts";
-import { labelFinder } from "../schema/apply/labels.ts";
 import type { DataFrame } from "../data/polars.ts";
 import { Table } from "../data/table.ts";
 import { wilsonInterval } from "../math/probability.ts";
 import { range, rowOf } from "../math/vectors.ts";
 import type { DecisionOptions } from "../models/decision/options.ts";
+import { labelFinder } from "../schema/apply/labels.ts";
 import type { Block } from "../view/blocks.ts";
 import { blocksBundle, Displayable, showAs } from "../view/displayable.ts";
 import { areasUnderRoc, meanArea } from "./auc.ts";

@@ -6,11 +6,11 @@ import type { Reporter } from "../core/reporter.ts";
 import { percent } from "../core/text.ts";
 import { Dataset } from "../data/dataset.ts";
 import type { DatasetParts } from "../data/parts.ts";
-import { DatasetStream } from "../data/stream.ts";
 import { CellSpace } from "../data/reading/cell_space.ts";
 import type { RowSharing } from "../data/reading/column_part.ts";
 import type { Block, ReadOptions, Source } from "../data/reading/source.ts";
 import { TableReader } from "../data/reading/table_reader.ts";
+import { DatasetStream } from "../data/stream.ts";
 import { Workspace } from "../math/kernels/workspace.ts";
 
 /** For a table that is read whole. Rows that threads read go to it directly, and are in no block. */

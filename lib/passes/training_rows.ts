@@ -4,7 +4,6 @@ import { silentReporter } from "../core/job.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
 import { counted, grouped, listOf, quote } from "../core/text.ts";
-import type { Attribute } from "../schema/attribute.ts";
 import { type Codes, type Field, gather } from "../data/columns.ts";
 import { convertField } from "../data/convert.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";
@@ -17,6 +16,7 @@ import type { TrainingBatch } from "../recipe/batch.ts";
 import { RecipeReader } from "../recipe/reader.ts";
 import { namesRead, type Recipe, startSteps } from "../recipe/recipe.ts";
 import type { RecipeOptions } from "../recipe/step.ts";
+import type { Attribute } from "../schema/attribute.ts";
 
 /** A recipe that can read this data's columns, all but the class and those that are left out. */
 export function startRecipe(data: Dataset, options: RecipeOptions, reporter: Reporter): Recipe {

@@ -14,6 +14,7 @@ import { isVarying } from "../models/naive_bayes/parameters.ts";
 import type { GridStep } from "../recipe/steps/grid.ts";
 import { isProduct } from "../recipe/steps/product.ts";
 import { presentClasses } from "../recipe/tally.ts";
+import { asSpelt } from "../schema/apply/labels.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, leftOut } from "./common.ts";
 import { featurePanel, pairPanel, type ShownFeature } from "./effect_panels.ts";
@@ -32,8 +33,8 @@ function chosenClasses(model: Classifier, asked: EffectOptions["class"]): string
   const { classWeights, recipe: { classes } } = model.fitted;
   const present = presentClasses(model.fitted).map((k) => classes[k]);
   if (asked !== undefined) {
-    checkArgument("plot.effects", "class", String(asked), oneOf(...present));
-    return [String(asked)];
+    checkArgument("plot.effects", "class", asSpelt(classes, asked), oneOf(...present));
+    return [asSpelt(classes, asked)];
   }
   return model.positive !== undefined
     ? [model.positive]

@@ -1,10 +1,11 @@
-import { checkOptions, oneOf } from "../core/options.ts";
+import { checkArgument, checkOptions, is, oneOf } from "../core/options.ts";
 import { formatNumber, percent, sentences } from "../core/text.ts";
 import type { Row } from "../data/records.ts";
 import { greatest, range, sum } from "../math/vectors.ts";
 import { Classifier } from "../models/contract/classifier.ts";
 import { Explanation } from "../models/contract/explanation.ts";
 import { ABSENT_WORDS } from "../predict/shares.ts";
+import { asSpelt } from "../schema/apply/labels.ts";
 import { cellText } from "../view/blocks.ts";
 import type { Bars } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
@@ -31,9 +32,9 @@ export function explain(
   expect("explain", first, Explanation, "an explanation, or a model and a row");
   const { classes, prediction, reasons, scores, probabilities } = first;
   const k = classes.indexOf(prediction);
-  const { against } = checkOptions("plot.explain", second as ExplainOptions, {
-    against: oneOf(...classes.toSpliced(k, 1)),
-  });
+  const given = checkOptions("plot.explain", second as ExplainOptions, { against: is.text }).against;
+  const against = given === undefined ? undefined : asSpelt(classes, given);
+  if (against !== undefined) checkArgument("plot.explain", "against", against, oneOf(...classes.toSpliced(k, 1)));
   const rival = against === undefined ? greatest(scores, 2).find((other) => other !== k)! : classes.indexOf(against);
   const pushes = reasons.map(({ amounts }) => amounts[k] - amounts[rival] || 0);
   const sizes = pushes.map(Math.abs);

@@ -6,6 +6,7 @@ import { DEFAULT_TOLERANCE } from "../lab/gradient_ascent.ts";
 import { extent, greatest, range, thinned } from "../math/vectors.ts";
 import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
 import type { Step } from "../models/logistic/step.ts";
+import { asSpelt } from "../schema/apply/labels.ts";
 import { type Chart, COLOURS, type Panel, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, expect, leftOut } from "./common.ts";
@@ -109,7 +110,8 @@ export function convergence(models: LogisticRegression | readonly LogisticRegres
 export function weights(model: LogisticRegression, options: WeightOptions = {}): Figure {
   const course = courseOf("weights", model);
   const { columns } = model;
-  const label = String(
+  const label = asSpelt(
+    model.classes,
     checkOptions("plot.weights", options, { class: A_CLASS }).class ??
       (model.runs.find((run) => run.class === model.positive) ?? model.runs[0]).class,
   );

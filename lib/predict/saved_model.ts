@@ -2,11 +2,11 @@
 import { checkArgument, isRecord, rule } from "../core/options.ts";
 import { Reporter, type Warning, warnOnConsole } from "../core/reporter.ts";
 import { finder } from "../core/spelling.ts";
-import type { Attribute } from "../schema/attribute.ts";
 import type { Field } from "../data/columns.ts";
 import { areRecords, plainField, recordColumns, type Row } from "../data/records.ts";
 import { RecipeReader } from "../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe } from "../recipe/recipe.ts";
+import type { Attribute } from "../schema/attribute.ts";
 import { type Account, accountFor } from "./account.ts";
 import { positiveOf, thresholdOf } from "./decision.ts";
 import { Predictions } from "./predictions.ts";

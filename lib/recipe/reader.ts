@@ -2,13 +2,13 @@
 import { ClasslabError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, listOf, quote } from "../core/text.ts";
-import type { Attribute, AttributeType } from "../schema/attribute.ts";
 import { type Column, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
-import type { Notation } from "../schema/notation/notation.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { recode, sameLabels } from "../data/recode.ts";
 import { reconcile } from "../data/reconcile.ts";
+import type { Attribute, AttributeType } from "../schema/attribute.ts";
+import type { Notation } from "../schema/notation/notation.ts";
 import type { Batch, Input } from "./batch.ts";
 import { DriftWatch } from "./drift.ts";
 import { kindOf, namesRead, type Recipe } from "./recipe.ts";

@@ -3,8 +3,8 @@
 import * as v from "valibot";
 import type { Reporter } from "../core/reporter.ts";
 import { numbers, type Schema, SHARE } from "../core/stored.ts";
-import type { Attribute, AttributeType } from "../schema/attribute.ts";
 import type { Column } from "../data/columns.ts";
+import type { Attribute, AttributeType } from "../schema/attribute.ts";
 import type { Input } from "./batch.ts";
 import type { FeatureTally, Totals } from "./tally.ts";
 

@@ -1,7 +1,7 @@
 // From texts to the places of their words. A token is what stands between blanks. Tokens repeat, so each is split into
 // words once, and is known from then on by its characters, with no string cut out for it.
-import { grown } from "../data/columns.ts";
 import { wordsIn } from "../core/words.ts";
+import { grown } from "../data/columns.ts";
 
 const SPACE = 32;
 /** A slot has a token's hash, its length, where its characters are kept, and where its places are. */

@@ -10,6 +10,7 @@ import { asDates, patternFor, unreadDates } from "./judge/dates.ts";
 import { chooseMark, doubtfulIn, proofsOf, shownMark, wrongMark } from "./judge/decimal_mark.ts";
 import { shortTimeOf, unreadNumbers } from "./judge/numbers.ts";
 import { quantitiesIn, type QuantityCell } from "./judge/quantities.ts";
+import { TIME_UNIT } from "./notation/clock.ts";
 import { patternOf } from "./notation/dates.ts";
 import type { DecimalMark, Notation } from "./notation/notation.ts";
 import { isComparable, otherMark } from "./notation/numbers.ts";
@@ -109,6 +110,13 @@ function followLabels({ survey: { spellings = [] }, context }: Surveyed, notatio
   return { attribute: { name: context.name, type: "nominal", values: sortLabels(labels) }, notation };
 }
 
+/** Programs write 8.9% as 8.9 or as 0.089, and a time in seconds, nanoseconds or days. */
+function lostUnit(name: string, { unit }: Notation): NonNullable<ColumnSchema["warnings"]> {
+  const reading = unit === "%" ? "percentages, so 0.5 is 0.5%" : unit === TIME_UNIT && "times, so 60 is a minute";
+  const message = `Column ${quote(name)} has plain numbers throughout this file. The training data had ${reading}.`;
+  return reading ? [{ code: "other convention", message }] : [];
+}
+
 function followDeclared(column: Surveyed, notation: Notation): ColumnSchema {
   const { survey: { unit }, context: { name } } = column;
   const { attribute, questions } = asDeclaredValues(column);
@@ -134,13 +142,15 @@ export function follow(columns: readonly Surveyed[], isFile: boolean): ColumnSch
   const fileMark = hasChanged ? shown[0].mark : undefined;
 
   return columns.map((column, j): ColumnSchema => {
-    const { survey: { spellings }, context } = column;
+    const { survey: { spellings, unit, isEmpty }, context } = column;
     const { name, type = "string", missing } = context;
     // What was assumed was assumed of the training data.
     const trained = { ...context.trained, isDecimalAssumed: undefined, isTimeAssumed: undefined, missing };
     if (type === "string") return { attribute: { name, type }, notation: trained };
     if (type === "nominal") return followLabels(column, trained);
-    if (!spellings) return followDeclared(column, trained);
+    const arePlain = spellings ? numbers[j].length > 0 && numbers[j].every(({ unit }) => !unit) : !unit && !isEmpty;
+    const warnings = isFile && arePlain ? lostUnit(name, trained) : [];
+    if (!spellings) return { ...followDeclared(column, trained), warnings };
     const change = type === "date" ? orderChange(column, isFile) : markChange(numbers[j], column, fileMark, isFile);
     const shortTime = trained.shortTime ?? (isFile ? shortTimeOf(numbers[j]).shortTime : undefined);
     const notation = { ...trained, shortTime, ...change.notation };
@@ -150,7 +160,7 @@ export function follow(columns: readonly Surveyed[], isFile: boolean): ColumnSch
       attribute: { name, type },
       notation,
       questions: change.question ? [change.question] : unread(),
-      warnings: change.warning ? [{ code: "other convention", message: change.warning }] : [],
+      warnings: change.warning ? [{ code: "other convention", message: change.warning }, ...warnings] : warnings,
     };
   });
 }

@@ -2,7 +2,6 @@
 import { ArgumentError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, quote } from "../core/text.ts";
-import type { Attribute } from "../schema/attribute.ts";
 import { classBalance } from "../data/class_column.ts";
 import { Dataset } from "../data/dataset.ts";
 import type { LabelField } from "../data/labels.ts";
@@ -13,6 +12,7 @@ import { range } from "../math/vectors.ts";
 import type { Executor } from "../passes/driver.ts";
 import { RemoteRows, type Split } from "../passes/executors.ts";
 import type { Recipe } from "../recipe/recipe.ts";
+import type { Attribute } from "../schema/attribute.ts";
 import type { Block } from "../view/blocks.ts";
 import { type FoldColumn, foldsOfGroups, foldsOfRows } from "./folds.ts";
 import { SqlExecutor } from "./passes/executor.ts";

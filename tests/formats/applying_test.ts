@@ -1,6 +1,6 @@
 // With a model, nothing is judged: one row in is one row out, whatever its neighbours.
 import assert from "node:assert/strict";
-import { NaiveBayes, readCsv } from "classlab";
+import { NaiveBayes, readCsv, readTable } from "classlab";
 import { modelFrom } from "classlab/predict";
 import {
   cells,
@@ -92,4 +92,18 @@ Deno.test("empty lines at the end of a single column are no rows, and a warning 
   const [data, warnings] = await withWarnings(() => readCsv(fileWith("t.csv", "x\n\n1\n\n"), { like }));
   assert.deepEqual(cells(data), [[null], [1]]);
   assert.match(warnings.join(), /empty lines at the end are no rows/);
+});
+
+Deno.test("a file whose percentages or times have become plain numbers is told how they are read", async () => {
+  const like = await csv("rate,lap,pay,y\n5%,0:10:00,$5,a\n20%,0:20:00,$7,b\n");
+  const warningsOf = async (name, text) => (await withWarnings(() => readTable(fileWith(name, text), { like })))[1];
+  for (
+    const [name, text] of [["t.csv", "rate,lap,pay\n0.05,0.007,5\n"], ["t.jsonl", '{"rate":0.05,"lap":0.007,"pay":5}']]
+  ) {
+    const [ofRate, ofLap, ...others] = await warningsOf(name, text);
+    assert.match(ofRate, /"rate" has plain numbers.*0\.5 is 0\.5%/);
+    assert.match(ofLap, /"lap" has plain numbers.*60 is a minute/);
+    assert.deepEqual(others, []);
+  }
+  assert.deepEqual(await warningsOf("t.csv", "rate,lap,pay\n5%,0:10:00,5\n"), []);
 });

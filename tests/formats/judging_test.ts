@@ -7,6 +7,7 @@ import {
   LDA,
   LogisticRegression,
   NaiveBayes,
+  plot,
   readArff,
   readCsv,
   readTable,
@@ -68,6 +69,12 @@ Deno.test("classes are spelt as the file has them, and an option may name one by
   const data = await csv("x,c\n1.5,1.0\n2.5,0.0\n1.7,1.0\n2.2,0.0\n1.1,1\n");
   assert.deepEqual(data.Y.toArray(), ["1.0", "0.0", "1.0", "0.0", "1.0"]);
   assert.equal(new NaiveBayes({ positive: 0 }).train(data).positive, "0.0");
+  const model = new LogisticRegression({ eta: 0.1 }).train(data);
+  assert.deepEqual([...model.weightsOf("1")], [...model.weightsOf("1.0")]);
+  assert.match(plot.effects(model, { class: 0 }).plotly.layout.title.text, /c = 0\.0/);
+  assert.deepEqual(plot.weights(model, { class: 1 }).plotly, plot.weights(model, { class: "1.0" }).plotly);
+  const row = { x: -50 };
+  assert.deepEqual(plot.explain(model, row, { against: "0" }).plotly, plot.explain(model, row).plotly);
 });
 
 Deno.test("an id is left out with a warning, and a store's number is labels", async () => {

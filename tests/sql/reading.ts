@@ -217,6 +217,19 @@ testEach(
     const plain = rows.map(({ flag, count }) => ({ flag: flag === 1, count: Number(count) }));
     assertClose(probabilities(model, rows), probabilities(model, plain));
     assertClose(await scored(model, { flag: "number", count: "boolean" }, rows), probabilities(model, plain));
+
+    const written = range(40).map((id) => ({
+      id,
+      store_id: `${id % 3},0`,
+      floor: `${900 + id % 17} sq ft`,
+      plot: `${22 + id % 13} m2`,
+      pay: `${30 + id % 19}K`,
+      y: "ab"[id % 5 % 2],
+    }));
+    const ofText = await quietly(() => new LDA().train(written, { drop: ["id"] }));
+    const texts = { store_id: "text", floor: "text", plot: "text", pay: "text" };
+    assert.deepEqual(ofText.attributes.map(({ type }) => type), ["nominal", "numeric", "numeric", "numeric"]);
+    assertClose(await scored(ofText, texts, written), probabilities(ofText, written));
   },
 );
 

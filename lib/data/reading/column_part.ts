@@ -1,8 +1,8 @@
 // Some rows of a column of text that one thread has read, for the column's own reader to take over.
 import type { Codes } from "../columns.ts";
 import type { CellSpace, JoinedTexts, StagedCells } from "./cell_space.ts";
-import { DigitReader, type Digits } from "./digit_reader.ts";
 import type { HeldCells } from "./convert_cells.ts";
+import { DigitReader, type Digits } from "./digit_reader.ts";
 import type { Block } from "./source.ts";
 import { canHold, SpellingTable } from "./spelling_table.ts";
 

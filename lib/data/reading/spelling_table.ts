@@ -1,7 +1,7 @@
 // A column's spellings, counted by the kernels of assembly/spellings.ts and shapes.ts.
+import type { Spelling } from "../../schema/survey.ts";
 import type { Codes } from "../columns.ts";
 import { appendTexts, type CellSpace, type StagedCells } from "./cell_space.ts";
-import type { Spelling } from "../../schema/survey.ts";
 
 // The places of a table's u32, and of an entry's.
 const TABLE = { slots: 0, slotBits: 1, entries: 2, size: 3, capacity: 4 };

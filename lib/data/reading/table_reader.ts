@@ -1,4 +1,5 @@
 // The way in for every source: cells -> survey -> schema -> columns.
+import { LIMITS } from "../../core/limits.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { listOf } from "../../core/text.ts";
 import { indicesWhere } from "../../math/vectors.ts";
@@ -9,7 +10,6 @@ import type { Notation } from "../../schema/notation/notation.ts";
 import { askAll, type Question } from "../../schema/questions.ts";
 import type { ColumnSchema, Surveyed } from "../../schema/schema.ts";
 import type { ColumnSurvey } from "../../schema/survey.ts";
-import { LIMITS } from "../../core/limits.ts";
 import type { Field } from "../columns.ts";
 import type { DatasetParts } from "../parts.ts";
 import { weightQuestions } from "../weights.ts";

@@ -1,11 +1,11 @@
 // A column of text while it is read: a count of how its cells are spelt, and the cells themselves in little space.
 import { grownShared, isShared } from "../../core/threads/memory.ts";
+import type { Spelling } from "../../schema/survey.ts";
 import { type Codes, renumber } from "../columns.ts";
 import { appendTexts, type CellSpace, type StagedCells } from "./cell_space.ts";
 import type { ColumnPart, ColumnTarget, TablePart } from "./column_part.ts";
-import { DigitReader } from "./digit_reader.ts";
 import type { HeldCells, ShapedCells } from "./convert_cells.ts";
-import type { Spelling } from "../../schema/survey.ts";
+import { DigitReader } from "./digit_reader.ts";
 import { canHold, SpellingTable } from "./spelling_table.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { ContentError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
-import type { Attribute } from "../../schema/attribute.ts";
 import { datePattern } from "../../data/lazy_dates.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import type { DatePattern } from "../../schema/notation/date_pattern.ts";
 import { parseDecimal } from "../../schema/notation/numbers.ts";
 import type { Tokenizer } from "./tokenizer.ts";

@@ -2,8 +2,8 @@
 import type { Reporter } from "../../core/reporter.ts";
 import type { PieceRunner } from "../../core/threads/protocol.ts";
 import { piecesOf } from "../../core/threads/team.ts";
-import type { Attribute } from "../../schema/attribute.ts";
 import type { Codes } from "../../data/columns.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { type FileCut, MOST_OVERHANG, PIECE_BYTES, PieceReader } from "../file_pieces.ts";
 import { reportReading } from "../file_source.ts";
 import { Scanner } from "./scanner.ts";

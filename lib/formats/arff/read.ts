@@ -6,6 +6,8 @@ import type { Reporter } from "../../core/reporter.ts";
 import { finder } from "../../core/spelling.ts";
 import { Dataset, takeRows } from "../../data/dataset.ts";
 import type { DatasetParts } from "../../data/parts.ts";
+import { identifiersIn } from "../../data/reading/declared.ts";
+import { heldColumn, readColumns } from "../../data/reading/in_memory.ts";
 import {
   COLUMN_RULES,
   columnFinder,
@@ -15,8 +17,6 @@ import {
   type TypeOptions,
 } from "../../data/roles.ts";
 import { DatasetStream } from "../../data/stream.ts";
-import { identifiersIn } from "../../data/reading/declared.ts";
-import { heldColumn, readColumns } from "../../data/reading/in_memory.ts";
 import { ENCODING_RULE, expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
 import { InputFile } from "../input_file.ts";

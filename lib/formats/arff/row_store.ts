@@ -1,6 +1,6 @@
 import { grownShared, isShared } from "../../core/threads/memory.ts";
-import type { Attribute } from "../../schema/attribute.ts";
 import { type Codes, type Field, grown, newColumn, SparseBuilder } from "../../data/columns.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** The rows read so far. They are dense until the first sparse row, and all sparse from then on. */

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
-import type { Attribute } from "../../schema/attribute.ts";
 import { type Codes, codeSize } from "../../data/columns.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { needsNoQuotes } from "./tokenizer.ts";
 
 const STAGED_BYTES = 2 ** 19;

@@ -3,9 +3,9 @@ import { ArgumentError } from "../../core/errors.ts";
 import { pathArgument } from "../../core/files.ts";
 import { runJob } from "../../core/job.ts";
 import { replaceFiles } from "../../core/replace.ts";
-import type { Attribute } from "../../schema/attribute.ts";
 import { cellAt, type Field, isSparse, SparseBuilder } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
+import type { Attribute } from "../../schema/attribute.ts";
 import { needsNoQuotes } from "./tokenizer.ts";
 
 const DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss.SSSZ";

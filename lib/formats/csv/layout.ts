@@ -1,10 +1,10 @@
 // Where a file's table starts, and what its columns are called.
 import { ContentError, FileError } from "../../core/errors.ts";
 import { counted, distinctNames, listOf, quote } from "../../core/text.ts";
-import { ROW_INDEX } from "../../schema/judge/identifiers.ts";
+import type { CellSpace } from "../../data/reading/cell_space.ts";
 import type { Template } from "../../data/roles.ts";
 import type { SourceColumn } from "../../data/source_column.ts";
-import type { CellSpace } from "../../data/reading/cell_space.ts";
+import { ROW_INDEX } from "../../schema/judge/identifiers.ts";
 import { spellsMissing } from "../../schema/notation/missing.ts";
 import { eachRecord, type Head } from "./dialect.ts";
 import { canRead, type Expected, expectedIn, hasKnownLabel, isSubheading } from "./expected.ts";

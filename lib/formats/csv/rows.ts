@@ -4,8 +4,8 @@ import { FileError } from "../../core/errors.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { counted, quote } from "../../core/text.ts";
 import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
-import { splitQuantity } from "../../schema/quantities.ts";
 import { range } from "../../math/vectors.ts";
+import { splitQuantity } from "../../schema/quantities.ts";
 import { canRead } from "./expected.ts";
 import { type Layout, TOTAL } from "./layout.ts";
 import {

@@ -3,9 +3,9 @@ import { Buffer } from "node:buffer";
 import type { SchemaElement, SchemaTree } from "hyparquet";
 import { ContentError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
+import type { SourceColumn } from "../../data/source_column.ts";
 import { TIME_UNIT } from "../../schema/notation/clock.ts";
 import { DAY_MS } from "../../schema/notation/dates.ts";
-import type { SourceColumn } from "../../data/source_column.ts";
 import type { Annotations } from "./annotations.ts";
 
 /** A column, and how a value that is not null becomes a cell. */

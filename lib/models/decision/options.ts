@@ -4,8 +4,8 @@ import { ArgumentError } from "../../core/errors.ts";
 import { splitPairs } from "../../core/lists.ts";
 import { is, isRecord, obeys, type Rule, rule, type Rules } from "../../core/options.ts";
 import { listOf, quote } from "../../core/text.ts";
-import { labelFinder } from "../../schema/apply/labels.ts";
 import { rowOf } from "../../math/vectors.ts";
+import { labelFinder } from "../../schema/apply/labels.ts";
 
 /**
  * What mistakes cost. `{ Yes: 5 }` makes missing a Yes cost 5, and `{ Yes: { No: 5 } }` taking a Yes for a No. Other

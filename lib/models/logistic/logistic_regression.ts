@@ -18,6 +18,7 @@ import { executorFor } from "../../passes/executors.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
 import { type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
+import { asSpelt } from "../../schema/apply/labels.ts";
 import type { Block } from "../../view/blocks.ts";
 import { type Classes, labelled, labelledFor } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
@@ -164,7 +165,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** One class's weights by name. Of two classes, the positive one has them, and is the default. */
   weightsOf(label: string = this.runs[0].class): Weights {
     const labels = this.runs.map((run) => run.class);
-    const run = this.#weightRuns[labels.indexOf(String(label))];
+    const run = this.#weightRuns[labels.indexOf(asSpelt(this.classes, label))];
     if (!run) throw wrongArgument("weightsOf", "the class", label, `one of ${listOf(labels)}`);
     return new Weights(this.columns, run.weights);
   }

@@ -128,3 +128,8 @@ export function labelParser(known: readonly string[], notation: Notation): (cell
     return known[find(text)] ?? (spellsMissing(text) && !isNone(text) ? null : text.normalize("NFC"));
   };
 }
+
+/** A class as the model spells it, where an option has "true" for "True" or 1 for "1.0". */
+export function asSpelt(classes: readonly string[], label: unknown): string {
+  return classes[labelFinder(classes)(String(label))] ?? String(label);
+}

@@ -228,7 +228,13 @@ testEach(
     }));
     const ofText = await quietly(() => new LDA().train(written, { drop: ["id"] }));
     const texts = { store_id: "text", floor: "text", plot: "text", pay: "text" };
-    assert.deepEqual(ofText.attributes.map(({ type }) => type), ["nominal", "numeric", "numeric", "numeric"]);
+    assert.deepEqual(ofText.attributes.map(({ type }) => type), [
+      "nominal",
+      "numeric",
+      "numeric",
+      "numeric",
+      "nominal",
+    ]);
     assertClose(await scored(ofText, texts, written), probabilities(ofText, written));
   },
 );

@@ -10,7 +10,7 @@ import { matchFields } from "../data/match_fields.ts";
 import type { TypeOptions } from "../data/roles.ts";
 import { headerOf, type Rows } from "../data/rows.ts";
 import { DEFAULT_SEED } from "../data/splits.ts";
-import { type Dealing, DEFAULT_FOLDS, type FoldOptions } from "../evaluate/folds.ts";
+import { type Dealing, dealtTable, DEFAULT_FOLDS, type FoldOptions, withKeys } from "../evaluate/folds.ts";
 import { holdOut, type Trial, warnOfUnlabelled } from "../evaluate/trials.ts";
 import type { TestedModel } from "../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
@@ -84,7 +84,6 @@ export async function readJob(
 ): Promise<Tables> {
   const needsRows = call.has("json") || isDebugged || report !== undefined || call.text("by") === "auc";
   if (folding.groups !== undefined || folding.time !== undefined) {
-    const { dealtTable, withKeys } = await import("../evaluate/folds.ts");
     let asked: FoldOptions = folding;
     const widen = (options: TypeOptions): TypeOptions => withKeys(options, asked = { ...options, ...folding });
     const whole = await readRows(source.train, call, { mayStream: false, isLabelled: true, widen }, reporter);

@@ -17,6 +17,7 @@ import { toPlainText } from "../view/plain_text.ts";
 import { type Call, type Command, optionValue } from "./arguments.ts";
 import { commonOptions, decisionLine } from "./decision_flags.ts";
 import { DATA_NOTES, JOB_FLAGS, keepResults, planJob, readJob, trialOf } from "./job.ts";
+import { evaluationJson } from "./json.ts";
 import { labReport } from "./lab_format.ts";
 import { print, printAll, tell } from "./output.ts";
 import { homePath, type Source, typedPath } from "./places.ts";
@@ -91,7 +92,6 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
   const debug = job.isDebugged ? model.debugOutput(tables.test as Dataset | undefined, silentReporter()) : undefined;
   if (!tables.test) tell(`No test file, so this is ${result.method}.`);
   if (call.has("json")) {
-    const { evaluationJson } = await import("./json.ts");
     return await printAll(
       evaluationJson(result, reporter.warnings, { ...inference, debug: debug?.debugging.quantities() }),
     );

@@ -19,7 +19,7 @@ export function splitList(text: string, isItem: (text: string) => unknown = () =
 }
 
 /** The two sides of the first separator that `accepts` them. */
-export function splitInTwo(
+function splitInTwo(
   text: string,
   separator: string,
   accepts: (left: string, right: string) => unknown,

@@ -222,8 +222,7 @@ export class Dataset extends Displayable {
 function weightsIn(field: Field, { rows, weights }: DatasetParts): Float64Array {
   const { column } = field.attribute.type === "numeric" ? field : convertField(field, rows, "numeric", {});
   const own = dense(column, rows);
-  const questions = weightQuestions(field.attribute.name, own, (row) => row);
-  if (questions.length > 0) throw askAll(questions, inRow, false);
+  askAll(weightQuestions(field.attribute.name, own, (row) => row), inRow, false);
   return weights ? own.map((weight, row) => weight * weights[row]) : own;
 }
 

@@ -1,7 +1,7 @@
 // A column's cells as codes of the labels that a model knows.
 import { labelParser } from "../schema/apply/labels.ts";
 import type { Notation } from "../schema/notation/notation.ts";
-import { type Codes, type Field, newCodes } from "./columns.ts";
+import { type Codes, type Field, newCodes, renumber } from "./columns.ts";
 import { asLabels } from "./labels.ts";
 
 export function sameLabels(a: readonly string[] | undefined, b: readonly string[]): boolean {
@@ -33,8 +33,7 @@ export function recode(
   const places = new Map<string | null, number>(known.map((label, place) => [label, place]));
   const unknown = [...new Set(labels)].filter((label): label is string => label !== null && !places.has(label));
   for (const label of [...unknown, null]) places.set(label, places.size);
-  const newCodeOf = labels.map((label) => places.get(label)!);
-  const codes = newCodes(places.size - 1, rows);
-  for (let row = 0; row < rows; row++) codes[row] = newCodeOf[column[row]];
+  const newCodeOf = Uint32Array.from(labels, (label) => places.get(label)!);
+  const codes = renumber(column, newCodeOf, newCodes(places.size - 1, rows));
   return { codes, unknown };
 }

@@ -33,8 +33,9 @@ function chosenClasses(model: Classifier, asked: EffectOptions["class"]): string
   const { classWeights, recipe: { classes } } = model.fitted;
   const present = presentClasses(model.fitted).map((k) => classes[k]);
   if (asked !== undefined) {
-    checkArgument("plot.effects", "class", asSpelt(classes, asked), oneOf(...present));
-    return [asSpelt(classes, asked)];
+    const label = asSpelt(classes, asked);
+    checkArgument("plot.effects", "class", label, oneOf(...present));
+    return [label];
   }
   return model.positive !== undefined
     ? [model.positive]

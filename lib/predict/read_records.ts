@@ -10,6 +10,7 @@ import type { ColumnContext } from "../schema/context.ts";
 import { follow } from "../schema/follow.ts";
 import type { Notation } from "../schema/notation/notation.ts";
 import { askAll, inRow } from "../schema/questions.ts";
+import { questionsIn, reportDoubts } from "../schema/schema.ts";
 import { type ColumnSurvey, spellingsOf } from "../schema/survey.ts";
 
 /** A column as numbers, dates or strings, by the way in which the training data wrote it. */
@@ -33,9 +34,10 @@ export function convertPlainly(
     missing: trained.missing ?? [],
     dateLibrary: () => ({ parse, utc }),
   };
-  const [schema] = follow([{ survey, context }], false);
-  if (schema.questions?.length) throw askAll(schema.questions, inRow, false);
-  for (const { code, message } of schema.warnings ?? []) reporter.warn(code, message);
+  const schemas = follow([{ survey, context }], false);
+  askAll(questionsIn(schemas), inRow, false);
+  reportDoubts(schemas, reporter);
+  const [schema] = schemas;
   const column = new CellConverter(schema, context).convert({ storage: "texts", codes }, spellings, (row) => row);
   return { attribute, column };
 }

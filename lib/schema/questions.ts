@@ -119,8 +119,9 @@ function meaningOf({ option, value }: Answer): string {
   }
 }
 
-/** The one error for all of a table's questions. `hasFlags` says that the command line can read such a table. */
-export function askAll(questions: readonly Question[], locate: Locate, hasFlags: boolean): ClasslabError {
+/** Throws one error for all of a table's questions, if it has any. `hasFlags` says that the command line can read such a table. */
+export function askAll(questions: readonly Question[], locate: Locate, hasFlags: boolean): void {
+  if (questions.length === 0) return;
   const wordsOf = ({ column, cell, says, answers }: Question): string => {
     const advice = answers.map((answer) => `${meaningOf(answer)}, pass ${howToGive([[column, answer]], hasFlags)}.`);
     return [`column ${quote(column)}`, ...cell ? [`has ${quote(cell.text)},`] : [], says, ...advice].join(" ");
@@ -137,5 +138,5 @@ export function askAll(questions: readonly Question[], locate: Locate, hasFlags:
     ...others.length > 0 && isSettled ? [`For the first answer to each, pass ${asOptions(firstAnswers)}.`] : [],
   ].join("\n");
   if (isSettled && hasFlags) error.settlingFlags = asFlags(firstAnswers);
-  return error;
+  throw error;
 }

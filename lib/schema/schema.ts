@@ -1,6 +1,6 @@
 // A schema is the list of what was decided about a table's columns. Once it is there, a cell's value depends on that
 // cell and the schema alone.
-import type { WarningCode } from "../core/reporter.ts";
+import type { Reporter, WarningCode } from "../core/reporter.ts";
 import type { Attribute } from "./attribute.ts";
 import type { ColumnContext } from "./context.ts";
 import type { Notation } from "./notation/notation.ts";
@@ -36,4 +36,13 @@ export function asDeclaredValues({ survey: { holds, unit, isEmpty }, context }: 
     notation: { unit },
     questions: type === holds || isEmpty ? undefined : [{ column: name, says, answers: [] }],
   };
+}
+
+export function questionsIn(schemas: readonly ColumnSchema[]): Question[] {
+  return schemas.flatMap(({ questions = [] }) => questions);
+}
+
+/** Tells the user what was decided but is not certain. */
+export function reportDoubts(schemas: readonly ColumnSchema[], reporter: Reporter): void {
+  for (const { code, message } of schemas.flatMap(({ warnings = [] }) => warnings)) reporter.warn(code, message);
 }

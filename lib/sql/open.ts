@@ -12,6 +12,7 @@ import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../data
 import { WEIGHT_RULE } from "../data/weights.ts";
 import { decide } from "../schema/decide.ts";
 import { askAll, inRow } from "../schema/questions.ts";
+import { questionsIn, reportDoubts } from "../schema/schema.ts";
 import { A_DIALECT, A_SOURCE, type DialectName, dialectNamed, sourceSql, type SqlSource } from "./options.ts";
 import { SqlTable } from "./sql_table.ts";
 import { applySchemas, type OpenColumn } from "./table/apply.ts";
@@ -96,12 +97,11 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
 
   const { columns: surveyed, rows } = await surveyTable(newScan, asked);
   const schemas = decide(surveyed, rows, true);
-  const questions = schemas.flatMap(({ questions = [] }) => questions);
-  if (questions.length > 0) throw askAll(questions, (problem) => inRow(problem), false);
+  askAll(questionsIn(schemas), (problem) => inRow(problem), false);
   const target = schemas[asked.findIndex(({ context }) => context.isClass)].attribute;
   if (target.type === "numeric" || target.type === "date") throw continuousClass(target.name);
   const all = await applySchemas(newScan(), surveyed, schemas);
-  for (const { warnings = [] } of schemas) for (const { code, message } of warnings) reporter.warn(code, message);
+  reportDoubts(schemas, reporter);
 
   const weight = all.find((_, j) => assignments[j].use === "weights");
   if (weight) checkWeights(weight);

@@ -6,7 +6,7 @@ import { kindOfName } from "../../schema/judge/identifiers.ts";
 import { needsTexts } from "../../schema/judge/judge.ts";
 import { shapesSuffice } from "../../schema/judge/kinds.ts";
 import { areSentences } from "../../schema/judge/labels.ts";
-import { DAY_MS } from "../../schema/notation/dates.ts";
+import { dateText } from "../../schema/notation/dates.ts";
 import type { Question } from "../../schema/questions.ts";
 import type { ColumnSchema } from "../../schema/schema.ts";
 import type { ColumnSurvey } from "../../schema/survey.ts";
@@ -81,12 +81,6 @@ class TypedColumnReader implements ColumnReader {
     if (pieces.length > 1) pieces.reduce((at, piece) => (column.set(piece, at), at + piece.length), 0);
     return withoutMissing(column, notation.missing);
   }
-}
-
-/** In ISO 8601, without the time if it is midnight. */
-export function dateText(time: number): string {
-  const iso = new Date(time).toISOString();
-  return time % DAY_MS === 0 ? iso.slice(0, iso.indexOf("T")) : iso;
 }
 
 /** A column that is text, or is wanted as text. It chooses how to hold the cells, which changes only the speed. */

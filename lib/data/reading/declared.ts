@@ -3,7 +3,7 @@ import type { ColumnContext } from "../../schema/context.ts";
 import { kindOfName } from "../../schema/judge/identifiers.ts";
 import { judge, needsClassCounts } from "../../schema/judge/judge.ts";
 import { askAll, type Locate } from "../../schema/questions.ts";
-import type { Surveyed } from "../../schema/schema.ts";
+import { questionsIn, type Surveyed } from "../../schema/schema.ts";
 import { spellingsOf } from "../../schema/survey.ts";
 import { cellAt, isSparse } from "../columns.ts";
 import { textCells } from "../labels.ts";
@@ -36,7 +36,6 @@ export function identifiersIn(
     return [{ context, survey: { ...survey, classCounts: classes.counts } }];
   });
   const schemas = judge(columns, rows);
-  const questions = schemas.flatMap(({ questions = [] }) => questions);
-  if (questions.length > 0) throw askAll(questions, locate, true);
+  askAll(questionsIn(schemas), locate, true);
   return new Map(schemas.flatMap(({ attribute, leftOut }) => leftOut ? [[attribute.name, leftOut]] : []));
 }

@@ -8,7 +8,7 @@ import { EMPTY } from "../../schema/judge/identifiers.ts";
 import { needsClassCounts, wholeNumbersOf } from "../../schema/judge/judge.ts";
 import type { Notation } from "../../schema/notation/notation.ts";
 import { askAll, type Question } from "../../schema/questions.ts";
-import type { ColumnSchema, Surveyed } from "../../schema/schema.ts";
+import { type ColumnSchema, questionsIn, reportDoubts, type Surveyed } from "../../schema/schema.ts";
 import type { ColumnSurvey } from "../../schema/survey.ts";
 import type { Field } from "../columns.ts";
 import type { DatasetParts } from "../parts.ts";
@@ -90,7 +90,7 @@ export class TableReader {
     this.#current = again ? new HeldRows(again, false) : this.#all;
     if (again) return false;
     this.#schemas = decide(this.#surveyed, this.#rows, this.#source.file !== undefined);
-    if (!this.#holdsCells) this.#ask(this.#schemas.flatMap(({ questions = [] }) => questions));
+    if (!this.#holdsCells) this.#ask(questionsIn(this.#schemas));
     return true;
   }
 
@@ -139,14 +139,11 @@ export class TableReader {
   }
 
   #ask(questions: readonly Question[]): void {
-    if (questions.length > 0) throw askAll(questions, this.#source.locate, this.#source.file !== undefined);
+    askAll(questions, this.#source.locate, this.#source.file !== undefined);
   }
 
-  /** Tells the user what was decided but is not certain. */
   reportDoubts(reporter: Reporter): void {
-    for (const { warnings = [] } of this.#schemas) {
-      for (const { code, message } of warnings) reporter.warn(code, message);
-    }
+    reportDoubts(this.#schemas, reporter);
   }
 
   /** The whole table. */

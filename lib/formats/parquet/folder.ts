@@ -107,7 +107,7 @@ export async function parquetFolderSource(folder: string): Promise<FileSource> {
     columns,
     size: sum(parts.map(({ source }) => source.size)),
     memoryNeeded: sum(parts.map(({ source }) => source.memoryNeeded)),
-    notes: parts[0].source.notes,
+    notes: () => [],
     warnings: () => [],
     locate(problem, row): Error {
       if (row === undefined) return new FileError(folder, problem);

@@ -1,8 +1,7 @@
 // A sheet's cells as the text that they show, with every digit that they hold.
 import type { CellValue, Sheet } from "hucre/xlsx";
-import { dateText } from "../../data/reading/column_reader.ts";
 import { spell } from "../../data/records.ts";
-import { DAY_MS } from "../../schema/notation/dates.ts";
+import { dateText, DAY_MS } from "../../schema/notation/dates.ts";
 import { isDoubtful, provenMark, splitNumber } from "../../schema/notation/numbers.ts";
 
 /** Day 0 of a workbook's calendar, from which a time by itself is counted. Those of 1900 count a 29 February. */

@@ -10,7 +10,7 @@ export const MOST_CODES = 1000;
 export const UNIQUE_CODE = "a unique code";
 export const RUNNING_NUMBER = "a running number";
 export const ROW_INDEX = "the index of the rows";
-export const MANY_CODES = `a code with over ${grouped(MOST_CODES)} values`;
+const MANY_CODES = `a code with over ${grouped(MOST_CODES)} values`;
 export const EMPTY = "empty";
 
 const THING = "row|record|case|serial|sample( code)?|order|account|customer|client|user|patient|invoice|ticket|" +

@@ -44,8 +44,10 @@ export function quantitiesIn(present: readonly Spelling[], mostStrays: number): 
     const quantity = quantityOf(cell, isAbbreviated);
     if (quantity) {
       quantities.push({ unit: quantity.unit, number: quantity.number, time: quantity.time, cell } as QuantityCell);
-    } else others.push(cell);
-    if (!quantity) otherCells += cell.count;
+      continue;
+    }
+    others.push(cell);
+    otherCells += cell.count;
     if (otherCells > mostStrays) return undefined;
   }
   const withUnit = quantities.find(({ unit }) => unit !== "");

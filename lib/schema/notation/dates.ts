@@ -174,3 +174,9 @@ export function patternOf(layout: DateLayout, order: DateOrder): string {
   };
   return [...layout.order ?? order].map((part) => letters[part]).join(layout.separator || " ");
 }
+
+/** In ISO 8601, without the time if it is midnight. */
+export function dateText(time: number): string {
+  const iso = new Date(time).toISOString();
+  return time % DAY_MS === 0 ? iso.slice(0, iso.indexOf("T")) : iso;
+}

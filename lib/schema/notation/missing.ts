@@ -1,7 +1,7 @@
 // The usual ways to write that a value is missing.
 
 /** What a formula gives when it fails, in English and in the languages whose spreadsheets are met most. */
-export const ERROR_CELL = "#(n/a|n/d|nv|¡?(div/0|value|ref|num|null|spill|calc|error|wert|zahl|bezug|valeur|nombre|" +
+const ERROR_CELL = "#(n/a|n/d|nv|¡?(div/0|value|ref|num|null|spill|calc|error|wert|zahl|bezug|valeur|nombre|" +
   "valor|valore|rif)!|¿?(name|nom|nombre|nome)[?])|err:5[0-9][0-9]";
 /** Among labels, these are words like any other. */
 const NOTHING = "none|nil";

@@ -3,10 +3,10 @@ import { ClasslabError, infiniteValue } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import type { Field } from "../../data/columns.ts";
 import { CellConverter } from "../../data/reading/convert_cells.ts";
-import { indicesWhere, largestSize, sum } from "../../math/vectors.ts";
+import { indicesWhere, largestSize } from "../../math/vectors.ts";
 import { labelParser } from "../../schema/apply/labels.ts";
 import type { ColumnSchema } from "../../schema/schema.ts";
-import { spellingsOf } from "../../schema/survey.ts";
+import { cellCount, spellingsOf } from "../../schema/survey.ts";
 import { withoutMissingSql } from "../cells.ts";
 import type { Dialect } from "../dialects/dialect.ts";
 import { refuseText } from "../inputs.ts";
@@ -97,6 +97,6 @@ export async function applySchemas(
     }
     const labelOf = labelParser(attribute.values ?? [], notation);
     const gaps = survey.spellings!.filter(({ text }) => labelOf(text) === null);
-    return { ...open, missing: sum(gaps.map(({ count }) => count)) };
+    return { ...open, missing: cellCount(gaps) };
   });
 }

@@ -7,7 +7,7 @@ import { mayIdentify, rangesOf } from "../../schema/judge/identifiers.ts";
 import { needsClassCounts, needsTexts, wholeNumbersOf } from "../../schema/judge/judge.ts";
 import { judgeKind } from "../../schema/judge/kinds.ts";
 import { isAlwaysMissing } from "../../schema/notation/missing.ts";
-import { type ColumnSurvey, type Spelling, spellingsOf, type WholeNumbers } from "../../schema/survey.ts";
+import { cellCount, type ColumnSurvey, type Spelling, spellingsOf, type WholeNumbers } from "../../schema/survey.ts";
 import { cellSql } from "../syntax.ts";
 import { cellAsText, type DeclaredColumn, holdingOf, valueSql } from "./columns.ts";
 import type { Groups, Scan } from "./scan.ts";
@@ -157,7 +157,7 @@ async function surveyMany(newScan: NewScan, each: Surveying, distinct: number, r
   });
   const numbers = shapes.filter(({ spelling }) => spelling.isShape);
   const whole = numbers.every(({ areWhole }) => areWhole) && {
-    present: numbers.reduce((total, { spelling }) => total + spelling.count, 0),
+    present: cellCount(numbers.map(({ spelling }) => spelling)),
     distinct: distinct - (shapes.length - numbers.length),
     least: Math.min(...numbers.map(({ least }) => least)),
     greatest: Math.max(...numbers.map(({ greatest }) => greatest)),

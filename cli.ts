@@ -4,7 +4,6 @@
  *
  * @module
  */
-import process from "node:process";
-import { main } from "./lib/cli/main.ts";
+import { main } from "./lib/node/cli/main.ts";
 
-await main(process.argv.slice(2));
+await main();

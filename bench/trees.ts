@@ -2,9 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { AdditiveModel, crossValidate, readArff, readCsv, Table } from "../mod.ts";
-import { typedPath } from "../lib/cli/places.ts";
 import { sum } from "../lib/math/vectors.ts";
+import { typedPath } from "../lib/node/cli/places.ts";
+import { AdditiveModel, crossValidate, readArff, readCsv, Table } from "../mod.ts";
 import { threeFolds } from "./folds.ts";
 import { closePeer, PYTHON } from "./speed/peer.ts";
 

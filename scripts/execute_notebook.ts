@@ -2,16 +2,16 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { kernelEnvironment } from "../lib/cli/jupyter/kernelspec.ts";
-import { jupyterProgram } from "../lib/cli/jupyter/tools.ts";
-import { PACKAGE_ROOT } from "../lib/core/packages.ts";
+import { kernelEnvironment } from "../lib/node/cli/jupyter/kernelspec.ts";
+import { jupyterProgram } from "../lib/node/cli/jupyter/tools.ts";
+import { packageRoot } from "../lib/node/packages.ts";
 
 /** As much of the notebook format as is used here. */
 export interface Notebook {
   cells: { cell_type: string; source: string[]; metadata: object; outputs?: { data?: Record<string, string[]> }[] }[];
 }
 
-export const NOTEBOOK_FOLDER: string = join(PACKAGE_ROOT, "notebooks");
+export const NOTEBOOK_FOLDER: string = join(packageRoot(), "notebooks");
 export const NOTEBOOKS: string[] = readdirSync(NOTEBOOK_FOLDER).filter((name) => name.endsWith(".ipynb")).sort((a, b) =>
   parseInt(a) - parseInt(b)
 );

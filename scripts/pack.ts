@@ -5,10 +5,11 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import process from "node:process";
-import { typedPath } from "../lib/cli/places.ts";
+import { typedPath } from "../lib/node/cli/places.ts";
 
-const PARTS = "mod.ts predict.ts cli.ts lib input notebooks docs scripts deno.json package.json README.md CHANGELOG.md"
-  .split(" ");
+const PARTS =
+  "mod.ts browser.ts predict.ts cli.ts lib input notebooks docs scripts deno.json package.json README.md CHANGELOG.md"
+    .split(" ");
 const copy = fs.mkdtempSync(join(tmpdir(), "classlab-pack-"));
 const destination = resolve(Deno.args[0] ? typedPath(Deno.args[0]) : ".");
 try {

@@ -1,6 +1,6 @@
 // Runs the notebooks and saves their outputs: deno task notebooks [PART OF A NAME...]
 import { join } from "node:path";
-import { replaceFile } from "../lib/core/replace.ts";
+import { replaceFile } from "../lib/core/files.ts";
 import { executeNotebook, NOTEBOOK_FOLDER, NOTEBOOKS } from "./execute_notebook.ts";
 
 for (

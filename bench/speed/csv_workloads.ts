@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Random } from "../../lib/math/random.ts";
 import { range } from "../../lib/math/vectors.ts";
-import { replaceFiles } from "../../lib/core/replace.ts";
+import { replaceFiles } from "../../lib/node/replace.ts";
 import { FOLDER, rowCount, shaping } from "./shapes.ts";
 
 interface CsvWorkload {

@@ -1,8 +1,8 @@
 // One model on one table. The peer starts from arrays that are already encoded.
 import { basename } from "node:path";
-import { type Classifier, evaluate, LDA, LogisticRegression, NaiveBayes, QDA, readArff, readCsv } from "../../mod.ts";
-import { typedPath } from "../../lib/cli/places.ts";
 import { l1Norm, sum } from "../../lib/math/vectors.ts";
+import { typedPath } from "../../lib/node/cli/places.ts";
+import { type Classifier, evaluate, LDA, LogisticRegression, NaiveBayes, QDA, readArff, readCsv } from "../../mod.ts";
 import { csvWorkload } from "./csv_workloads.ts";
 import { type Job, shareEqual, type Sides, timed } from "./job.ts";
 import { ask } from "./peer.ts";

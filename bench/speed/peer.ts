@@ -3,7 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { toolsFolder } from "../../lib/cli/jupyter/tools.ts";
+import { toolsFolder } from "../../lib/node/cli/jupyter/tools.ts";
 
 /** One timed run, and a number that both sides should agree on. */
 export interface Sample {

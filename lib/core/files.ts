@@ -1,6 +1,6 @@
-import { fileURLToPath } from "node:url";
 import { ArgumentError, ContentError, FileError } from "./errors.ts";
-import { checkArgument, rule } from "./options.ts";
+import { host } from "./host.ts";
+import { wrongArgument } from "./options.ts";
 import { quote } from "./text.ts";
 
 const SYSTEM_PROBLEMS = new Map([
@@ -13,13 +13,16 @@ const SYSTEM_PROBLEMS = new Map([
   ["EDQUOT", "the disk quota is used up"],
 ]);
 
-const A_PATH = rule("a path", (value) => typeof value === "string" && value !== "");
-
 /** Checks a path argument, which may also be a file URL. */
-export function pathArgument(caller: string, path: string | URL): string {
-  if (path instanceof URL && path.protocol === "file:") return fileURLToPath(path);
-  checkArgument(caller, "the file", path, A_PATH);
-  return path as string;
+export function pathArgument(caller: string, path: string | URL, expected = "a path"): string {
+  if (typeof path === "string" && path !== "") return path;
+  if (path instanceof URL && path.protocol === "file:") return host.files.pathOf(path);
+  throw wrongArgument(caller, "the file", path, expected);
+}
+
+/** Replaces a file whole or not at all. */
+export function replaceFile(path: string, text: string): Promise<void> {
+  return host.replaceFiles((write) => write(path, text));
 }
 
 /** What an error code of the system means, for the usual ones. */

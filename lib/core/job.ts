@@ -1,21 +1,14 @@
 // Jobs that report to the terminal, or under the cell.
-import process from "node:process";
+import { host } from "./host.ts";
 import { currentKernel, liveOutput } from "./jupyter.ts";
 import { type Outlet, Reporter, warnOnConsole } from "./reporter.ts";
 import { watchStop } from "./stop.ts";
-import { printable, shorten } from "./text.ts";
-
-const ERASE_LINE = "\r\x1b[K";
+import { printable } from "./text.ts";
 
 function openProgressLine(): (line: string) => void {
-  if (currentKernel()) {
-    const output = liveOutput();
-    return (line) => void output({ "text/plain": line });
-  }
-  const { stderr } = process;
-  return (line) => {
-    if (stderr.isTTY) stderr.write(`${ERASE_LINE}${shorten(line, (stderr.columns || 80) - 1)}\r`);
-  };
+  if (!currentKernel()) return host.showProgress;
+  const output = liveOutput();
+  return (line) => void output({ "text/plain": line });
 }
 
 export function consoleReporter(watch: Outlet["watchStop"] = watchStop): Reporter {

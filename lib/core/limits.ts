@@ -18,6 +18,7 @@ export const LIMITS = {
   "cells per JSON file": 100_000_000,
   "levels of JSON": 64,
   "bytes from a pipe": 2 ** 30,
+  "bytes from a File or Blob": 2_000_000_000,
   "bytes per model file": 256 * 2 ** 20,
 } as const;
 

@@ -1,10 +1,5 @@
-// Jupyter's Stop button. It sends the kernel a signal, which would end it with all its variables.
-//
-// A listener prevents that, but cannot run while a long sum holds the thread. So a worker listens too, and counts the
-// presses in shared memory, where long loops can see them.
-import process from "node:process";
+// Jupyter's Stop button, as long loops see it: a count of presses, in memory that another thread writes to.
 import { ClasslabError } from "./errors.ts";
-import { currentKernel } from "./jupyter.ts";
 
 /** Stop was pressed. */
 export class StoppedError extends ClasslabError {
@@ -15,25 +10,18 @@ export class StoppedError extends ClasslabError {
   }
 }
 
-const WORKER = `self.onmessage = ({ data: presses }) => self.Deno.addSignalListener("SIGINT", () => {
-  self.postMessage(Atomics.add(presses, 0, 1) + 1);
-});`;
-
-/** A press that no job has met by this time came while the kernel was idle, and is not held against the next cell. */
-const FORGET_AFTER_MS = 100;
-
 let presses: Int32Array | undefined;
 /** How many presses have been dealt with. */
 let settled = 0;
 
-/** In a kernel, keeps Stop from ending it. Elsewhere it does nothing, so that Ctrl-C still ends a program. */
-export function listenForStop(): void {
-  if (presses || !currentKernel()) return;
-  presses = new Int32Array(new SharedArrayBuffer(4));
-  process.on("SIGINT", () => {}); // The worker takes a moment to start.
-  const worker = new Worker(`data:text/javascript,${encodeURIComponent(WORKER)}`, { type: "module" });
-  worker.onmessage = ({ data: count }) => setTimeout(() => settled = Math.max(settled, count), FORGET_AFTER_MS);
-  worker.postMessage(presses);
+/** From now on, the one cell of `counter` is the number of presses. */
+export function watchPresses(counter: Int32Array): void {
+  presses = counter;
+}
+
+/** The first `count` presses will stop nothing more. */
+export function forgetPresses(count: number): void {
+  settled = Math.max(settled, count);
 }
 
 /** A function that says whether Stop has been pressed since this call, or just before it. */

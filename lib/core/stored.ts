@@ -1,5 +1,6 @@
 // Schemas for what a model file holds. Arrays of numbers come out as Float64Arrays.
 import * as v from "valibot";
+import { fromBase64 } from "./bytes.ts";
 import { ContentError } from "./errors.ts";
 import { quote } from "./text.ts";
 
@@ -24,11 +25,8 @@ export function indexBelow(length: number): Schema<number> {
 /** The doubles whose little-endian bytes a text has in base 64, or undefined if it is no such text. */
 function unpackNumbers(text: string): Float64Array | undefined {
   if (text.length % 4 !== 0 || /[^A-Za-z0-9+/=]|=[^=]|===/.test(text)) return undefined;
-  const characters = atob(text);
-  if (characters.length % 8 !== 0) return undefined;
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return new Float64Array(bytes.buffer);
+  const bytes = fromBase64(text);
+  return bytes.length % 8 === 0 ? new Float64Array(bytes.buffer) : undefined;
 }
 
 /** One check for the whole array, since a schema for each of a million numbers would take most of a load's time. */

@@ -43,3 +43,7 @@ export function* withoutUpdates<T>(task: Task<T>): Task<T> {
   }
   return next.value;
 }
+
+export function isGenerator(value: unknown): value is Generator<unknown> {
+  return Object.prototype.toString.call(value) === "[object Generator]";
+}

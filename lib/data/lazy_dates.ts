@@ -1,11 +1,11 @@
 // Date patterns whose library loads on first use, so that only those who have unusual dates wait for it.
-import { requirePackage } from "../core/packages.ts";
+import { host } from "../core/host.ts";
 import type { DateLibrary } from "../schema/notation/date_library.ts";
 import { DatePattern } from "../schema/notation/date_pattern.ts";
 
 export function loadDateLibrary(): DateLibrary {
-  const { parse } = requirePackage<DateLibrary>("date-fns/parse");
-  const { utc } = requirePackage<DateLibrary>("@date-fns/utc");
+  const { parse } = host.requirePackage("date-fns/parse") as DateLibrary;
+  const { utc } = host.requirePackage("@date-fns/utc") as DateLibrary;
   return { parse, utc };
 }
 

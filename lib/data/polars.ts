@@ -2,7 +2,7 @@
 import type polars from "nodejs-polars";
 import type { Cell } from "../core/cell.ts";
 import { ClasslabError } from "../core/errors.ts";
-import { requirePackage } from "../core/packages.ts";
+import { host } from "../core/host.ts";
 import { quote } from "../core/text.ts";
 import { dense, type Field } from "./columns.ts";
 
@@ -16,8 +16,9 @@ let library: typeof polars | undefined;
 /** `require`, not `import`, because `.df` is a plain property. */
 export function loadPolars(): typeof polars {
   try {
-    return library ??= requirePackage<typeof polars>("nodejs-polars");
+    return library ??= host.requirePackage("nodejs-polars") as typeof polars;
   } catch (error) {
+    if (error instanceof ClasslabError) throw error;
     const { name, message } = error as Error;
     throw new ClasslabError(
       name === "NotCapable"

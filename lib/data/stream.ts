@@ -1,6 +1,6 @@
+import { host } from "../core/host.ts";
 import { checkArgument, is, type Rule, rule } from "../core/options.ts";
 import { counted } from "../core/text.ts";
-import { forgetWorkAlone } from "../core/threads/pool.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
 import { Dataset } from "./dataset.ts";
@@ -27,7 +27,7 @@ export class DatasetStream extends Displayable {
     for await (const chunk of this.#read()) {
       checkArgument("DatasetStream", "each chunk", chunk, A_DATASET);
       // Reading is most of a stream's time, so helpers are worth their memory only if one chunk's work pays for them.
-      forgetWorkAlone();
+      host.workers?.resetWorkDone();
       yield chunk;
     }
   }

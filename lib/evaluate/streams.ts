@@ -8,8 +8,7 @@ import { DEFAULT_SEED } from "../data/splits.ts";
 import { A_STREAM, type DatasetStream } from "../data/stream.ts";
 import { range, sum } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { mistakesBySql } from "../sql/passes/mistakes.ts";
-import { SqlTable } from "../sql/sql_table.ts";
+import { RemoteRows } from "../passes/executors.ts";
 import { crossValidation, describeFolds } from "./cross_validation.ts";
 import { Evaluation } from "./evaluation.ts";
 import { DEFAULT_FOLDS } from "./folds.ts";
@@ -28,21 +27,21 @@ export interface StreamFoldOptions {
 
 const RULES = { folds: is.several, seed: is.whole, groups: is.text };
 
-async function scorecardBySql(model: Classifier, { selection }: SqlTable, reporter: Reporter): Promise<Scorecard> {
-  const { loss, ...counts } = await mistakesBySql(selection, model.predictor, LEAST_LOG_PROBABILITY, reporter);
+async function remoteScorecard(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<Scorecard> {
+  const { loss, ...counts } = await table.test(model.predictor, LEAST_LOG_PROBABILITY, reporter);
   return { ...counts, known: model.classes.length, loss: () => loss };
 }
 
-async function testBySql(model: Classifier, table: SqlTable, reporter: Reporter): Promise<Evaluation> {
-  const scorecard = await scorecardBySql(model, table, reporter);
+async function testRemotely(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<Evaluation> {
+  const scorecard = await remoteScorecard(model, table, reporter);
   const { classes, known, confusion } = scorecard;
   reportUnknownClasses(model, classes.slice(known), sum(confusion.slice(0, known).flat()) > 0, reporter);
   return new Evaluation(model.name, `tested on ${table.header.name}`, scorecard, model.options);
 }
 
-async function foldBySql(
+async function crossValidateRemotely(
   model: Classifier,
-  table: SqlTable,
+  table: RemoteRows,
   options: StreamFoldOptions,
   reporter: Reporter,
 ): Promise<Evaluation> {
@@ -54,7 +53,7 @@ async function foldBySql(
   for (const { inside, outside } of splits) {
     const copy = model.untrained();
     await runAsync(copy.training(outside, reporter));
-    total.add(await scorecardBySql(copy, inside, reporter));
+    total.add(await remoteScorecard(copy, inside, reporter));
   }
   return new Evaluation(model.name, describeFolds(count, table.header.name, groups), total, model.options);
 }
@@ -79,8 +78,8 @@ export async function evaluateStream(model: Classifier, stream: DatasetStream): 
   return await runJob(
     "Evaluating",
     (reporter) =>
-      stream instanceof SqlTable
-        ? testBySql(model, stream, reporter)
+      stream instanceof RemoteRows
+        ? testRemotely(model, stream, reporter)
         : runAsync(judge(model, holdOut(undefined, stream, reporter))),
   );
 }
@@ -104,14 +103,14 @@ export async function crossValidateStream(
   checkArgument("crossValidateStream", "the first argument", model, A_MODEL);
   checkArgument("crossValidateStream", "the data", stream, A_STREAM);
   const { groups, ...dealing } = checkOptions("crossValidateStream", options, RULES);
-  if (groups !== undefined && !(stream instanceof SqlTable)) {
+  if (groups !== undefined && !(stream instanceof RemoteRows)) {
     throw new ArgumentError("groups: a file's rows must be in memory for this. Use crossValidate.");
   }
   return await runJob(
     "Cross-validating",
     (reporter) =>
-      stream instanceof SqlTable
-        ? foldBySql(model, stream, { ...dealing, groups }, reporter)
+      stream instanceof RemoteRows
+        ? crossValidateRemotely(model, stream, { ...dealing, groups }, reporter)
         : runAsync(judge(model, crossValidation(stream, dealing, reporter))),
   );
 }

@@ -2,14 +2,13 @@
 import { andFinally } from "../core/finally.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runSync, waitFor } from "../core/task.ts";
-import { copied } from "../core/threads/parcel.ts";
 import type { Dataset } from "../data/dataset.ts";
 import type { Executor } from "../passes/driver.ts";
 import { AnsweringRows } from "../passes/executors.ts";
 import { LocalExecutor } from "../passes/local.ts";
-import { GradientCache } from "../passes/panels/gradient.ts";
-import type { Pass } from "../passes/pass.ts";
-import { PASSES, type PassRequest } from "../passes/requests.ts";
+import type { PassRequest } from "../passes/requests.ts";
+import { SUMS } from "../passes/sums.ts";
+import { TALLY } from "../passes/tally.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 
 /** The parts of a table, and what passes have found in each. */
@@ -27,11 +26,11 @@ export class SummedParts {
       const executor = new LocalExecutor(part, recipe, reporter.muted());
       return andFinally(() => runSync(executor.answer(request)), () => executor.close());
     };
-    if (!this.#answers.has(request.kind)) this.#answers.set(request.kind, this.#parts.map(answerOf));
-    const pass = PASSES[request.kind] as Pass<unknown, unknown>;
-    const workshop = { recipe, reporter, gradients: new GradientCache() };
-    const others = this.#answers.get(request.kind)!.filter((_, part) => part !== leftOut);
-    return others.map(copied).reduce((earlier, later) => pass.merge(earlier, later, request.question, workshop));
+    if (!this.#answers.has(request.pass.name)) this.#answers.set(request.pass.name, this.#parts.map(answerOf));
+    const others = this.#answers.get(request.pass.name)!.filter((_, part) => part !== leftOut);
+    return structuredClone(others).reduce((earlier, later) =>
+      request.pass.merge(earlier, later, request.question, { recipe, reporter })
+    );
   }
 }
 
@@ -56,7 +55,7 @@ export class OtherParts extends AnsweringRows {
     let local: Executor | undefined;
     return {
       answer: (request) => {
-        const isSummed = !hasWords && !request.sample && (request.kind === "tally" || request.kind === "sums");
+        const isSummed = !hasWords && !request.sample && (request.pass === TALLY || request.pass === SUMS);
         if (isSummed) return waitFor(this.#parts.answer(request, this.#leftOut, recipe, reporter));
         local ??= new LocalExecutor(this.#gather(), recipe, reporter);
         return local.answer(request);

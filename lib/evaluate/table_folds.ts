@@ -1,8 +1,7 @@
 // The folds of a table in memory: each is trained and tested, by whichever thread is free.
+import { type PieceRunner, runPieces } from "../core/parallel.ts";
 import type { Reporter, Said } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
-import type { PieceRunner } from "../core/threads/protocol.ts";
-import { piecesOf } from "../core/threads/team.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import type { Rows } from "../data/rows.ts";
@@ -102,7 +101,10 @@ interface Shared {
 }
 
 /** What a helper does. */
-export async function openFolds({ command, options, parts, dealing }: Shared, reporter: Reporter): Promise<FoldTester> {
+export async function foldRunner(
+  { command, options, parts, dealing }: Shared,
+  reporter: Reporter,
+): Promise<FoldTester> {
   const Model = await CATALOGUE.get(command)!();
   const table = new Dataset(parts);
   return new FoldTester(new Model(options), table, dealFolds(table, dealing, reporter), reporter);
@@ -131,8 +133,8 @@ export function* testFolds(
     return;
   }
   const data = (): Shared => ({ command, options, parts, dealing });
-  const plan = { module: import.meta.url, opener: "openFolds", runner, data, warmUpMs: WARM_UP_MS };
-  for (const { predicted, logs, said, ...learnt } of piecesOf(plan, folds.count - order.done, reporter, order)) {
+  const job = { name: "folds", runner, data, warmUpMs: WARM_UP_MS } as const;
+  for (const { predicted, logs, said, ...learnt } of runPieces(job, folds.count - order.done, reporter, order)) {
     for (const { code, message, subject } of said) reporter.warn(code, message, subject);
     yield { ...learnt, verdicts: { predicted, logProbabilities: () => logs } };
   }

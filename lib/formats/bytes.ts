@@ -1,11 +1,11 @@
 // A file as chunks of bytes: decompressed if its name ends in .gz, and as UTF-8 if an encoding is named.
-import { Buffer } from "node:buffer";
+import { concatBytes, utf8Bytes } from "../core/bytes.ts";
 import { ContentError } from "../core/errors.ts";
+import { host } from "../core/host.ts";
 import { checkLimit } from "../core/limits.ts";
 import { type Rule, rule } from "../core/options.ts";
 import { quote } from "../core/text.ts";
-import { threadLimit } from "../core/threads/pool.ts";
-import { CHUNK_BYTES, type InputFile } from "./input_file.ts";
+import type { InputFile } from "./input_file.ts";
 
 /** Small files may be as repetitive as they like. */
 const RATIO_APPLIES_ABOVE = 64 * 2 ** 20;
@@ -21,15 +21,16 @@ export const ENCODING_RULE: Rule = rule('an encoding such as "windows-1252"', (v
   }
 });
 
-function isGzip({ path }: InputFile): boolean {
-  return /\.gz$/i.test(path);
+/** By its ending or, for contents without a name, its first two bytes. */
+function isGzip(file: InputFile): boolean {
+  return /\.gz$/i.test(file.path) || (!file.isOnDisk && String(file.range(0, 2)) === "31,139");
 }
 
 /** The size of the contents. A gzip file states its own modulo 2^32, so for one this is a hint. */
 export function expectedSize(file: InputFile): number {
   const { size } = file;
   if (!isGzip(file) || size < 18) return size;
-  const stated = new DataView(file.range(size - 4, size)).getUint32(0, true);
+  const stated = new DataView(file.range(size - 4, size).buffer).getUint32(0, true);
   return Math.max(size, Math.min(stated, 1032 * size)); // Deflate cannot do better than 1032 to 1.
 }
 
@@ -41,30 +42,18 @@ export function checkRatio(size: number, compressed: number): void {
 }
 
 async function* gunzippedChunks(file: InputFile): AsyncGenerator<Uint8Array> {
-  const { Readable } = await import("node:stream");
-  const { createGunzip } = await import("node:zlib");
   let compressed = 0;
-  function* copies(): Generator<Buffer> {
+  function* copies(): Generator<Uint8Array> {
     for (const chunk of file.chunks()) {
       compressed += chunk.length;
-      yield Buffer.from(chunk);
+      yield chunk.slice();
     }
   }
-  const input = Readable.from(copies(), { highWaterMark: 1 });
-  const output = createGunzip({ chunkSize: CHUNK_BYTES });
-  input.on("error", (error) => output.destroy(error));
   let size = 0;
-  try {
-    for await (const chunk of input.pipe(output)) {
-      size += chunk.length;
-      checkRatio(size, compressed);
-      yield chunk;
-    }
-  } catch (error) {
-    const { code = "", message } = error as { code?: string; message: string };
-    throw code.startsWith("Z_") ? new ContentError(`this is not a whole gzip file (${message}).`) : error;
-  } finally {
-    input.destroy();
+  for await (const chunk of host.gunzip(copies())) {
+    size += chunk.length;
+    checkRatio(size, compressed);
+    yield chunk;
   }
 }
 
@@ -106,12 +95,13 @@ export async function* utf8Chunks(
       if (text.includes("\0")) {
         throw new ContentError(`it has a zero byte, so it is not ${quote(encoding.toUpperCase())} text.`);
       }
-      yield Buffer.from(text);
+      yield utf8Bytes(text);
     }
     return;
   }
-  const isHelped = file.size >= READ_AHEAD.leastFile && file.isOnDisk && !isGzip(file);
-  if (!readAhead || !isHelped || threadLimit() === 1) return yield* fileChunks(file);
+  const isLarge = file.size >= READ_AHEAD.leastFile && file.isOnDisk && !isGzip(file);
+  const hasWorkers = isLarge && host.workers !== undefined && host.workers.threadLimit() > 1;
+  if (!readAhead || !hasWorkers) return yield* fileChunks(file);
   // Whatever kept it from reading ahead may pass, so it tries again, ever less often.
   let position = 0;
   for (let alone = READ_AHEAD.after;; alone *= 2) {
@@ -130,7 +120,7 @@ export async function* utf8Chunks(
 export async function firstBytes(
   chunks: AsyncIterable<Uint8Array>,
   size: number,
-): Promise<{ bytes: Buffer; isWhole: boolean }> {
+): Promise<{ bytes: Uint8Array; isWhole: boolean }> {
   const pieces: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of chunks) {
@@ -138,5 +128,5 @@ export async function firstBytes(
     length += chunk.length;
     if (length > size) break;
   }
-  return { bytes: Buffer.concat(pieces), isWhole: length <= size };
+  return { bytes: concatBytes(pieces), isWhole: length <= size };
 }

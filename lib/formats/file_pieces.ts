@@ -1,10 +1,9 @@
 // The middle of a large file, cut into pieces of whole lines for threads to read side by side. Each thread writes its rows
 // straight into the table's columns. At the first piece that is not plain rows, the reader goes on alone, so every
 // message and every rule is the reader's own.
-import { Buffer } from "node:buffer";
-import { closeSync, openSync, readSync } from "node:fs";
+import { host, type OpenFile } from "../core/host.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { waitForChange } from "../core/threads/protocol.ts";
+import { waitForChange } from "../core/shared_arrays.ts";
 import type { InputFile } from "./input_file.ts";
 
 export const PIECE_BYTES = 2 ** 19;
@@ -41,20 +40,20 @@ export function cutFile({ path, size }: InputFile, start: number, rows: number):
 export class PieceReader {
   readonly #cut: FileCut;
   readonly #reporter: Reporter;
-  readonly #file: number;
-  readonly #buffer = Buffer.alloc(PIECE_BYTES + MOST_OVERHANG);
+  readonly #file: OpenFile;
+  readonly #buffer = new Uint8Array(PIECE_BYTES + MOST_OVERHANG);
 
   constructor(cut: FileCut, reporter: Reporter) {
     this.#cut = cut;
     this.#reporter = reporter;
-    this.#file = openSync(cut.path, "r");
+    this.#file = host.files.open(cut.path);
   }
 
   /** The lines that start within a piece, which are valid until the next are asked for. */
   lines(piece: number): Uint8Array | undefined {
     const position = this.#cut.start + piece * PIECE_BYTES - 1;
-    const readUpTo = (size: number): Buffer =>
-      this.#buffer.subarray(0, readSync(this.#file, this.#buffer, 0, size, position));
+    const readUpTo = (size: number): Uint8Array =>
+      this.#buffer.subarray(0, this.#file.read(this.#buffer.subarray(0, size), position));
     let bytes = readUpTo(PIECE_BYTES + MOST_OVERHANG / 16);
     if (!bytes.includes(LINE_FEED, PIECE_BYTES)) bytes = readUpTo(this.#buffer.length);
     const start = bytes.indexOf(LINE_FEED) + 1;
@@ -77,6 +76,6 @@ export class PieceReader {
   }
 
   close(): void {
-    closeSync(this.#file);
+    this.#file.close();
   }
 }

@@ -1,6 +1,6 @@
 // Reading a file that declares no types, whole or as a stream.
-import { basename } from "node:path";
 import { aboutFile, blameFile } from "../core/files.ts";
+import { host } from "../core/host.ts";
 import { checkLimit } from "../core/limits.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { percent } from "../core/text.ts";
@@ -14,7 +14,7 @@ import { DatasetStream } from "../data/stream.ts";
 import { Workspace } from "../math/kernels/workspace.ts";
 
 /** For a table that is read whole. Rows that threads read go to it directly, and are in no block. */
-export interface HelpedReading {
+export interface ParallelReading {
   readonly table: RowSharing;
   readonly reporter: Reporter;
   /** To be told of the bytes of those rows. */
@@ -30,7 +30,7 @@ export interface FileSource extends Source {
   /** The notes that the user should hear even without looking at the Dataset. */
   warnings(): readonly string[];
   /** One pass over the rows, of which only the columns at `wanted` are asked for. */
-  blocks(space: CellSpace, wanted: readonly number[], helped?: HelpedReading): AsyncIterable<Block>;
+  blocks(space: CellSpace, wanted: readonly number[], parallel?: ParallelReading): AsyncIterable<Block>;
 }
 
 /** The bytes of a file that a stream gives at a time. */
@@ -38,7 +38,7 @@ export const STREAM_CHUNK_BYTES = 8 * 2 ** 20;
 
 /** A file's name without its folder and endings. */
 export function tableName(file: string): string {
-  return basename(file).replace(/(?<=.)(\.\w+)?(\.gz)?$/i, "");
+  return host.files.baseName(file).replace(/(?<=.)(\.\w+)?(\.gz)?$/i, "");
 }
 
 export function checkFitsInMemory(bytes: number, streamer: string): void {
@@ -59,7 +59,9 @@ function survey(
   reporter: Reporter,
 ): Promise<TableReader> {
   const warn = (): void => {
-    for (const warning of source.warnings()) reporter.warn("lines passed over", `${basename(source.file)}: ${warning}`);
+    for (const warning of source.warnings()) {
+      reporter.warn("lines passed over", `${host.files.baseName(source.file)}: ${warning}`);
+    }
   };
   return reporter.during(`Reading ${source.file}`, async () => {
     warn(); // What was taken for a title may be why a column is not found.

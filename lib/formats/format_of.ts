@@ -1,5 +1,5 @@
 // Which format a file has.
-import { Buffer } from "node:buffer";
+import { binaryString, utf8Text } from "../core/bytes.ts";
 import { FileError } from "../core/errors.ts";
 import { aboutFile } from "../core/files.ts";
 import { firstBytes, utf8Chunks } from "./bytes.ts";
@@ -51,7 +51,7 @@ export function formatOf(input: InputFile, encoding: string | undefined): Promis
   const file = input.path;
   return aboutFile(file, async () => {
     if (input.isFolder) return "parquet";
-    const first = Buffer.from(input.range(0, 16)).toString("latin1");
+    const first = binaryString(input.range(0, 16));
     const other = OTHERS.find(([, endings]) => endsIn(file, endings)) ??
       OTHERS.find(([, , start]) => start?.test(first));
     if (other) throw notRead(file, other[0]);
@@ -60,7 +60,7 @@ export function formatOf(input: InputFile, encoding: string | undefined): Promis
     const named = (Object.keys(ENDINGS) as Format[]).find((format) => endsIn(file, ENDINGS[format]));
     if (named) return named;
 
-    const start = (await firstBytes(utf8Chunks(input, encoding), LOOKED_AT_BYTES)).bytes.toString();
+    const start = utf8Text((await firstBytes(utf8Chunks(input, encoding), LOOKED_AT_BYTES)).bytes);
     const isUtf16 = /^(\xff\xfe|\xfe\xff)/.test(first);
     if (start.includes("\0") && !isUtf16) throw notRead(file, "a binary file");
     if (/^\s*(\[\s*)?\{\s*"/.test(start)) return "json";

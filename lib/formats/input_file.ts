@@ -1,40 +1,76 @@
 // A file that can be read more than once, as judging its types needs.
-import { Buffer } from "node:buffer";
-import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
-import { aboutFile } from "../core/files.ts";
+import { concatBytes } from "../core/bytes.ts";
+import { aboutFile, pathArgument } from "../core/files.ts";
+import { host } from "../core/host.ts";
 import { checkLimit } from "../core/limits.ts";
 
-export const CHUNK_BYTES = 2 ** 19;
+/** A path or a `file:` URL; or the contents, as a File, a Blob or bytes. A page can give only the contents. */
+export type FileInput = string | URL | Blob | ArrayBuffer | Uint8Array;
+
+const CHUNK_BYTES = 2 ** 19;
+
+/** What messages and tables call contents that come without a name. */
+const NO_NAME = "data";
+
+function* chunksOnDisk(path: string, start: number): Generator<Uint8Array> {
+  const file = host.files.open(path);
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  try {
+    for (let position = start;;) {
+      const size = file.read(buffer, start > 0 ? position : null); // A pipe has no positions.
+      if (size === 0) return;
+      position += size;
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    file.close();
+  }
+}
+
+function drainPipe(path: string): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for (const chunk of chunksOnDisk(path, 0)) {
+    size += chunk.length;
+    checkLimit("bytes from a pipe", size, "save it as a file first: the input");
+    pieces.push(chunk.slice());
+  }
+  return concatBytes(pieces);
+}
 
 export class InputFile {
+  /** Its path, or the name of a File. */
   readonly path: string;
   /** The number of bytes. */
   readonly size: number;
   readonly isFolder: boolean;
-  /** All of a pipe's bytes, since it gives them only once. */
-  readonly #held: Buffer | undefined;
+  /** All its bytes, unless it is on a disk. */
+  readonly #held: Uint8Array | undefined;
 
-  private constructor(path: string) {
-    const status = statSync(path);
+  private constructor(path: string, contents: Uint8Array | { size: number; isFolder: boolean }) {
+    const isHeld = contents instanceof Uint8Array;
     this.path = path;
-    this.isFolder = status.isDirectory();
-    if (status.isFIFO()) this.#held = this.#drain();
-    this.size = this.#held?.length ?? status.size;
+    this.#held = isHeld ? contents : undefined;
+    this.size = isHeld ? contents.length : contents.size;
+    this.isFolder = !isHeld && contents.isFolder;
   }
 
-  static open(path: string): Promise<InputFile> {
-    return aboutFile(path, () => new InputFile(path));
-  }
-
-  #drain(): Buffer {
-    const pieces: Buffer[] = [];
-    let size = 0;
-    for (const chunk of this.chunks()) {
-      size += chunk.length;
-      checkLimit("bytes from a pipe", size, "save it as a file first: the input");
-      pieces.push(Buffer.from(chunk));
+  /** `caller` is for the message about a wrong argument. */
+  static async open(input: FileInput, caller = "readTable"): Promise<InputFile> {
+    if (input instanceof ArrayBuffer) return new InputFile(NO_NAME, new Uint8Array(input));
+    if (input instanceof Uint8Array) {
+      return new InputFile(NO_NAME, new Uint8Array(input.buffer, input.byteOffset, input.length));
     }
-    return Buffer.concat(pieces);
+    if (typeof input === "object" && input instanceof Blob) {
+      const name = (input as File).name || NO_NAME;
+      await aboutFile(name, () => checkLimit("bytes from a File or Blob", input.size, "the file"));
+      return new InputFile(name, new Uint8Array(await input.arrayBuffer()));
+    }
+    const path = pathArgument(caller, input, "a path, a File, a Blob or bytes");
+    return await aboutFile(path, () => {
+      const status = host.files.status(path);
+      return new InputFile(path, status.isPipe ? drainPipe(path) : status);
+    });
   }
 
   /** Whether other threads can open it too, and read any part of it. */
@@ -44,37 +80,22 @@ export class InputFile {
 
   /** The bytes from `start` on. A chunk is valid until the next is asked for. */
   *chunks(start = 0): Generator<Uint8Array> {
-    if (this.#held) {
-      for (let at = start; at < this.size; at += CHUNK_BYTES) yield this.#held.subarray(at, at + CHUNK_BYTES);
-      return;
-    }
-    const file = openSync(this.path, "r");
-    const buffer = new Uint8Array(CHUNK_BYTES);
-    try {
-      for (let position = start;;) {
-        // A pipe has no positions.
-        const size = readSync(file, buffer, 0, buffer.length, start > 0 ? position : null);
-        if (size === 0) return;
-        position += size;
-        yield buffer.subarray(0, size);
-      }
-    } finally {
-      closeSync(file);
-    }
+    if (!this.#held) return yield* chunksOnDisk(this.path, start);
+    for (let at = start; at < this.size; at += CHUNK_BYTES) yield this.#held.subarray(at, at + CHUNK_BYTES);
   }
 
   /** The bytes from `start` to `end`, or as many of them as there are. */
-  range(start: number, end: number): ArrayBuffer {
-    if (this.#held) return new Uint8Array(this.#held.subarray(start, end)).buffer;
-    const file = openSync(this.path, "r");
+  range(start: number, end: number): Uint8Array<ArrayBuffer> {
+    if (this.#held) return this.#held.slice(start, end);
+    const file = host.files.open(this.path);
     try {
-      const bytes = new Uint8Array(Math.max(0, Math.min(end, fstatSync(file).size) - start));
+      const bytes = new Uint8Array(Math.max(0, Math.min(end, this.size) - start));
       for (let done = 0, size = 1; done < bytes.length && size > 0; done += size) {
-        size = readSync(file, bytes, done, bytes.length - done, start + done);
+        size = file.read(bytes.subarray(done), start + done);
       }
-      return bytes.buffer;
+      return bytes;
     } finally {
-      closeSync(file);
+      file.close();
     }
   }
 }

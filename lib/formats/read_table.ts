@@ -1,6 +1,6 @@
 // One way in for a file of any format.
 import { ArgumentError } from "../core/errors.ts";
-import { aboutFile, pathArgument } from "../core/files.ts";
+import { aboutFile } from "../core/files.ts";
 import { consoleReporter } from "../core/job.ts";
 import { checkOptions, is } from "../core/options.ts";
 import { quote } from "../core/text.ts";
@@ -9,7 +9,7 @@ import { readArffFile } from "./arff/read.ts";
 import { CSV_RULES, type CsvOptions } from "./csv/options.ts";
 import { checkFitsInMemory, type FileSource, readSource } from "./file_source.ts";
 import { type Format, formatOf } from "./format_of.ts";
-import { InputFile } from "./input_file.ts";
+import { type FileInput, InputFile } from "./input_file.ts";
 
 /** Options of {@linkcode readTable}. Those about a text file's layout count only for such a file. */
 export interface TableOptions extends CsvOptions {
@@ -20,11 +20,11 @@ export interface TableOptions extends CsvOptions {
 export const TABLE_RULES = { ...CSV_RULES, sheet: is.text };
 
 /** A file and its format. */
-export async function openFile(path: string, { encoding, sheet, like }: TableOptions): Promise<[InputFile, Format]> {
-  const input = await InputFile.open(path);
+export async function openFile(file: FileInput, { encoding, sheet, like }: TableOptions): Promise<[InputFile, Format]> {
+  const input = await InputFile.open(file);
   const format = await formatOf(input, encoding);
   if (sheet === undefined || format === "workbook" || like) return [input, format];
-  throw new ArgumentError(`sheet: ${quote(path, 300)} is no workbook.`);
+  throw new ArgumentError(`sheet: ${quote(input.path, 300)} is no workbook.`);
 }
 
 /** Each format's code loads only for those who read it. With `keepsEmptyRows`, a row of empty cells is a row. */
@@ -60,13 +60,12 @@ export function openSource(
  * console.log(train, await readTable("input/seedlings_new.csv", { like: train }));
  * ```
  */
-export async function readTable(path: string | URL, options: TableOptions = {}): Promise<Dataset> {
-  const file = pathArgument("readTable", path);
+export async function readTable(file: FileInput, options: TableOptions = {}): Promise<Dataset> {
   const checked = checkOptions("readTable", options, TABLE_RULES);
   const [input, format] = await openFile(file, checked);
   if (format === "arff") return await readArffFile(input, checked, consoleReporter());
   const source = await openSource(input, format, checked);
   const bytes = format === "parquet" ? source.memoryNeeded : source.size;
-  await aboutFile(file, () => checkFitsInMemory(bytes, "a stream"));
+  await aboutFile(input.path, () => checkFitsInMemory(bytes, "a stream"));
   return await readSource(source, checked, consoleReporter());
 }

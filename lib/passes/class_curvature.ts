@@ -89,6 +89,7 @@ function mergeCurvatures(earlier: ClassCurvature, later: ClassCurvature): ClassC
 }
 
 export const CLASS_CURVATURE: Pass<CurvatureQuestion, ClassCurvature> = {
+  name: "classCurvature",
   answer(question, batch, { reporter }): ClassCurvature {
     const encoding = new Encoding(question.recipe);
     const outputs = range(question.outputs.classes.length);

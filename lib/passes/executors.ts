@@ -2,6 +2,7 @@
 import type { Reporter } from "../core/reporter.ts";
 import type { Rows } from "../data/rows.ts";
 import { DatasetStream } from "../data/stream.ts";
+import type { Predictor } from "../predict/predictor.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { Executor } from "./driver.ts";
 import { LocalExecutor } from "./local.ts";
@@ -28,6 +29,16 @@ export interface Split<Part> {
   readonly outside: Part;
 }
 
+/** @internal */
+export interface TestCounts {
+  /** The model's classes, then those that only the rows have. */
+  readonly classes: string[];
+  readonly confusion: number[][];
+  readonly unlabelled: number;
+  /** The log-loss, summed over the rows. */
+  readonly loss: number;
+}
+
 /**
  * Rows in a database, which also chooses among them where they are.
  * @internal
@@ -35,6 +46,10 @@ export interface Split<Part> {
 export abstract class RemoteRows extends AnsweringRows {
   /** One of `count` folds, by a hash of each row. */
   abstract split(count: number, fold: number, seed: number): Split<RemoteRows>;
+  /** Every fold, by a key column, which the model must not see. */
+  abstract splitsByGroup(groups: string, count: number, seed: number, reporter: Reporter): Promise<Split<RemoteRows>[]>;
+  /** How a model does on these rows. A row's loss is at most minus `leastLog`. */
+  abstract test(predictor: Predictor, leastLog: number, reporter: Reporter): Promise<TestCounts>;
   /** The rows that have all these columns, and how many do not. */
   abstract complete(names: readonly string[], reporter: Reporter): Promise<{ rows: RemoteRows; leftOut: number }>;
 }

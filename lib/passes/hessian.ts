@@ -21,6 +21,7 @@ export function lowerBlocks(count: number): [a: number, b: number][] {
 }
 
 export const HESSIAN: Pass<HessianQuestion, Products[]> = {
+  name: "hessian",
   answer({ recipe, weights }, batch, { reporter }): Products[] {
     const { rows } = batch;
     const encoding = new Encoding(recipe);

@@ -2,7 +2,7 @@
 import { addScaled } from "../math/vectors.ts";
 import { linearScore } from "../predict/linear.ts";
 import type { ModelQuestion } from "./lines.ts";
-import type { Likelihood } from "./panels/gradient.ts";
+import { GradientCache, type Likelihood } from "./panels/gradient.ts";
 import { scoringBlocks } from "./panels/scoring.ts";
 import type { Pass } from "./pass.ts";
 
@@ -15,7 +15,10 @@ export interface LikelihoodQuestion extends ModelQuestion {
 const LEAST_BLOCK_BYTES = 2 ** 25;
 
 export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
-  answer({ recipe, outputs, weights, isOneOfMany = false }, batch, { gradients, reporter }): Likelihood {
+  name: "likelihood",
+  answer({ recipe, outputs, weights, isOneOfMany = false }, batch, context): Likelihood {
+    const { reporter } = context;
+    const gradients = context.gradients ??= new GradientCache();
     const encoding = gradients.encodingOf(recipe);
     const score = linearScore(encoding, weights);
     const total = {

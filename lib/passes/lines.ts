@@ -53,6 +53,7 @@ export function addEach(earlier: Float64Array[], later: Float64Array[]): Float64
 
 /** For each grid and line, the weight of each class. */
 export const LINE_COUNTS: Pass<LineQuestion, Float64Array[]> = {
+  name: "lineCounts",
   answer({ grids }, batch, { recipe, reporter }): Float64Array[] {
     const fill = (amounts: Float64Array, pitch: number, { first, rows }: Panel): void => {
       amounts.fill(0);
@@ -68,6 +69,7 @@ export const LINE_COUNTS: Pass<LineQuestion, Float64Array[]> = {
  * model's, p (1 - p), and half the observed, (y - p)^2, so that one surprising row cannot seem a strong signal.
  */
 export const LINE_RESIDUALS: Pass<LineQuestion & ModelQuestion, Float64Array[]> = {
+  name: "lineResiduals",
   answer(question, batch, { recipe, reporter }): Float64Array[] {
     const { grids, outputs: { classes } } = question;
     const count = classes.length;

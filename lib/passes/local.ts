@@ -1,51 +1,57 @@
-// Answering passes on this machine: a batch at a time, and a large batch in pieces, which threads share.
+// Answering passes on this machine: a batch at a time, and a large batch in pieces, which workers may share.
+import { type PieceRunner, type Scheduler, schedulerFor } from "../core/parallel.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
-import type { PieceRunner } from "../core/threads/protocol.ts";
-import { Team } from "../core/threads/team.ts";
 import type { Rows } from "../data/rows.ts";
 import type { TrainingBatch } from "../recipe/batch.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { Executor } from "./driver.ts";
-import { GradientCache } from "./panels/gradient.ts";
-import type { Pass, Workshop } from "./pass.ts";
+import type { Pass, PassContext } from "./pass.ts";
 import { passPieces, pieceOf, pieceStart } from "./pieces.ts";
-import { PASSES, type PassRequest } from "./requests.ts";
+import type { PassRequest } from "./requests.ts";
 import { TrainingRows } from "./training_rows.ts";
 
-/** A request, flat, with the place of the batch's first row among all training rows, and the number of pieces. */
-type Order = PassRequest["question"] & {
-  readonly kind: PassRequest["kind"];
-  readonly first: number;
-  readonly count: number;
-};
+/** These stand beside the members of the question, so that a worker is sent only those that have changed. */
+export interface PassArgs {
+  readonly passName: string;
+  /** The place of the batch's first row among all training rows. */
+  readonly firstRow: number;
+  readonly pieces: number;
+}
 
-interface Shared {
+export interface BatchData {
   readonly recipe: Recipe;
   readonly batch: TrainingBatch;
 }
 
-/** What each thread does. */
-export function openBatch({ recipe, batch }: Shared, reporter: Reporter): PieceRunner<Order, unknown> {
-  const workshop = { recipe, reporter, gradients: new GradientCache() };
+type PassesByName = Map<string, Pass<unknown, unknown>>;
+
+/** Answers a pass for one piece of a batch. */
+export function passRunner(
+  { recipe, batch }: BatchData,
+  passes: PassesByName,
+  reporter: Reporter,
+): PieceRunner<PassArgs, unknown> {
+  const context: PassContext = { recipe, reporter };
   /** By the number of pieces. */
   const cuts: TrainingBatch[][] = [];
   return {
-    run(order, piece): unknown {
-      const { count } = order;
-      const pieces = cuts[count] ??= [];
-      pieces[piece] ??= pieceOf(batch, count, piece);
-      const pass = PASSES[order.kind] as Pass<unknown, unknown>;
-      return pass.answer(order, pieces[piece], workshop, order.first + pieceStart(batch.rows, count, piece));
+    run(args, piece): unknown {
+      const { passName, firstRow, pieces } = args;
+      const cut = cuts[pieces] ??= [];
+      cut[piece] ??= pieceOf(batch, pieces, piece);
+      const first = firstRow + pieceStart(batch.rows, pieces, piece);
+      return passes.get(passName)!.answer(args, cut[piece], context, first);
     },
-    close: () => workshop.gradients.release(),
+    close: () => context.gradients?.release(),
   };
 }
 
-/** A batch with the threads that have it at hand. */
-interface OpenBatch extends Shared {
-  readonly team: Team<Order, unknown>;
-  readonly count: number;
+/** A batch that the threads have at hand. */
+interface OpenBatch {
+  readonly batch: TrainingBatch;
+  readonly scheduler: Scheduler<PassArgs, unknown>;
+  readonly pieces: number;
 }
 
 /** A table and its sample both stay open, as passes go from one to the other. */
@@ -53,42 +59,42 @@ const BATCHES_KEPT_OPEN = 2;
 
 export class LocalExecutor implements Executor {
   readonly #rows: TrainingRows;
-  readonly #workshop: Workshop;
-  #open: OpenBatch[] = [];
+  readonly #context: PassContext;
+  /** Those that have been asked for. */
+  readonly #passes: PassesByName = new Map();
+  readonly #open: OpenBatch[] = [];
 
   constructor(rows: Rows, recipe: Recipe, reporter: Reporter) {
     this.#rows = new TrainingRows(rows, recipe, reporter);
-    this.#workshop = { recipe, reporter, gradients: new GradientCache() };
+    this.#context = { recipe, reporter };
   }
 
   #opened(batch: TrainingBatch): OpenBatch {
     const known = this.#open.find((open) => open.batch === batch);
     if (known) return known;
-    const { recipe, reporter } = this.#workshop;
-    if (this.#open.length === BATCHES_KEPT_OPEN) this.#open.shift()!.team.close();
-    const shared = { recipe, batch };
-    const runner = openBatch(shared, reporter);
-    const team = new Team({ module: import.meta.url, opener: "openBatch", runner, data: () => shared }, reporter);
-    this.#open.push({ ...shared, team, count: passPieces(batch, recipe) });
+    const { recipe, reporter } = this.#context;
+    if (this.#open.length === BATCHES_KEPT_OPEN) this.#open.shift()!.scheduler.close();
+    const data = { recipe, batch };
+    const runner = passRunner(data, this.#passes, reporter);
+    const scheduler = schedulerFor({ name: "passes", runner, data: () => data }, reporter);
+    this.#open.push({ batch, scheduler, pieces: passPieces(batch, recipe) });
     return this.#open.at(-1)!;
   }
 
-  *answer({ kind, question, sample }: PassRequest): Task<unknown> {
-    const pass = PASSES[kind] as Pass<unknown, unknown>;
-    const workshop = this.#workshop;
+  *answer({ pass, question, sample }: PassRequest): Task<unknown> {
+    const context = this.#context;
+    this.#passes.set(pass.name, pass);
     let merged: unknown;
-    let first = 0;
-    const answersOf = (batch: TrainingBatch): Iterable<unknown> => {
-      const open = this.#opened(batch);
-      const count = Math.min(open.count, pass.mostPieces?.(workshop.recipe) ?? Infinity);
-      return open.team.results({ ...question, kind, first, count }, count);
-    };
+    let firstRow = 0;
     const add = (batch: TrainingBatch): void => {
-      for (const answer of answersOf(batch)) {
-        merged = merged === undefined ? answer : pass.merge(merged, answer, question, workshop);
+      const open = this.#opened(batch);
+      const pieces = Math.min(open.pieces, pass.mostPieces?.(context.recipe) ?? Infinity);
+      const args = { ...question as object, passName: pass.name, firstRow, pieces };
+      for (const answer of open.scheduler.results(args, pieces)) {
+        merged = merged === undefined ? answer : pass.merge(merged, answer, question, context);
       }
-      first += batch.rows;
-      workshop.reporter.progress();
+      firstRow += batch.rows;
+      context.reporter.progress();
     };
     if (sample) sample.forEach(add);
     else yield* this.#rows.eachBatch(add);
@@ -96,6 +102,6 @@ export class LocalExecutor implements Executor {
   }
 
   close(): void {
-    for (const { team } of this.#open.splice(0)) team.close();
+    for (const { scheduler } of this.#open.splice(0)) scheduler.close();
   }
 }

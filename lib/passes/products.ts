@@ -155,6 +155,7 @@ export function encodedProducts(products: Products, { spans }: Encoding): Float6
 }
 
 export const GRAM: Pass<{ recipe: Recipe }, Products> = {
+  name: "gram",
   answer: ({ recipe }, batch, { reporter }) => productsOf(new Encoding(recipe), batch, reporter),
   merge: addProducts,
 };

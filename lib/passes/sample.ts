@@ -12,8 +12,9 @@ export interface SampleQuestion {
 const RUN_BITS = 3;
 
 export const SAMPLE: Pass<SampleQuestion, TrainingBatch[]> = {
+  name: "sample",
   mostPieces: () => 1,
-  answer({ chances }, batch, _workshop, first): TrainingBatch[] {
+  answer({ chances }, batch, _context, first): TrainingBatch[] {
     if (chances.every((chance) => chance === 1)) return [batch];
     const { classes } = batch;
     const chosen: number[] = [];

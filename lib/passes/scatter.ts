@@ -49,6 +49,7 @@ function gatherSums(
 }
 
 export const SCATTER: Pass<ScatterQuestion, ScatterSums[]> = {
+  name: "scatter",
   answer(question, batch, { reporter }): ScatterSums[] {
     const groups = question.classMeans ? splitByClass(batch, question.recipe.classes.length) : [batch];
     return groups.map((rows, group) => gatherSums([{ batches: [rows] }], group, question, reporter));

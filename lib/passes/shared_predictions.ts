@@ -1,7 +1,6 @@
 // Predictions by the kernels, with many rows in pieces that threads share.
+import { type PieceRunner, runPieces } from "../core/parallel.ts";
 import type { Reporter } from "../core/reporter.ts";
-import type { PieceRunner } from "../core/threads/protocol.ts";
-import { piecesOf } from "../core/threads/team.ts";
 import { Predictions } from "../predict/predictions.ts";
 import type { Predictor } from "../predict/predictor.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
@@ -22,7 +21,7 @@ interface Shared {
 }
 
 /** What each thread does. */
-export function openScoring(
+export function scoringRunner(
   { model, recipe, batch, count, wanted }: Shared,
   reporter: Reporter,
   encoding: Encoding = new Encoding(recipe),
@@ -54,14 +53,14 @@ export class SharedPredictions extends Predictions {
     const uses = recipe.classes.length * (model.score.shape === "quadratic" ? width : 1);
     const count = scoringPieces(batch, recipe, uses);
     const shared = { model, recipe, batch, count, wanted };
-    const runner = openScoring(shared, this.#reporter, encoding);
+    const runner = scoringRunner(shared, this.#reporter, encoding);
     if (count === 1) return runner.run({}, 0) as T;
 
     const lines = wanted === "codes" ? 1 : recipe.classes.length;
     const all = wanted === "codes" ? new Uint16Array(batch.rows) : new Float64Array(lines * batch.rows);
-    const plan = { module: import.meta.url, opener: "openScoring", runner, data: () => shared };
+    const job = { name: "scoring", runner, data: () => shared } as const;
     let first = 0;
-    for (const cells of piecesOf(plan, count, this.#reporter)) {
+    for (const cells of runPieces(job, count, this.#reporter)) {
       const rows = cells.length / lines;
       for (let k = 0; k < lines; k++) all.set(cells.subarray(k * rows, (k + 1) * rows), k * batch.rows + first);
       first += rows;

@@ -32,6 +32,7 @@ export function mergeSums(earlier: Sums, later: Sums): Sums {
 }
 
 export const SUMS: Pass<SumsQuestion, Sums> = {
+  name: "sums",
   answer({ mostColumns }, batch, { recipe, reporter }): Sums {
     const tally = tallyBatch(recipe, batch, reporter);
     const encoding = new Encoding(learnRecipe(tally));

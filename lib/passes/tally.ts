@@ -160,6 +160,7 @@ export function mergeTallies(earlier: Tally, later: Tally): Tally {
 }
 
 export const TALLY: Pass<Record<never, never>, Tally> = {
+  name: "tally",
   mostPieces: ({ steps }) => steps.some(({ form }) => form === "bag") ? 1 : 4,
   answer: (_question, batch, { recipe, reporter }) => tallyBatch(recipe, batch, reporter),
   merge: mergeTallies,

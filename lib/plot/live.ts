@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { consoleReporter } from "../core/job.ts";
 import { currentKernel, liveOutput, type MimeBundle } from "../core/jupyter.ts";
 import { checkOptions, rule } from "../core/options.ts";
@@ -26,6 +25,10 @@ const FRAME_GAP_MS = 250;
 const TURN_GAP_MS = 50;
 /** After Stop, an iteration has this long to end, which leaves a usable model. */
 const GRACE_MS = 700;
+
+function sleep(milliseconds: number): Promise<void> {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}
 
 /** A check that throws only if the work is still going on some time after Stop. */
 function stopIfLate(isPressed: () => boolean): () => void {

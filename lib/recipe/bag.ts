@@ -1,5 +1,5 @@
 // Documents as counts of words, one document after another.
-import { newShared } from "../core/threads/memory.ts";
+import { newShared } from "../core/shared_arrays.ts";
 import { grown, SparseBuilder, type SparseColumn } from "../data/columns.ts";
 
 /** Row i has the entries from `starts[i]` up to `starts[i + 1]`. */

@@ -193,5 +193,5 @@ export async function reportPage(tested: TestedModel, extras: Extras): Promise<s
     summary.map(paragraph).join("")
   }`;
   const body = Object.entries(sections).map(([heading, html]) => html ? `<h2>${heading}</h2>${html}` : "").join("");
-  return toPage(title, STYLE + opening + body.replaceAll("; .df has everything", "") + plotlyScript());
+  return toPage(title, STYLE + opening + body.replaceAll("; .df has everything", "") + await plotlyScript());
 }

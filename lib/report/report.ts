@@ -1,8 +1,7 @@
 import { ClasslabError } from "../core/errors.ts";
-import { pagePath } from "../core/files.ts";
+import { pagePath, replaceFile } from "../core/files.ts";
 import { runJob, silentReporter } from "../core/job.ts";
 import { checkArgument, checkOptions } from "../core/options.ts";
-import { replaceFile } from "../core/replace.ts";
 import type { Reporter, Warning } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
 import type { Data, Dataset } from "../data/dataset.ts";

@@ -1,6 +1,7 @@
 // What users say of an engine and a table.
 import * as v from "valibot";
 import { checkArgument, oneOf, type Rule } from "../core/options.ts";
+import type { DialectName, SqlSource } from "../models/contract/extensions.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { DUCKDB } from "./dialects/duckdb.ts";
 import { POSTGRES } from "./dialects/postgres.ts";
@@ -8,12 +9,6 @@ import { TRINO } from "./dialects/trino.ts";
 import { nameSql } from "./syntax.ts";
 
 const DIALECTS = { duckdb: DUCKDB, postgres: POSTGRES, trino: TRINO };
-
-/** An engine's kind of SQL. */
-export type DialectName = "duckdb" | "postgres" | "trino";
-
-/** A table's name, with dots between its parts or as an array of them; or a SELECT of your own. */
-export type SqlSource = string | readonly string[] | { readonly sql: string };
 
 export const A_DIALECT: Rule = oneOf(...Object.keys(DIALECTS));
 

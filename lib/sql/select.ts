@@ -1,26 +1,17 @@
 // A trained model as one SELECT.
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import { distinctNames, printable, shortenMiddle } from "../core/text.ts";
+import type { ToSqlOptions } from "../models/contract/extensions.ts";
 import type { Predictor } from "../predict/predictor.ts";
 import { namesRead } from "../recipe/recipe.ts";
 import { anyCells } from "./cells.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { SqlInputs } from "./inputs.ts";
 import { checkNames, inEitherCase } from "./names.ts";
-import { A_DIALECT, A_SOURCE, type DialectName, dialectNamed, sourceSql, type SqlSource } from "./options.ts";
+import { A_DIALECT, A_SOURCE, dialectNamed, sourceSql } from "./options.ts";
 import { checkLength, Query } from "./query.ts";
 import { cellSql, nameSql, textSql } from "./syntax.ts";
 import { verdictSql } from "./verdict.ts";
-
-/** Options of `toSql`. */
-export interface ToSqlOptions {
-  /** The engine that will run it. */
-  dialect: DialectName;
-  /** The rows to score. */
-  from: SqlSource;
-  /** Columns to copy into the result, such as an id. */
-  keep?: readonly string[];
-}
 
 const RULES = { dialect: A_DIALECT, from: A_SOURCE, keep: is.texts };
 

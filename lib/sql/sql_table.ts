@@ -10,12 +10,14 @@ import { columnFinder } from "../data/roles.ts";
 import { describeValues, leftOutNote, withLast } from "../data/summary.ts";
 import { range } from "../math/vectors.ts";
 import type { Executor } from "../passes/driver.ts";
-import { RemoteRows, type Split } from "../passes/executors.ts";
+import { RemoteRows, type Split, type TestCounts } from "../passes/executors.ts";
+import type { Predictor } from "../predict/predictor.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { Attribute } from "../schema/attribute.ts";
 import type { Block } from "../view/blocks.ts";
 import { type FoldColumn, foldsOfGroups, foldsOfRows } from "./folds.ts";
 import { SqlExecutor } from "./passes/executor.ts";
+import { mistakesBySql } from "./passes/mistakes.ts";
 import { sumSql } from "./syntax.ts";
 import { textsField } from "./table/apply.ts";
 import { download } from "./table/download.ts";
@@ -71,10 +73,12 @@ export class SqlTable extends RemoteRows {
     return this.#splitBy(foldsOfRows(this.selection, count, seed), count, fold);
   }
 
-  /**
-   * Every fold, by a key column, which the model must not see.
-   * @internal
-   */
+  /** @internal */
+  test(predictor: Predictor, leastLog: number, reporter: Reporter): Promise<TestCounts> {
+    return mistakesBySql(this.selection, predictor, leastLog, reporter);
+  }
+
+  /** @internal */
   async splitsByGroup(groups: string, count: number, seed: number, reporter: Reporter): Promise<Split<SqlTable>[]> {
     const names = this.selection.table.declared.map(({ name }) => name);
     const name = names[columnFinder(names)(groups, "groups")];

@@ -1,8 +1,6 @@
-import { extname } from "node:path";
 import { ArgumentError } from "../core/errors.ts";
-import { pathArgument } from "../core/files.ts";
+import { pathArgument, replaceFile } from "../core/files.ts";
 import type { MimeBundle } from "../core/jupyter.ts";
-import { replaceFile } from "../core/replace.ts";
 import { printable, quote } from "../core/text.ts";
 import type { PlotlyObject, PlotlySpec } from "./browser/arrange.ts";
 import type { Chart } from "./chart.ts";
@@ -47,17 +45,17 @@ export class Figure {
 
   /** A whole page with the interactive figure, which needs no network. */
   async toHTML(): Promise<string> {
-    return toPage(this.chart.title, plotlyScript() + await embedded(this));
+    return toPage(this.chart.title, await plotlyScript() + await embedded(this));
   }
 
   /** Writes a `.html` or `.svg` file. */
   async save(path: string | URL): Promise<void> {
     const file = pathArgument("save", path);
-    const type = extname(file).toLowerCase();
-    if (![".svg", ".html", ".htm"].includes(type)) {
+    const isSvg = /\.svg$/i.test(file);
+    if (!isSvg && !/\.html?$/i.test(file)) {
       throw new ArgumentError(`save: the name must end in .html or .svg, and ${quote(file)} does not.`);
     }
-    const text = await (type === ".svg" ? this.toSVG() : this.toHTML());
+    const text = await (isSvg ? this.toSVG() : this.toHTML());
     await replaceFile(file, text);
   }
 
@@ -96,8 +94,9 @@ let librarySent = false;
 /** A figure as a notebook output, in every form that some front end needs. The kernel's first one carries plotly.js. */
 export async function figureBundle(figure: Figure): Promise<MimeBundle> {
   const svg = await figure.toSVG();
-  const library = librarySent ? "" : plotlyScript();
+  const isFirst = !librarySent;
   librarySent = true;
+  const library = isFirst ? await plotlyScript() : "";
   return {
     "application/vnd.plotly.v1+json": figure.plotly,
     "text/html": library + figureHtml(svg, figure.chart.alt, figure.plotly, hasOwnLayout(figure)),

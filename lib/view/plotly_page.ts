@@ -1,7 +1,6 @@
 // Puts plotly figures into HTML that works offline, and that still shows a picture where scripts do not run.
-import { Buffer } from "node:buffer";
-import { readFileSync } from "node:fs";
-import { packageFile } from "../core/packages.ts";
+import { utf8Bytes } from "../core/bytes.ts";
+import { host } from "../core/host.ts";
 import * as arranging from "./browser/arrange.ts";
 import type { PlotlySpec } from "./browser/arrange.ts";
 import * as showing from "./browser/figure.ts";
@@ -10,20 +9,16 @@ import { escapeHtml } from "./html.ts";
 import { withScript } from "./script.ts";
 
 /** plotly.js itself, for a page to hold once. `define` is hidden so that a page's require.js does not capture it. */
-export function plotlyScript(): string {
-  const source = readFileSync(packageFile("plotly.js-cartesian-dist-min"), "utf8").replace(
-    /<(\/script|!--)/gi,
-    "\\x3c$1",
-  );
+export async function plotlyScript(): Promise<string> {
+  const source = (await host.plotlySource()).replace(/<(\/script|!--)/gi, "\\x3c$1");
   return `<script data-plotly-library>window.Plotly||(function(define,module,exports){${source}\n})()</script>`;
 }
 
 /** An SVG as an image element, the one form that Jupyter's sanitiser keeps. It is dark where its page is. */
 export function pictureHtml(svg: string, alt: string): string {
   const style = `<style>@media (prefers-color-scheme: dark) { svg { filter: ${showing.darkFilter()} } }</style>`;
-  const source = `data:image/svg+xml;base64,${
-    Buffer.from(svg.replace("</desc>", `</desc>${style}`)).toString("base64")
-  }`;
+  const styled = svg.replace("</desc>", `</desc>${style}`);
+  const source = `data:image/svg+xml;base64,${host.toBase64(utf8Bytes(styled))}`;
   return `<img src="${source}" alt="${escapeHtml(alt)}" style="max-width:100%">`;
 }
 

@@ -1,4 +1,5 @@
 // Sending browser code to a page.
+import { toHex } from "../core/bytes.ts";
 import * as dom from "./browser/dom.ts";
 import { NO_MATH } from "./html.ts";
 
@@ -12,7 +13,7 @@ export function withScript<Data>(
   data: Data,
   helpers: readonly unknown[],
 ): string {
-  const mark = crypto.randomUUID();
+  const mark = toHex(crypto.getRandomValues(new Uint8Array(16)));
   const functions = [...new Set([...Object.values(dom), ...helpers, start])].join("\n");
   const code = functions.replace(/^\s+/gm, "").replace(/<(\/script|!--)/gi, "\\x3c$1");
   // As a string to parse, since in an object literal a key "__proto__" is no key.

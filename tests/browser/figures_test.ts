@@ -41,7 +41,7 @@ function faultsOfPage() {
 }
 
 async function show(page, figures) {
-  let html = plotlyScript();
+  let html = await plotlyScript();
   for (const figure of figures) html += await embedded(figure);
   const path = join(folderWith(), "figures.html");
   writeFileSync(path, toPage("Figures", html));

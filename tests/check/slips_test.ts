@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { check, LogisticRegression, NaiveBayes } from "classlab";
-import { ALGORITHMS, allowedLabels, strayRows } from "../../lib/check/algorithms.ts";
-import { madeExercises } from "../../lib/check/exercises.ts";
-import { formsOf, guessRounds, Namer } from "../../lib/check/naming.ts";
-import { outputSlips, readLabels } from "../../lib/check/output.ts";
+import { ALGORITHMS, allowedLabels, strayRows } from "../../lib/node/check/algorithms.ts";
+import { madeExercises } from "../../lib/node/check/exercises.ts";
+import { formsOf, guessRounds, Namer } from "../../lib/node/check/naming.ts";
+import { outputSlips, readLabels } from "../../lib/node/check/output.ts";
 import { quietly, readText, ROOT, SEEDED } from "../support/helpers.ts";
 
 for (const [kind, algorithm] of Object.entries(ALGORITHMS)) {

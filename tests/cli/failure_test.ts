@@ -4,11 +4,11 @@ import { appendFileSync, chmodSync, existsSync, readdirSync, statSync } from "no
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatasetStream } from "classlab";
-import { Call } from "../../lib/cli/arguments.ts";
-import { readRows } from "../../lib/cli/reading.ts";
-import { replaceFiles } from "../../lib/core/replace.ts";
 import { Reporter } from "../../lib/core/reporter.ts";
 import { range } from "../../lib/math/vectors.ts";
+import { Call } from "../../lib/node/cli/arguments.ts";
+import { readRows } from "../../lib/node/cli/reading.ts";
+import { replaceFiles } from "../../lib/node/replace.ts";
 import { assertClose, folderWith, readText, ROOT, run, task } from "../support/helpers.ts";
 
 const TENNIS = { "t.arff": readText(join(ROOT, "input/tennis_train.arff")) };
@@ -61,7 +61,7 @@ Deno.test("a write that fails or is killed leaves the earlier file whole", async
     /full/,
   );
   assert.deepEqual(readdirSync(folder), ["m.json"]);
-  const script = `import { replaceFiles } from "./lib/core/replace.ts";
+  const script = `import { replaceFiles } from "./lib/node/replace.ts";
     await replaceFiles(async (write) => {
       await write(Deno.args[0], "half");
       Deno.kill(Deno.pid, Deno.args[1]);

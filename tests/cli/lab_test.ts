@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { pythonRounded } from "../../lib/cli/lab_format.ts";
 import { sum } from "../../lib/math/vectors.ts";
+import { pythonRounded } from "../../lib/node/cli/lab_format.ts";
 import { assertClose, fixturePath, folderWith, readText, reference, ROOT, sample, task } from "../support/helpers.ts";
 
 const input = (...names) =>

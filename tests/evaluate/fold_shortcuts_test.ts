@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { crossValidate, Dataset, evaluate, LDA, LogisticRegression, NaiveBayes, seededRandom } from "classlab";
 import { range, sum } from "../../lib/math/vectors.ts";
-import { PASSES } from "../../lib/passes/requests.ts";
+import { SUMS } from "../../lib/passes/sums.ts";
+import { TALLY } from "../../lib/passes/tally.ts";
 import { assertClose } from "../support/helpers.ts";
 
 const { normal, uniform } = seededRandom(8);
@@ -28,25 +29,25 @@ function plainLoss(model) {
 }
 
 /** How many rows the passes of one kind are shown. */
-function rowsSeen(kind, work) {
-  const { answer } = PASSES[kind];
+function rowsSeen(pass, work) {
+  const { answer } = pass;
   let seen = 0;
-  PASSES[kind].answer = (question, batch, ...rest) => {
+  pass.answer = (question, batch, ...rest) => {
     seen += batch.rows;
     return answer(question, batch, ...rest);
   };
   try {
     work();
   } finally {
-    PASSES[kind].answer = answer;
+    pass.answer = answer;
   }
   return seen;
 }
 
-for (const [model, kind] of [[new NaiveBayes(), "tally"], [new LDA(), "sums"]]) {
+for (const [model, pass] of [[new NaiveBayes(), TALLY], [new LDA(), SUMS]]) {
   Deno.test(`${model.name}: all folds come from one pass`, () => {
     assertClose(crossValidate(model, data, { folds }).logLoss, plainLoss(model), 1e-10);
-    assert.equal(rowsSeen(kind, () => crossValidate(model, data, { folds })), rows.length);
+    assert.equal(rowsSeen(pass, () => crossValidate(model, data, { folds })), rows.length);
   });
 }
 

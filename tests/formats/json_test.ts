@@ -74,7 +74,9 @@ Deno.test("the records are found wherever the chunks are cut", () => {
       const ends = [...cuts.map((cut) => cut % bytes.length).sort((a, b) => a - b), bytes.length];
       const scanner = new RecordScanner("t.json");
       const found = ends.map((end, i) => scanner.add(bytes.subarray(ends[i - 1] ?? 0, end)))
-        .flatMap(({ bytes, spans }) => spans.map(([start, end]) => JSON.parse(bytes.toString("utf8", start, end))));
+        .flatMap(({ bytes, spans }) =>
+          spans.map(([start, end]) => JSON.parse(new TextDecoder().decode(bytes.subarray(start, end))))
+        );
       scanner.end();
       assert.deepEqual(found, JSON.parse(bytes.toString()));
     }),

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fixturePath, folderWith, readText, ROOT, run, task } from "../support/helpers.ts";
-import { helpedScript } from "../support/threads.ts";
+import { workerScript } from "../support/threads.ts";
 
 const SCRIPT = `
 import { evaluate, NaiveBayes, plot, readArff, readCsv } from "classlab";
@@ -75,7 +75,10 @@ async function installWithNpm(source) {
   const folder = project({ "package.json": "{}" });
   await succeed(folder, "npm", "install", "--no-audit", source);
   await assertWorks(folder, join(folder, "node_modules/.bin/classlab"), ["node"], [Deno.execPath(), "run", "-A"]);
-  writeFileSync(join(folder, "threads.mjs"), helpedScript("./node_modules/classlab/dist/lib/core/threads/team.js"));
+  writeFileSync(
+    join(folder, "threads.mjs"),
+    workerScript("./node_modules/classlab/dist/lib/node/workers/scheduler.js"),
+  );
   assert.equal((await succeed(folder, "node", "threads.mjs")).stdout, "helped\n");
   return folder;
 }

@@ -95,7 +95,7 @@ Deno.test("the optimum's gradient is zero, on a table large enough to be sampled
   const model = new LogisticRegression({ l2: 3 });
   const requests = watchingPasses(model);
   const X = cells(model.train(data).encode(data));
-  assert.ok(requests.some(({ kind, sample }) => kind === "likelihood" && sample?.[0].rows < 5000));
+  assert.ok(requests.some(({ pass, sample }) => pass.name === "likelihood" && sample?.[0].rows < 5000));
   const residuals = model.predictProba(data).column("b").map((p, i) => Number(i % 3 === 1) - p);
   const weights = [...model.weightsOf("b").values()].with(-1, 0);
   assertClose(weights.map((_, j) => sum(X.map((row, i) => row[j] * residuals[i]))), weights.map((w) => 3 * w), 2e-2);

@@ -6,10 +6,11 @@ import { Reporter } from "../../lib/core/reporter.ts";
 import { runAsync, runSync } from "../../lib/core/task.ts";
 import { dot, range, rowOf, sum } from "../../lib/math/vectors.ts";
 import { drive } from "../../lib/passes/driver.ts";
-import { allScores } from "../../lib/passes/panels/scoring.ts";
-import { encodedProducts } from "../../lib/passes/products.ts";
-import { ask } from "../../lib/passes/requests.ts";
+import { LIKELIHOOD } from "../../lib/passes/likelihood.ts";
 import { LocalExecutor } from "../../lib/passes/local.ts";
+import { allScores } from "../../lib/passes/panels/scoring.ts";
+import { encodedProducts, GRAM } from "../../lib/passes/products.ts";
+import { ask } from "../../lib/passes/requests.ts";
 import { linearScore } from "../../lib/predict/linear.ts";
 import { additiveScores } from "../../lib/predict/terms.ts";
 import { reopenRecipe } from "../../lib/recipe/recipe.ts";
@@ -23,14 +24,14 @@ const X = cells(trained.encode(data));
 const size = encoding.width + 1;
 const reporter = new Reporter();
 
-const answer = (rows, kind, question) =>
-  runAsync(drive(ask(kind, question), new LocalExecutor(rows, reopenRecipe(recipe), reporter)));
+const answer = (rows, pass, question) =>
+  runAsync(drive(ask(pass, question), new LocalExecutor(rows, reopenRecipe(recipe), reporter)));
 const randomWeights = (seed, outputs) => new Float64Array(outputs * size).map(seededRandom(seed).normal);
 
 for (const blank of MODELS) {
   Deno.test(`${blank.name}: every request can be sent to another thread`, () => {
     const model = blank.untrained();
-    const requests = watchingPasses(model, structuredClone);
+    const requests = watchingPasses(model, ({ pass, ...data }) => ({ pass, ...structuredClone(data) }));
     assert.deepEqual(probabilities(model.train(data), data), probabilities(blank.untrained().train(data), data));
     assert.ok(requests.length > 0);
   });
@@ -41,7 +42,7 @@ Deno.test("the gradient is the sum over rows of (y - p) x, however the rows are 
     fc.asyncProperty(fc.nat(), fc.integer({ min: 20, max: 300 }), async (seed, chunk) => {
       const weights = randomWeights(seed, 3);
       const outputs = { link: "softmax", classes: [0, 1, 2] };
-      const found = await answer(inChunks(data, chunk), "likelihood", { recipe, outputs, weights });
+      const found = await answer(inChunks(data, chunk), LIKELIHOOD, { recipe, outputs, weights });
       const raw = X.map((x) => range(3).map((k) => Math.exp(dot(x, rowOf(weights, k, size)))));
       const p = raw.map((row) => row.map((each) => each / sum(row)));
       const gradient = range(3).flatMap((k) =>
@@ -56,7 +57,7 @@ Deno.test("the gradient is the sum over rows of (y - p) x, however the rows are 
 Deno.test("the products are X' X, from a table or from chunks", async () => {
   const expected = range(size).flatMap((a) => range(size).map((b) => sum(X.map((x) => x[a] * x[b]))));
   for (const rows of [data, inChunks(data, 7)]) {
-    assertClose([...encodedProducts(await answer(rows, "gram", { recipe }), encoding)], expected, 1e-11);
+    assertClose([...encodedProducts(await answer(rows, GRAM, { recipe }), encoding)], expected, 1e-11);
   }
 });
 

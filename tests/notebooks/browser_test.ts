@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { writeArff } from "classlab";
-import { toolsFolder } from "../../lib/cli/jupyter/tools.ts";
+import { toolsFolder } from "../../lib/node/cli/jupyter/tools.ts";
 import { withPage } from "../../scripts/browser.ts";
 import { gallery } from "../support/gallery.ts";
 import { folderWith, readText, ROOT, task } from "../support/helpers.ts";

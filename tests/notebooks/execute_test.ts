@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { executeNotebook, NOTEBOOK_FOLDER, NOTEBOOKS } from "../../scripts/execute_notebook.ts";
 import { fileWith, readText, run } from "../support/helpers.ts";
-import { helpedScript } from "../support/threads.ts";
+import { workerScript } from "../support/threads.ts";
 
 const codeCells = (notebook) => notebook.cells.filter((cell) => cell.cell_type === "code");
 
@@ -91,7 +91,7 @@ Deno.test("7_write_your_own.ipynb leads to two right models", async () => {
 
 Deno.test("threads help in the kernel", async () => {
   const notebook = JSON.parse(readText(join(NOTEBOOK_FOLDER, "7_write_your_own.ipynb")));
-  const cells = [{ ...codeCells(notebook)[0], source: helpedScript("../lib/core/threads/team.ts") }];
+  const cells = [{ ...codeCells(notebook)[0], source: workerScript("../lib/node/workers/scheduler.ts") }];
   const [ran] = codeCells(await executeNotebook(JSON.stringify({ ...notebook, cells })));
   assert.match(JSON.stringify(ran.outputs), /helped/);
 });

@@ -3,10 +3,8 @@ import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readText, ROOT } from "../support/helpers.ts";
 
-const LAYERS = "core math view schema data formats recipe predict passes sql lab models evaluate plot report check cli"
-  .split(
-    " ",
-  );
+const LAYERS = `core math view schema data formats recipe predict passes lab models evaluate sql debug plot report
+  library.ts node web`.split(/\s+/);
 const files = readdirSync(join(ROOT, "lib"), { recursive: true }).filter((file) => file.endsWith(".ts"));
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
 const source = (file) => readText(join(ROOT, "lib", file));
@@ -47,13 +45,21 @@ Deno.test("prediction stands alone", () => {
   );
 });
 
+Deno.test("only lib/node imports from node:, and the library for a page reaches none of it", () => {
+  const usesNode = (file) => importsOf(file).some((path) => path.startsWith("node:"));
+  assert.deepEqual(files.filter((file) => usesNode(file) && !file.startsWith("node/")), []);
+  const reached = [...reachedFrom("../browser.ts")];
+  assert.ok(reached.includes("report/page.ts"));
+  assert.deepEqual(reached.filter((path) => /^node[:/]/.test(path)), []);
+});
+
 Deno.test("only the command line prints results or exits, and nothing needs Deno's own API", () => {
   for (const file of files) {
     const code = codeOf(file);
     assert.doesNotMatch(code, /(?<![.("])\bDeno\.\w/, file);
-    if (file.startsWith("cli/")) continue;
+    if (file.startsWith("node/cli/")) continue;
     assert.doesNotMatch(code, /console\.log|process\.stdout/, file);
     // That one only finishes what a signal has begun.
-    if (file !== "core/ending.ts") assert.doesNotMatch(code, /process\.exit/, file);
+    if (file !== "node/signals.ts") assert.doesNotMatch(code, /process\.exit/, file);
   }
 });

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { crossValidate, Dataset, LogisticRegression, NaiveBayes, QDA, seededRandom, setThreads } from "classlab";
 import { Reporter } from "../../lib/core/reporter.ts";
+import { grownShared } from "../../lib/core/shared_arrays.ts";
 import { StoppedError } from "../../lib/core/stop.ts";
 import { runSync } from "../../lib/core/task.ts";
-import { grownShared } from "../../lib/core/threads/memory.ts";
-import { helpersFor } from "../../lib/core/threads/pool.ts";
-import { HELP } from "../../lib/core/threads/team.ts";
 import { range } from "../../lib/math/vectors.ts";
+import { workersFor } from "../../lib/node/workers/pool.ts";
+import { WORKER_COUNTS } from "../../lib/node/workers/scheduler.ts";
 import { fileWith, parsedFileOf, ROOT, run, sample, task } from "../support/helpers.ts";
-import { helpedScript, withThreads } from "../support/threads.ts";
+import { withThreads, workerScript } from "../support/threads.ts";
 
 const { normal } = seededRandom(1);
 const rows = range(100_000).map(() => ({ a: normal(), b: normal(), c: normal(), d: normal(), y: normal() > 0 }));
@@ -19,7 +19,7 @@ Deno.test("small jobs start no threads", async () => {
   setThreads(2);
   crossValidate(new NaiveBayes(), (await sample("tennis"))[0], { folds: 2 });
   new LogisticRegression().train((await sample("iris"))[0]);
-  assert.equal(helpersFor(0, 0).length, 0);
+  assert.equal(workersFor(0, 0).length, 0);
   setThreads();
 });
 
@@ -44,20 +44,20 @@ Deno.test("Stop ends work that helpers share, and they serve the next job", asyn
   const model = new LogisticRegression({ eta: 1e-6, tolerance: 0 });
   const expected = await withThreads(1, () => parsedFileOf(model.untrained().train(data)));
   await withThreads(2, () => {
-    const before = HELP.pieces;
+    const before = WORKER_COUNTS.pieces;
     const watchStop = () => () => {
-      if (HELP.pieces > before) throw new StoppedError();
+      if (WORKER_COUNTS.pieces > before) throw new StoppedError();
     };
     const endless = model.withOptions({ maxIterations: 1e6 });
     assert.throws(() => runSync(endless.training(data, new Reporter({ watchStop }))), StoppedError);
     assert.ok(!endless.isTrained);
-    const stopped = HELP.pieces;
+    const stopped = WORKER_COUNTS.pieces;
     assert.deepEqual(parsedFileOf(model.untrained().train(data)), expected);
-    assert.ok(HELP.pieces > stopped);
+    assert.ok(WORKER_COUNTS.pieces > stopped);
   });
 });
 
-const SCRIPT = helpedScript(join(ROOT, "lib/core/threads/team.ts"));
+const SCRIPT = workerScript(join(ROOT, "lib/node/workers/scheduler.ts"));
 const runScript = (script, ...permissions) =>
   run(Deno.execPath(), [
     "run",

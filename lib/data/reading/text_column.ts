@@ -1,5 +1,5 @@
 // A column of text while it is read: a count of how its cells are spelt, and the cells themselves in little space.
-import { grownShared, isShared } from "../../core/threads/memory.ts";
+import { grownShared, isShared } from "../../core/shared_arrays.ts";
 import type { Spelling } from "../../schema/survey.ts";
 import { type Codes, renumber } from "../columns.ts";
 import { appendTexts, type CellSpace, type StagedCells } from "./cell_space.ts";

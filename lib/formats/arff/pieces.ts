@@ -1,7 +1,6 @@
 // The rows of a large ARFF file, by the scanner's fast lane in several threads.
+import { type PieceRunner, runPieces } from "../../core/parallel.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import type { PieceRunner } from "../../core/threads/protocol.ts";
-import { piecesOf } from "../../core/threads/team.ts";
 import type { Codes } from "../../data/columns.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import { type FileCut, MOST_OVERHANG, PIECE_BYTES, PieceReader } from "../file_pieces.ts";
@@ -24,7 +23,7 @@ export interface Scanned {
 const STAGED_BYTES = 4 * (PIECE_BYTES + MOST_OVERHANG);
 
 /** What each thread does. */
-export function openArff(
+export function arffRunner(
   { cut, attributes, columns }: Shared,
   reporter: Reporter,
 ): PieceRunner<object, Scanned | undefined> {
@@ -51,10 +50,10 @@ export function openArff(
 
 /** Fills the columns up to the first piece that is not plain. */
 export function scanPieces(shared: Shared, size: number, reporter: Reporter): Scanned {
-  const plan = { module: import.meta.url, opener: "openArff", runner: openArff(shared, reporter), data: () => shared };
+  const job = { name: "arff", runner: arffRunner(shared, reporter), data: () => shared } as const;
   let rows = 0;
   let bytes = 0;
-  for (const piece of piecesOf(plan, shared.cut.count, reporter)) {
+  for (const piece of runPieces(job, shared.cut.count, reporter)) {
     if (!piece) break;
     rows += piece.rows;
     bytes += piece.bytes;

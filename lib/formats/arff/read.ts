@@ -1,5 +1,5 @@
 import { ArgumentError, FileError } from "../../core/errors.ts";
-import { aboutFile, blameFile, pathArgument } from "../../core/files.ts";
+import { aboutFile, blameFile } from "../../core/files.ts";
 import { consoleReporter } from "../../core/job.ts";
 import { checkOptions } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
@@ -19,7 +19,7 @@ import {
 import { DatasetStream } from "../../data/stream.ts";
 import { ENCODING_RULE, expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
-import { InputFile } from "../input_file.ts";
+import { type FileInput, InputFile } from "../input_file.ts";
 import { dateNotations, vastColumns, withNotations } from "./findings.ts";
 import type { Header } from "./header.ts";
 import { ArffParser } from "./parser.ts";
@@ -146,10 +146,9 @@ function judged({ parts }: Dataset, file: InputFile, { types = {}, features = []
  * console.log(titanic.attributes, titanic.df.shape);
  * ```
  */
-export async function readArff(path: string | URL, options: ArffOptions = {}): Promise<Dataset> {
-  const file = pathArgument("readArff", path);
+export async function readArff(file: FileInput, options: ArffOptions = {}): Promise<Dataset> {
   const checked = checkOptions("readArff", options, RULES);
-  return await readArffFile(await InputFile.open(file), checked, consoleReporter());
+  return await readArffFile(await InputFile.open(file, "readArff"), checked, consoleReporter());
 }
 
 export async function readArffFile(file: InputFile, options: AnyOptions, reporter: Reporter): Promise<Dataset> {
@@ -172,10 +171,9 @@ export async function readArffFile(file: InputFile, options: AnyOptions, reporte
  * console.log(await evaluateStream(lda, await streamArff("input/iris_test.arff")));
  * ```
  */
-export async function streamArff(path: string | URL, options: ArffOptions = {}): Promise<DatasetStream> {
-  const file = pathArgument("streamArff", path);
+export async function streamArff(file: FileInput, options: ArffOptions = {}): Promise<DatasetStream> {
   const checked = checkOptions("streamArff", options, RULES);
-  return await streamArffFile(await InputFile.open(file), checked);
+  return await streamArffFile(await InputFile.open(file, "streamArff"), checked);
 }
 
 export async function streamArffFile(file: InputFile, options: AnyOptions): Promise<DatasetStream> {

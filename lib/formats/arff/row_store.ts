@@ -1,4 +1,4 @@
-import { grownShared, isShared } from "../../core/threads/memory.ts";
+import { grownShared, isShared } from "../../core/shared_arrays.ts";
 import { type Codes, type Field, grown, newColumn, SparseBuilder } from "../../data/columns.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import type { Scanner } from "./scanner.ts";

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { type Codes, codeSize } from "../../data/columns.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
@@ -63,9 +62,10 @@ export class Scanner {
     const bits = Math.ceil(Math.log2((spellings.length + 1) * (spellings.length < 2000 ? 16 : 1.5)));
     space.kernels.setUpScanner(space.reserve(SLOT_BYTES * 2 ** bits), bits, layout, attributes.length);
     let at = space.reserve(sum(spellings.map(({ text }) => 3 * text.length)) + 16);
-    const memory = Buffer.from(space.buffer);
+    const memory = new Uint8Array(space.buffer);
+    const encoder = new TextEncoder();
     for (const { column, code, text } of spellings) {
-      const length = memory.write(text, at);
+      const length = encoder.encodeInto(text, memory.subarray(at)).written;
       space.kernels.addSpelling(column, at, length, code);
       at += length;
     }

@@ -1,8 +1,8 @@
 import type { Cell } from "../../core/cell.ts";
 import { ArgumentError } from "../../core/errors.ts";
 import { pathArgument } from "../../core/files.ts";
+import { host } from "../../core/host.ts";
 import { runJob } from "../../core/job.ts";
-import { replaceFiles } from "../../core/replace.ts";
 import { cellAt, type Field, isSparse, SparseBuilder } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
 import type { Attribute } from "../../schema/attribute.ts";
@@ -65,7 +65,7 @@ export async function writeArff(data: Data, path: string | URL): Promise<void> {
   const declarations = fields.map(({ attribute }) => declaration(attribute)).join("\n");
   const text = rowWriter(fields, rows);
   await runJob(`Writing ${file}`, (reporter) =>
-    replaceFiles(async (write) => {
+    host.replaceFiles(async (write) => {
       let pending = `@relation ${spell(name)}\n\n${declarations}\n\n@data\n`;
       for (let row = 0; row < rows; row++) {
         pending += `${text(row)}${weights && weights[row] !== 1 ? `,{${weights[row]}}` : ""}\n`;

@@ -1,13 +1,12 @@
 // The rows of a large CSV file, in several threads. Each splits a piece and counts its spellings, as the reader does.
 import { ClasslabError } from "../../core/errors.ts";
+import { type PieceRunner, runPieces } from "../../core/parallel.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import type { PieceRunner } from "../../core/threads/protocol.ts";
-import { piecesOf } from "../../core/threads/team.ts";
 import { CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
 import { type ColumnPart, type ColumnTarget, PartReader } from "../../data/reading/column_part.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { type FileCut, MOST_OVERHANG, PIECE_BYTES, PieceReader } from "../file_pieces.ts";
-import type { HelpedReading } from "../file_source.ts";
+import type { ParallelReading } from "../file_source.ts";
 import type { Layout } from "./layout.ts";
 import { type RowOptions, RowPicker } from "./rows.ts";
 import { type Dialect, RECORD, type Records, Tokenizer } from "./tokenizer.ts";
@@ -50,7 +49,7 @@ function plainRecords(
 }
 
 /** What each thread does. */
-export function openCsvPieces(shared: Shared, reporter: Reporter): PieceRunner<object, Piece | undefined> {
+export function csvRunner(shared: Shared, reporter: Reporter): PieceRunner<object, Piece | undefined> {
   const reader = new PieceReader(shared.cut, reporter);
   const space = new CellSpace(new Workspace());
   const parts = shared.targets.map((target) => new PartReader(space, target));
@@ -78,14 +77,14 @@ export function openCsvPieces(shared: Shared, reporter: Reporter): PieceRunner<o
 export function readPieces(
   shared: Shared,
   line: number,
-  { table, reporter, countBytes }: HelpedReading,
+  { table, reporter, countBytes }: ParallelReading,
 ): { position: number; line: number } {
   const { cut, layout } = shared;
-  const runner = openCsvPieces(shared, reporter);
-  const plan = { module: import.meta.url, opener: "openCsvPieces", runner, data: () => shared };
+  const runner = csvRunner(shared, reporter);
+  const job = { name: "csv", runner, data: () => shared } as const;
   let position = cut.start;
   let left = cut.count;
-  for (const piece of piecesOf(plan, cut.count, reporter)) {
+  for (const piece of runPieces(job, cut.count, reporter)) {
     if (!piece) break;
     const { rows, lines, columns } = piece;
     const firstLine = line;

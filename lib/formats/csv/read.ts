@@ -1,5 +1,5 @@
 import { FileError } from "../../core/errors.ts";
-import { aboutFile, pathArgument } from "../../core/files.ts";
+import { aboutFile } from "../../core/files.ts";
 import { consoleReporter } from "../../core/job.ts";
 import { checkOptions } from "../../core/options.ts";
 import type { Dataset } from "../../data/dataset.ts";
@@ -7,7 +7,7 @@ import type { DatasetStream } from "../../data/stream.ts";
 import { expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
 import { formatOf } from "../format_of.ts";
-import { InputFile } from "../input_file.ts";
+import { type FileInput, InputFile } from "../input_file.ts";
 import { CSV_RULES, type CsvOptions } from "./options.ts";
 import { csvSource } from "./source.ts";
 
@@ -29,11 +29,11 @@ export function openCsv(
 }
 
 /** A file that is not plainly of another format. */
-async function openText(file: string, { encoding }: CsvOptions): Promise<InputFile> {
-  const input = await InputFile.open(file);
+async function openText(caller: string, file: FileInput, { encoding }: CsvOptions): Promise<InputFile> {
+  const input = await InputFile.open(file, caller);
   const format = input.isFolder ? "csv" : await formatOf(input, encoding);
   if (format === "csv" || format === "arff") return input;
-  throw new FileError(file, "this is not a CSV file. readTable reads it.");
+  throw new FileError(input.path, "this is not a CSV file. readTable reads it.");
 }
 
 /**
@@ -49,11 +49,10 @@ async function openText(file: string, { encoding }: CsvOptions): Promise<InputFi
  * console.log(train, next.length);
  * ```
  */
-export async function readCsv(path: string | URL, options: CsvOptions = {}): Promise<Dataset> {
-  const file = pathArgument("readCsv", path);
+export async function readCsv(file: FileInput, options: CsvOptions = {}): Promise<Dataset> {
   const checked = checkOptions("readCsv", options, CSV_RULES);
-  const input = await openText(file, checked);
-  await aboutFile(file, () => checkFitsInMemory(expectedSize(input), "streamCsv"));
+  const input = await openText("readCsv", file, checked);
+  await aboutFile(input.path, () => checkFitsInMemory(expectedSize(input), "streamCsv"));
   return await readSource(await openCsv(input, checked), checked, consoleReporter());
 }
 
@@ -69,8 +68,11 @@ export async function readCsv(path: string | URL, options: CsvOptions = {}): Pro
  * console.log(await evaluateStream(model, await streamCsv("input/seedlings.csv", { like: model })));
  * ```
  */
-export async function streamCsv(path: string | URL, options: CsvOptions = {}): Promise<DatasetStream> {
-  const file = pathArgument("streamCsv", path);
+export async function streamCsv(file: FileInput, options: CsvOptions = {}): Promise<DatasetStream> {
   const checked = checkOptions("streamCsv", options, CSV_RULES);
-  return await streamSource(await openCsv(await openText(file, checked), checked), checked, consoleReporter());
+  return await streamSource(
+    await openCsv(await openText("streamCsv", file, checked), checked),
+    checked,
+    consoleReporter(),
+  );
 }

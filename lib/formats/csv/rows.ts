@@ -1,5 +1,5 @@
 // Which records are rows of the table. No row is padded or cut, except for empty fields past the last column.
-import { Buffer } from "node:buffer";
+import { utf8Bytes } from "../../core/bytes.ts";
 import { FileError } from "../../core/errors.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { counted, quote } from "../../core/text.ts";
@@ -57,7 +57,7 @@ export class RowPicker {
     this.#dialect = dialect;
     this.#layout = layout;
     this.#options = options;
-    this.#lastName = Buffer.from(layout.header?.findLast(Boolean) ?? "");
+    this.#lastName = utf8Bytes(layout.header?.findLast(Boolean) ?? "");
   }
 
   /** Whether empty rows wait to see if another follows them. */

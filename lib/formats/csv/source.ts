@@ -1,4 +1,5 @@
 // A CSV file as a source of rows.
+import { binaryString } from "../../core/bytes.ts";
 import { FileError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { counted, quote } from "../../core/text.ts";
@@ -6,7 +7,7 @@ import { CellSpace, ROW_WORDS, type StagedCells } from "../../data/reading/cell_
 import type { Block } from "../../data/reading/source.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { firstBytes, type ReadAhead } from "../bytes.ts";
-import { type FileSource, type HelpedReading, tableName } from "../file_source.ts";
+import { type FileSource, type ParallelReading, tableName } from "../file_source.ts";
 import { type DialectOptions, findDialect, type Head } from "./dialect.ts";
 import type { Line } from "./header.ts";
 import { findLayout, type LayoutOptions, sampleLines } from "./layout.ts";
@@ -47,7 +48,7 @@ interface Beginning {
 async function readBeginning(text: Text, options: DialectOptions): Promise<Beginning> {
   for (let size = HEAD_BYTES;; size = Math.min(4 * size, LIMITS["bytes per line"] + HEAD_BYTES)) {
     const { bytes, isWhole } = await firstBytes(text.chunks(), size);
-    const characters = bytes.toString("latin1");
+    const characters = binaryString(bytes);
     const [preamble, hint] = PREAMBLE.exec(characters)!;
     const head: Head = {
       file: text.file,
@@ -90,7 +91,7 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
   let endsInGaps = false;
   let skipped = { comments: 0, headers: 0, totals: 0 };
 
-  async function* blocks(space: CellSpace, _wanted: unknown, helped?: HelpedReading): AsyncGenerator<Block> {
+  async function* blocks(space: CellSpace, _wanted: unknown, parallel?: ParallelReading): AsyncGenerator<Block> {
     const tokenizer = new Tokenizer(file, space, dialect, firstLine, Math.min(size, 2 * blockBytes) + 2 ** 10);
     const picker = new RowPicker(file, space, dialect, layout, rowOptions);
     const done = { rows: 0, bytes: 0 };
@@ -116,20 +117,20 @@ export async function csvSource(text: Text, options: CsvSourceOptions): Promise<
       }
     }
     const readAhead: ReadAhead = async (input, position) => {
-      const { table } = helped!;
+      const { table } = parallel!;
       const { cutFile } = await import("../file_pieces.ts");
       const { readPieces } = await import("./pieces.ts");
       const cut = isWide || picker.isUndecided ? undefined : cutFile(input, position - tokenizer.waiting, table.count);
       const targets = cut && table.share(cut.room);
       if (!targets) return position;
       const shared = { cut, dialect: tokenizer.dialect, layout, options: rowOptions, targets };
-      const next = readPieces(shared, tokenizer.line, helped!);
+      const next = readPieces(shared, tokenizer.line, parallel!);
       tokenizer.skipTo(next.line);
       return next.position;
     };
     let toSkip = preamble;
     let enough = blockBytes;
-    for await (const chunk of text.chunks(helped && readAhead)) {
+    for await (const chunk of text.chunks(parallel && readAhead)) {
       tokenizer.add(chunk.subarray(toSkip));
       toSkip = Math.max(0, toSkip - chunk.length);
       if (tokenizer.waiting < enough) continue;

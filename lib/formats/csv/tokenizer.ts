@@ -1,6 +1,7 @@
 // From chunks of bytes, cut anywhere, to records. The splitting itself is the kernel in assembly/csv.ts.
-import { Buffer, isUtf8 } from "node:buffer";
+import { binaryString, fromBinaryString, utf8Bytes } from "../../core/bytes.ts";
 import { FileError } from "../../core/errors.ts";
+import { host } from "../../core/host.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { CELL_WORDS, type CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
 import { ENCODING_ADVICE } from "../bytes.ts";
@@ -100,16 +101,16 @@ export class Tokenizer {
   /** Bytes that are not UTF-8 are an error, since replacing them could merge labels. */
   #checkEncoding(end: number): void {
     const text = this.#space.bytes.subarray(this.#text, end);
-    if (isUtf8(text)) return;
-    const lines = Buffer.from(text).toString("latin1").split(/\r\n?|\n/);
-    const line = this.#line + lines.findIndex((each) => !isUtf8(Buffer.from(each, "latin1")));
+    if (host.isUtf8(text)) return;
+    const lines = binaryString(text).split(/\r\n?|\n/);
+    const line = this.#line + lines.findIndex((each) => !host.isUtf8(fromBinaryString(each)));
     throw new FileError(this.#file, `the text is not valid UTF-8. ${ENCODING_ADVICE}`, line);
   }
 
   #setDialect(): void {
     const { delimiter, quote, hasBackslashEscapes = false, lenientColumns = 0 } = this.#dialect;
-    const bytes = Buffer.from(delimiter);
-    const word = bytes.readUIntLE(0, bytes.length);
+    const bytes = utf8Bytes(delimiter);
+    const word = bytes.reduceRight((higher, byte) => 256 * higher + byte, 0); // Little-endian.
     this.#space.kernels.setDialect(word, bytes.length, quote?.charCodeAt(0) ?? 0, hasBackslashEscapes, lenientColumns);
   }
 

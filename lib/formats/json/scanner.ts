@@ -1,5 +1,5 @@
 // Finding the records in JSON text that comes in chunks. JSON.parse then reads each, so this only follows the brackets.
-import { Buffer } from "node:buffer";
+import { concatBytes } from "../../core/bytes.ts";
 import { FileError } from "../../core/errors.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
 
@@ -12,7 +12,7 @@ export const WANTED = "classlab reads JSON that is one record to a line, or an a
 
 /** Whole records, each as its bytes' start and end and the line where it starts. */
 export interface Records {
-  readonly bytes: Buffer;
+  readonly bytes: Uint8Array;
   readonly spans: readonly (readonly [start: number, end: number, line: number])[];
 }
 
@@ -21,7 +21,7 @@ export class RecordScanner {
   hasArray = false;
   readonly #file: string;
   /** The pieces of a record that is not yet whole. */
-  #begun: Buffer[] = [];
+  #begun: Uint8Array[] = [];
   #firstLine = 1;
   #line = 1;
   /** How many brackets are open within the record. */
@@ -72,8 +72,8 @@ export class RecordScanner {
         spans.push([start, held + at, this.#firstLine]);
       }
     }
-    const bytes = Buffer.concat(spans.length > 0 ? [...this.#begun.splice(0), chunk] : []);
-    if (this.#depth > 0) this.#begun.push(Buffer.from(chunk.subarray(Math.max(0, start - held))));
+    const bytes = concatBytes(spans.length > 0 ? [...this.#begun.splice(0), chunk] : []);
+    if (this.#depth > 0) this.#begun.push(new Uint8Array(chunk.subarray(Math.max(0, start - held))));
     return { bytes, spans };
   }
 

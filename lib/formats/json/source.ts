@@ -1,6 +1,7 @@
 // JSON lines, or an array of records, as a source of rows. A record within a record gives columns such as "address.city".
-import { isUtf8 } from "node:buffer";
+import { utf8Text } from "../../core/bytes.ts";
 import { ContentError, FileError } from "../../core/errors.ts";
+import { host } from "../../core/host.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { isRecord } from "../../core/options.ts";
 import { quote } from "../../core/text.ts";
@@ -93,8 +94,8 @@ export async function jsonSource(input: InputFile, encoding: string | undefined)
     }
     const { bytes, spans } = scanner.add(chunk);
     for (const [start, end, line] of spans) {
-      const text = bytes.toString("utf8", start, end);
-      if (text.includes("\ufffd") && !isUtf8(bytes.subarray(start, end))) {
+      const text = utf8Text(bytes.subarray(start, end));
+      if (text.includes("\ufffd") && !host.isUtf8(bytes.subarray(start, end))) {
         throw new FileError(file, `the text is not valid UTF-8. ${ENCODING_ADVICE}`, line);
       }
       const record = parseRecord(text, file, line);

@@ -1,7 +1,7 @@
 // Parquet's own types know no durations, categories or index. pandas and Arrow note those in the file.
-import { Buffer } from "node:buffer";
 import { ByteBuffer } from "flatbuffers";
 import type { FileMetaData } from "hyparquet";
+import { fromBase64 } from "../../core/bytes.ts";
 import { parseJson } from "../json/parse.ts";
 
 /** What Arrow's schema says of a column beyond its Parquet type. */
@@ -75,7 +75,7 @@ export function annotationsOf({ key_value_metadata = [] }: FileMetaData): Annota
   return {
     indexNames: new Set(pandas.index_columns?.filter((name) => typeof name === "string")),
     range: pandas.index_columns?.find((index): index is RangeIndex => typeof (index as RangeIndex).name === "string"),
-    arrowTypes: arrow ? arrowTypesIn(Buffer.from(arrow, "base64")) : new Map(),
+    arrowTypes: arrow ? arrowTypesIn(fromBase64(arrow)) : new Map(),
     periods: new Map(periods),
   };
 }

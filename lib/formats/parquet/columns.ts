@@ -1,6 +1,6 @@
 // What a Parquet column holds.
-import { Buffer } from "node:buffer";
 import type { SchemaElement, SchemaTree } from "hyparquet";
+import { toHex } from "../../core/bytes.ts";
 import { ContentError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import type { SourceColumn } from "../../data/source_column.ts";
@@ -84,8 +84,7 @@ export function isWideInteger({ type, converted_type, scale = 0, precision = 0 }
 export function asDigits(column: ParquetColumn, element: SchemaElement): ParquetColumn {
   // The reader would make a decimal a double. Without that type, it hands over the integer or its bytes.
   if (element.converted_type === "DECIMAL") element.converted_type = undefined;
-  const fromBytes = (bytes: Uint8Array): bigint =>
-    BigInt.asIntN(8 * bytes.length, BigInt(`0x${Buffer.from(bytes).toString("hex")}`));
+  const fromBytes = (bytes: Uint8Array): bigint => BigInt.asIntN(8 * bytes.length, BigInt(`0x${toHex(bytes)}`));
   return {
     ...column,
     holds: "text",

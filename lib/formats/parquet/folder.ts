@@ -1,9 +1,7 @@
 // A folder of Parquet parts as one table. A folder named as year=2024 gives the rows within it a column.
-import { existsSync, readdirSync } from "node:fs";
-import { join, sep } from "node:path";
-import { unescape } from "node:querystring";
 import { ContentError, FileError } from "../../core/errors.ts";
 import { aboutFile, blameFile } from "../../core/files.ts";
+import { host } from "../../core/host.ts";
 import { listOf, quote } from "../../core/text.ts";
 import type { CellSpace } from "../../data/reading/cell_space.ts";
 import type { Block } from "../../data/reading/source.ts";
@@ -24,25 +22,31 @@ interface Part {
 }
 
 /** In order of their names, with part-2 before part-10. Names that start with _ or a point are the writer's own notes. */
-function partsIn(folder: string): string[] {
-  if (["_delta_log", ".hoodie", "metadata"].some((name) => existsSync(join(folder, name)))) {
+function partsIn(folder: string): { path: string; names: string[] }[] {
+  const all = host.files.walk(folder);
+  if (all.some(({ names }) => ["_delta_log", ".hoodie", "metadata"].includes(names[0]))) {
     throw new ContentError(
       "this is a Delta, Hudi or Iceberg table, whose folder also holds rows that were deleted. Export it, or use sqlTable.",
     );
   }
   const isOwn = (name: string): boolean => /^[_.]/.test(name) && !name.includes("=");
-  const paths = (readdirSync(folder, { recursive: true }) as string[])
-    .filter((path) => /\.(parquet|parq|pq)$/i.test(path) && !path.split(sep).some(isOwn));
-  if (paths.length === 0) throw new ContentError("this is a folder, and it has no Parquet files.");
-  return paths.sort(new Intl.Collator("en", { numeric: true }).compare);
+  const parts = all.filter(({ path, names }) => /\.(parquet|parq|pq)$/i.test(path) && !names.some(isOwn));
+  if (parts.length === 0) throw new ContentError("this is a folder, and it has no Parquet files.");
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return parts.sort((a, b) => compare(a.path, b.path));
 }
 
-async function openPart(folder: string, path: string): Promise<Part> {
-  const input = await InputFile.open(join(folder, path));
+/** A folder's name has %2F for a slash. A % that starts no such code, and a plus sign, are themselves. */
+function unescaped(text: string): string {
+  return new URLSearchParams(`name=${text.replace(/[+&]/g, encodeURIComponent)}`).get("name")!;
+}
+
+async function openPart(path: string, names: readonly string[]): Promise<Part> {
+  const input = await InputFile.open(path);
   const source = await aboutFile(input.path, () => parquetSource(input));
-  const pairs = path.split(sep).slice(0, -1).flatMap((name) => {
+  const pairs = names.slice(0, -1).flatMap((name) => {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(name) ?? [];
-    return key ? [[unescape(key), value === NO_VALUE ? null : unescape(value)] as const] : [];
+    return key ? [[unescaped(key), value === NO_VALUE ? null : unescaped(value)] as const] : [];
   });
   const places = new Map(source.columns.map(({ name }, place) => [name, place]));
   return { source, places, partition: new Map(pairs.filter(([key]) => !places.has(key))) };
@@ -67,7 +71,7 @@ function commonColumn(name: string, parts: readonly Part[]): SourceColumn {
 /** The partition's columns come first, so that the class is still the parts' last. */
 export async function parquetFolderSource(folder: string): Promise<FileSource> {
   const parts: Part[] = [];
-  for (const path of partsIn(folder)) parts.push(await openPart(folder, path));
+  for (const { path, names } of partsIn(folder)) parts.push(await openPart(path, names));
   const names = namesOf(parts[0]);
   for (const part of parts) {
     const own = new Set(namesOf(part));

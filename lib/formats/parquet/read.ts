@@ -1,11 +1,11 @@
-import { aboutFile, pathArgument } from "../../core/files.ts";
+import { aboutFile } from "../../core/files.ts";
 import { consoleReporter } from "../../core/job.ts";
 import { checkOptions } from "../../core/options.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import type { DatasetStream } from "../../data/stream.ts";
 import { checkFitsInMemory, type FileSource, readSource, streamSource } from "../file_source.ts";
-import { InputFile } from "../input_file.ts";
+import { type FileInput, InputFile } from "../input_file.ts";
 
 /** Options of {@linkcode readParquet}. */
 export interface ParquetOptions extends TypeOptions {
@@ -36,11 +36,10 @@ export async function openParquet(input: InputFile): Promise<FileSource> {
  * console.log(await readParquet("output/iris.parquet"));
  * ```
  */
-export async function readParquet(path: string | URL, options: ParquetOptions = {}): Promise<Dataset> {
-  const file = pathArgument("readParquet", path);
+export async function readParquet(file: FileInput, options: ParquetOptions = {}): Promise<Dataset> {
   const checked = checkOptions("readParquet", options, RULES);
-  const source = await openParquet(await InputFile.open(file));
-  await aboutFile(file, () => checkFitsInMemory(source.memoryNeeded, "streamParquet"));
+  const source = await openParquet(await InputFile.open(file, "readParquet"));
+  await aboutFile(source.file, () => checkFitsInMemory(source.memoryNeeded, "streamParquet"));
   return await readSource(source, checked, consoleReporter());
 }
 
@@ -57,8 +56,7 @@ export async function readParquet(path: string | URL, options: ParquetOptions = 
  * console.log(await new LDA().trainStream(await streamParquet("output/flowers.parquet")));
  * ```
  */
-export async function streamParquet(path: string | URL, options: ParquetOptions = {}): Promise<DatasetStream> {
-  const file = pathArgument("streamParquet", path);
+export async function streamParquet(file: FileInput, options: ParquetOptions = {}): Promise<DatasetStream> {
   const checked = checkOptions("streamParquet", options, RULES);
-  return await streamSource(await openParquet(await InputFile.open(file)), checked, consoleReporter());
+  return await streamSource(await openParquet(await InputFile.open(file, "streamParquet")), checked, consoleReporter());
 }

@@ -162,7 +162,7 @@ export function parquetSource(input: InputFile): Promise<ParquetFile> {
 
 async function describeFile(input: InputFile): Promise<ParquetFile> {
   const { path, size: byteLength } = input;
-  const file: AsyncBuffer = { byteLength, slice: (start, end = byteLength) => input.range(start, end) };
+  const file: AsyncBuffer = { byteLength, slice: (start, end = byteLength) => input.range(start, end).buffer };
   const metadata = await parquetMetadataAsync(file);
   const trees = parquetSchema(metadata).children;
   const annotations = annotationsOf(metadata);

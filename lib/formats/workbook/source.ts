@@ -1,8 +1,8 @@
 // A sheet of an Excel workbook as a source of rows. hucre reads the workbook. A sheet has titles, headers and totals just
 // as a CSV file does, so its cells are written out as CSV, and the same code finds the table among them.
-import { Buffer } from "node:buffer";
 import { unzipSync } from "fflate";
 import { cellRef, readXlsx, type Sheet } from "hucre/xlsx";
+import { utf8Bytes } from "../../core/bytes.ts";
 import { ArgumentError, ClasslabError, ContentError, FileError } from "../../core/errors.ts";
 import { checkLimit, overLimit } from "../../core/limits.ts";
 import { finder } from "../../core/spelling.ts";
@@ -124,13 +124,13 @@ function fillMerged({ rows, merges = [] }: Sheet): void {
 }
 
 /** The sheet as CSV, without the empty columns at its sides. `firstLines` has the line on which each row starts. */
-function asCsv({ sheet, system }: Opened): { chunks: Buffer[]; firstLines: number[]; hasOwnMarks: boolean[] } {
+function asCsv({ sheet, system }: Opened): { chunks: Uint8Array[]; firstLines: number[]; hasOwnMarks: boolean[] } {
   const rows = sheet.rows.slice(0, sheet.rows.findLastIndex((row) => row.some(isFilled)) + 1);
   const filled = range(rows[0].length).filter((column) => rows.some((row) => isFilled(row[column])));
   const columns = range(filled.at(-1)! + 1).slice(filled[0]);
   const hasOwnMarks = columns.map((column) => rows.some((row) => hasOwnMark(row[column])));
   const formats = formatsOf(sheet);
-  const chunks: Buffer[] = [];
+  const chunks: Uint8Array[] = [];
   const firstLines: number[] = [];
   let lines = "";
   let line = 1;
@@ -146,7 +146,7 @@ function asCsv({ sheet, system }: Opened): { chunks: Buffer[]; firstLines: numbe
     });
     lines += `${fields.join()}\n`;
     if (row % ROWS_AT_ONCE > 0 && row < rows.length - 1) return;
-    chunks.push(Buffer.from(lines));
+    chunks.push(utf8Bytes(lines));
     lines = "";
   });
   return { chunks, firstLines, hasOwnMarks };

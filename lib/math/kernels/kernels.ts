@@ -1,5 +1,5 @@
 // The functions of assembly/, which says what each does. Arrays are passed by their address in `memory`.
-import { Buffer } from "node:buffer";
+import { fromBase64 } from "../../core/bytes.ts";
 import { WASM_BASE64 } from "./binary.ts";
 
 export type Address = number;
@@ -164,6 +164,6 @@ let compiled: WebAssembly.Module | undefined;
 
 /** A new instance, with a memory of its own. */
 export function loadKernels(): Kernels {
-  compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
+  compiled ??= new WebAssembly.Module(fromBase64(WASM_BASE64));
   return new WebAssembly.Instance(compiled).exports as unknown as Kernels;
 }

@@ -1,6 +1,7 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
+import { LINE_COUNTS } from "../../passes/lines.ts";
 import { ask, type Fit, onSample } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { Encoding } from "../../recipe/encoding.ts";
@@ -37,7 +38,7 @@ const FINAL = { patience: 20, mostIterations: 500 };
 
 /** The same recipe with more grids, whose rows are counted. One pass. */
 function* withGrids(recipe: Recipe, added: readonly GridStep[], { rows, standIns }: Study): Fit<Recipe> {
-  const counts = yield* onSample([standIns ?? rows], ask("lineCounts", { grids: added }));
+  const counts = yield* onSample([standIns ?? rows], ask(LINE_COUNTS, { grids: added }));
   return { ...recipe, grids: [...recipe.grids ?? [], ...added.map((grid, i) => withShares(grid, counts[i]))] };
 }
 

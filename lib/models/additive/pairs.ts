@@ -1,5 +1,5 @@
 import { addScaled, dot, greatest, rowOf, sum, transposed } from "../../math/vectors.ts";
-import type { ModelQuestion } from "../../passes/lines.ts";
+import { LINE_RESIDUALS, type ModelQuestion } from "../../passes/lines.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import { type GridAxis, type GridStep, lineCount, newGrid } from "../../recipe/steps/grid.ts";
 import type { Totals } from "../../recipe/tally.ts";
@@ -128,7 +128,7 @@ export function* findPairs(
   const candidates = axes.flatMap((first, i) => axes.slice(i + 1).map((second) => newGrid(steps, [first, second])))
     .filter(isNew);
   if (candidates.length === 0) return [];
-  const sums = yield* ask("lineResiduals", { ...model, grids: candidates });
+  const sums = yield* ask(LINE_RESIDUALS, { ...model, grids: candidates });
   const scores = candidates.map((grid, i) => scoresOf(grid, sums[i], outputs));
   const share = usualShare(scores);
   const freeShare = outputs === 1 ? 1 : (outputs - 1) / outputs;

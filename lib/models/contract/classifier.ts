@@ -30,17 +30,16 @@ import { RecipeReader } from "../../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import type { Notations } from "../../schema/notation/notation.ts";
-import { selectFor, type ToSqlOptions } from "../../sql/select.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
 import { holdOutRows, type Prober } from "../decision/held_out.ts";
 import { describeDecision, learnDecision, withPositive } from "../decision/learn.ts";
 import { checkOneRule } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
-import { type Debugging, DebugOutput } from "./debug_output.ts";
+import type { Debugging, DebugOutput } from "./debug_output.ts";
 import { Explanation } from "./explanation.ts";
+import type { Extensions, ToSqlOptions } from "./extensions.ts";
 import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf } from "./kind.ts";
-import { actualClasses, plainDebugging, type TestedRows } from "./tested_rows.ts";
 
 /** A fitted model, with what is worked out from it on first use. */
 interface State<F> {
@@ -57,6 +56,8 @@ export abstract class Classifier<
   Options extends ModelOptions = ModelOptions,
   F extends Fitted<unknown> = Fitted<unknown>,
 > extends Displayable {
+  /** @internal */
+  static extensions: Extensions<Classifier>;
   /** The options that the model was made with. */
   readonly options: Readonly<Options>;
   /** @internal */
@@ -325,7 +326,7 @@ export abstract class Classifier<
 
   /** One SELECT that gives each row's `prediction` and each class's probability, for a model without text. */
   toSql(options: ToSqlOptions): string {
-    return selectFor(this.predictor, options);
+    return Classifier.extensions.toSql(this.predictor, options);
   }
 
   /**
@@ -333,40 +334,13 @@ export abstract class Classifier<
    * through in a cell.
    */
   debug(test?: Data | Row): DebugOutput {
-    return runJob("Debugging", (reporter) => this.debugOutput(test, reporter));
-  }
-
-  /** @internal */
-  debugOutput(test: Data | Row | undefined, reporter: Reporter): DebugOutput {
-    const { recipe } = this;
-    if (test === undefined) return new DebugOutput(this.debugging());
-    const data = tableFor(recipe, test);
-    const batch = this.read(data, reporter);
-    const tested = { batch, predictions: this.predictions(batch, reporter), actual: actualClasses(recipe, data) };
-    return new DebugOutput(this.debugging(tested));
-  }
-
-  /**
-   * It must hold what the model is now, since the model may be trained again while the output lives.
-   * @internal
-   */
-  protected debugging(tested?: TestedRows): Debugging {
-    const now = this.untrained();
-    now.fitted = this.fitted;
-    return plainDebugging(now, tested);
+    const table = test === undefined ? undefined : tableFor(this.recipe, test);
+    return runJob("Debugging", (reporter) => Classifier.extensions.debug(this, table, reporter));
   }
 
   /** The quantities of training that `--debug` prints. */
   debugView(): Block[] {
     return this.view();
-  }
-
-  /**
-   * What `--debug` prints of a test row, by name, from each class's score and the class that won.
-   * @internal
-   */
-  debugScores(scores: Float64Array, predicted: number): Record<string, number> {
-    return { score: scores[predicted] };
   }
 
   /** What the model was trained on, and what it learnt. */

@@ -1,6 +1,6 @@
-import { pagePath } from "../../core/files.ts";
+import { pagePath, replaceFile } from "../../core/files.ts";
 import { isRecord } from "../../core/options.ts";
-import { replaceFile } from "../../core/replace.ts";
+import { isGenerator } from "../../core/task.ts";
 import { type Block, type Grid, leftOutOfView } from "../../view/blocks.ts";
 import { showAs } from "../../view/displayable.ts";
 import { toHtml, toPage } from "../../view/html.ts";
@@ -30,10 +30,6 @@ const STATIC = { rows: 20, blocks: 8 };
 function gathered(value: unknown): unknown {
   if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, gathered(item)]));
   return isGenerator(value) ? Array.from(value, gathered) : value;
-}
-
-export function isGenerator(value: unknown): value is Generator<unknown> {
-  return Object.prototype.toString.call(value) === "[object Generator]";
 }
 
 function cutShort(block: Block, rows = "grid" in block ? block.grid.rows.length : 0): Block[] {

@@ -2,7 +2,7 @@
 import { ClasslabError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
-import { mergeTallies } from "../../passes/tally.ts";
+import { mergeTallies, TALLY } from "../../passes/tally.ts";
 import type { Recipe, Tally } from "../../recipe/recipe.ts";
 import { presentClasses, type Totals } from "../../recipe/tally.ts";
 import type { Fitted } from "./kind.ts";
@@ -33,7 +33,7 @@ export function checkClasses(
 
 /** The first pass. With `earlier`, the tally is of those rows too. */
 export function* tallyRows(earlier?: Tally): Fit<Tally> {
-  const added = yield* ask("tally", {});
+  const added = yield* ask(TALLY, {});
   const tally = earlier ? mergeTallies(earlier, added) : added;
   checkClasses(tally.recipe, tally.classWeights);
   return tally;

@@ -3,7 +3,7 @@ import type { Reporter } from "../../core/reporter.ts";
 import { minimise, type Minimum, type Plan } from "../../math/solvers/minimise.ts";
 import type { Curvature, Problem } from "../../math/solvers/problem.ts";
 import { addScaled, rowOf } from "../../math/vectors.ts";
-import type { CurvatureQuestion } from "../../passes/class_curvature.ts";
+import { CLASS_CURVATURE, type CurvatureQuestion } from "../../passes/class_curvature.ts";
 import { ask, type Fit, onSample, type PassRequest, type Update } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
@@ -64,7 +64,7 @@ export class EvidenceFit {
   /** One for each output, at `x`. One pass. */
   *findPosteriors(x: Float64Array = this.x): Fit<Posterior[]> {
     const question = { ...this.objective.modelAt(x), ...this.#blocks };
-    const found = yield* ask("classCurvature", question);
+    const found = yield* ask(CLASS_CURVATURE, question);
     const penalties = this.prior.penaltiesOf(this.penalties);
     this.#posteriors = question.outputs.classes.map((_, k) =>
       new Posterior(this.prior, question, found, k, penalties, this.#reporter)

@@ -3,13 +3,14 @@ import { weighCodes } from "../../data/columns.ts";
 import { bisect } from "../../math/solvers/bisect.ts";
 import { scaled, sum } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
+import { SAMPLE } from "../../passes/sample.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import { joinBatches } from "../../recipe/join.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import { presentClasses, type Totals } from "../../recipe/tally.ts";
 
 /** A sample has about this many rows times steps times classes, and rows within this range. */
-const SAMPLE = { cells: 2e7, leastRows: 4000, mostRows: 40_000 };
+const SAMPLE_SIZE = { cells: 2e7, leastRows: 4000, mostRows: 40_000 };
 /** A table that is not this many times as large is taken whole. */
 const LEAST_GAIN = 1.5;
 
@@ -31,11 +32,11 @@ function chancesFor(wanted: number, { rows, classWeights }: Totals): Float64Arra
 
 /** One pass. */
 export function* studyRows(tally: Tally): Fit<Study> {
-  const affordable = SAMPLE.cells / (tally.recipe.steps.length * presentClasses(tally).length);
-  const wanted = Math.max(SAMPLE.leastRows, Math.min(SAMPLE.mostRows, affordable));
+  const affordable = SAMPLE_SIZE.cells / (tally.recipe.steps.length * presentClasses(tally).length);
+  const wanted = Math.max(SAMPLE_SIZE.leastRows, Math.min(SAMPLE_SIZE.mostRows, affordable));
   const isWhole = tally.rows <= LEAST_GAIN * wanted;
   const chances = isWhole ? tally.classWeights.map(() => 1) : chancesFor(wanted, tally);
-  const taken = joinBatches(yield* ask("sample", { chances }), tally.recipe.steps);
+  const taken = joinBatches(yield* ask(SAMPLE, { chances }), tally.recipe.steps);
   if (isWhole) return { rows: taken, chances };
   const weights = taken.weights!.map((weight, row) => weight * chances[taken.classes[row]]);
   const hasWeights = weights.some((weight) => Math.abs(weight - 1) > 1e-12);

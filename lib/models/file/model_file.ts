@@ -1,13 +1,12 @@
 // Saving and loading model files, with their checksums.
-import { Buffer } from "node:buffer";
-import { createHash } from "node:crypto";
-import { readFile, stat } from "node:fs/promises";
+import { utf8Bytes } from "../../core/bytes.ts";
 import { ArgumentError, ContentError } from "../../core/errors.ts";
-import { aboutFile, pathArgument } from "../../core/files.ts";
+import { aboutFile, pathArgument, replaceFile } from "../../core/files.ts";
+import { host } from "../../core/host.ts";
 import { checkLimit, overLimit } from "../../core/limits.ts";
 import { checkArgument, isRecord } from "../../core/options.ts";
-import { replaceFile } from "../../core/replace.ts";
 import { damaged } from "../../core/stored.ts";
+import { type FileInput, InputFile } from "../../formats/input_file.ts";
 import { sum } from "../../math/vectors.ts";
 import { storedRecipe } from "../../recipe/schema.ts";
 import { CATALOGUE } from "../catalogue.ts";
@@ -21,19 +20,15 @@ const MOST_NUMBERS_SPELT = 2 ** 16;
 function canonical(value: unknown): unknown {
   if (value instanceof Float64Array) {
     if (value.length <= MOST_NUMBERS_SPELT) return Array.from(value);
-    return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64");
+    return host.toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
   }
   if (Array.isArray(value)) return value.some((item) => typeof item === "object") ? value.map(canonical) : value;
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.keys(value).sort().map((key) => [key, canonical(value[key])]));
 }
 
-function sha256Of(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
-}
-
 export function checksum(model: unknown): string {
-  return sha256Of(JSON.stringify(canonical(model)));
+  return host.sha256(JSON.stringify(canonical(model)));
 }
 
 function countNumbers(value: unknown): number {
@@ -57,8 +52,8 @@ export function modelText(model: Classifier): string {
   // A number takes at least two bytes. This is checked first, since a string has a greatest length.
   checkLimit("bytes per model file", 2 * countNumbers(stored), "The model");
   const json = jsonWithinLimit(canonical(stored));
-  const text = `{"format":"${FORMAT}","version":${VERSION},"sha256":"${sha256Of(json)}","model":${json}}\n`;
-  checkLimit("bytes per model file", Buffer.byteLength(text), "The model");
+  const text = `{"format":"${FORMAT}","version":${VERSION},"sha256":"${host.sha256(json)}","model":${json}}\n`;
+  checkLimit("bytes per model file", utf8Bytes(text).length, "The model");
   return text;
 }
 
@@ -71,7 +66,8 @@ function jsonWithinLimit(value: unknown): string {
 }
 
 /**
- * Writes a trained model, with its recipe, as JSON. An earlier file is replaced whole or not at all.
+ * Writes a trained model, with its recipe, as JSON. An earlier file is replaced whole or not at all. A page
+ * downloads it.
  *
  * @example
  * ```ts
@@ -108,11 +104,11 @@ async function blankModel({ kind, options }: OpenedModel): Promise<Classifier> {
  * Reads a file that {@linkcode saveModel} wrote. The file is checked, and nothing in it is executed.
  * The model is of the class that was saved, and gives the same probabilities, bit for bit.
  */
-export async function loadModel<Model extends Classifier = Classifier>(path: string | URL): Promise<Model> {
-  const file = pathArgument("loadModel", path);
-  return await aboutFile(file, async () => {
-    checkLimit("bytes per model file", (await stat(file)).size, "the file");
-    const envelope = openEnvelope(parseModelFile(await readFile(file)));
+export async function loadModel<Model extends Classifier = Classifier>(file: FileInput): Promise<Model> {
+  const input = await InputFile.open(file, "loadModel");
+  return await aboutFile(input.path, async () => {
+    checkLimit("bytes per model file", input.size, "the file");
+    const envelope = openEnvelope(parseModelFile(input.range(0, input.size)));
     const opened = openModel(envelope);
     const model = await blankModel(opened);
     if (envelope.sha256 !== checksum(envelope.model)) {

@@ -2,7 +2,8 @@ import { ClasslabError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { dot, rowOf, sum } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
-import { mergeSums, type Sums } from "../../passes/sums.ts";
+import { SCATTER } from "../../passes/scatter.ts";
+import { mergeSums, SUMS, type Sums } from "../../passes/sums.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe } from "../../recipe/recipe.ts";
 import { presentClasses } from "../../recipe/tally.ts";
@@ -28,7 +29,7 @@ export function tooWideToKeep(what: string): ClasslabError {
 
 /** Tallies the rows and, if the table is narrow, sums their products in the same pass. */
 function* firstPass(earlier?: Fitted<LdaParameters>): Fit<Sums> {
-  const added = yield* ask("sums", { mostColumns: NARROW });
+  const added = yield* ask(SUMS, { mostColumns: NARROW });
   if (!earlier) return added;
   const { sums } = earlier.parameters;
   if (!sums || !added.products) throw tooWideToKeep("update");
@@ -70,7 +71,7 @@ export function* fitLda(
   checkWidth("LDA", encoding, rows <= FEW_ROWS ? MOST_COLUMNS.ofFewRows : MOST_COLUMNS.usual);
 
   const layout = { encoding, classWeights, classMeans: encoding.classMeans(tally) };
-  const [sums] = products ? [{ products }] : yield* ask("scatter", { recipe });
+  const [sums] = products ? [{ products }] : yield* ask(SCATTER, { recipe });
   const pooled = { scatter: pooledScatter(sums, layout, reporter), weight: sum(classWeights) };
   const { columns, groups: [inverted] } = invert(
     [pooled],

@@ -4,6 +4,7 @@ import { ClasslabError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { DEFAULT_ITERATIONS, DEFAULT_TOLERANCE } from "../../lab/gradient_ascent.ts";
 import { addScaled, l1Norm, range, rowOf } from "../../math/vectors.ts";
+import { LIKELIHOOD } from "../../passes/likelihood.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import { etaAdvice, falls } from "./overshoot.ts";
@@ -33,7 +34,7 @@ export function* ascend(encoding: Encoding, options: AscentOptions, reporter: Re
   }));
   const question = { recipe, outputs: { link: "sigmoid", classes }, weights: allWeights, isOneOfMany: true } as const;
 
-  let likelihood = yield* ask("likelihood", question);
+  let likelihood = yield* ask(LIKELIHOOD, question);
   const logLikelihoods = [likelihood.logLikelihoods];
   let running = range(classes.length);
   for (let iteration = 1; iteration <= maxIterations && running.length > 0; iteration++) {
@@ -47,7 +48,7 @@ export function* ascend(encoding: Encoding, options: AscentOptions, reporter: Re
     if (!(l1Norm(allWeights) < MOST_L1_NORM)) {
       throw new ClasslabError(yield* etaAdvice(encoding, eta, "the weights overflow"));
     }
-    likelihood = yield* ask("likelihood", question);
+    likelihood = yield* ask(LIKELIHOOD, question);
     logLikelihoods.push(likelihood.logLikelihoods);
 
     const isInterrupted = yield* announce(

@@ -4,30 +4,23 @@ import { wrongArgument } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { runSync, type Task } from "../../core/task.ts";
 import { formatNumber, listOf } from "../../core/text.ts";
-import { convertField } from "../../data/convert.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import type { Rows } from "../../data/rows.ts";
 import { Table } from "../../data/table.ts";
-import { DEFAULT_TOLERANCE } from "../../lab/gradient_ascent.ts";
-import { ascentHtml } from "../../lab/views.ts";
 import { columnOf } from "../../math/vectors.ts";
 import { CompleteRows, completeRows } from "../../passes/complete_rows.ts";
 import { drive } from "../../passes/driver.ts";
 import { executorFor } from "../../passes/executors.ts";
 import type { Fit } from "../../passes/requests.ts";
-import { RecipeReader } from "../../recipe/reader.ts";
 import { type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import { asSpelt } from "../../schema/apply/labels.ts";
 import type { Block } from "../../view/blocks.ts";
 import { type Classes, labelled, labelledFor } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
-import type { Debugging } from "../contract/debug_output.ts";
 import type { ModelOptions } from "../contract/kind.ts";
-import type { TestedRows } from "../contract/tested_rows.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
 import { aicOf, coefficientTable, hasStandardErrors } from "./coefficients.ts";
-import { type Ascent, ascentPage, ascentQuantities } from "./debug.ts";
 import { fitLogistic, type LogisticFit, withInteractions } from "./fit.ts";
 import { LOGISTIC_KIND, type LogisticParameters, type Stop, STOPS, type WeightRun } from "./parameters.ts";
 import { ratioTests } from "./ratio_tests.ts";
@@ -228,35 +221,5 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     return this.runs.flatMap((run) =>
       debugBlocks(run, history.filter((step) => step.class === run.class), this.weightsOf(run.class))
     );
-  }
-
-  /** @internal */
-  protected override debugging(tested?: TestedRows): Debugging {
-    const usual = super.debugging(tested);
-    const { options, encoding, history, fitted: { table, rows, recipe } } = this;
-    if (options.eta === undefined || history.length === 0) return usual;
-    const ascent: Ascent = {
-      encoding,
-      eta: options.eta,
-      tolerance: options.tolerance ?? DEFAULT_TOLERANCE,
-      runs: this.runs.map((run) => ({ label: run.class, steps: history.filter((step) => step.class === run.class) })),
-      table,
-      rowCount: rows,
-      read: ({ parts }) => new RecipeReader(recipe, convertField, silentReporter()).read(parts),
-    };
-    return {
-      ...usual,
-      quantities: () => ({ ...usual.quantities(), ...ascentQuantities(ascent) }),
-      stepThrough: (tables) => ascentHtml(tables, ascentPage(ascent, usual.results, usual.testRows)),
-    };
-  }
-
-  /**
-   * Two classes have one w . x between them, whichever of them wins.
-   * @internal
-   */
-  override debugScores(scores: Float64Array, predicted: number): Record<string, number> {
-    const runs = this.#weightRuns;
-    return { score: scores[runs.length === 1 ? runs[0].class : predicted] };
   }
 }

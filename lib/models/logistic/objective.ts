@@ -1,9 +1,10 @@
 import type { Point } from "../../math/solvers/problem.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
-import { lowerBlocks } from "../../passes/hessian.ts";
+import { HESSIAN, lowerBlocks } from "../../passes/hessian.ts";
+import { LIKELIHOOD } from "../../passes/likelihood.ts";
 import type { ModelQuestion } from "../../passes/lines.ts";
 import type { Outputs } from "../../passes/panels/gradient.ts";
-import { encodedProducts } from "../../passes/products.ts";
+import { encodedProducts, GRAM } from "../../passes/products.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import { RidgePenalty } from "./penalty.ts";
@@ -54,7 +55,7 @@ export class Objective {
 
   /** The log-loss is minus the log-likelihood. One pass. */
   *at(x: Float64Array): Fit<Point> {
-    const likelihood = yield* ask("likelihood", this.modelAt(x));
+    const likelihood = yield* ask(LIKELIHOOD, this.modelAt(x));
     const gradient = this.#basis?.alongShapes(likelihood.gradient) ?? likelihood.gradient;
     const own = this.#ofOutputs(x);
     this.penalty.subtractFromPull(gradient, own);
@@ -69,7 +70,7 @@ export class Objective {
   *hessian(x: Float64Array): Fit<Float64Array> {
     const { encoding, unknowns } = this;
     const { size, blocks, length } = unknowns;
-    const ofLoss = yield* ask("hessian", { recipe: encoding.recipe, weights: unknowns.withBaseline(x) });
+    const ofLoss = yield* ask(HESSIAN, { recipe: encoding.recipe, weights: unknowns.withBaseline(x) });
     const matrix = new Float64Array(length * length);
     lowerBlocks(blocks).forEach(([a, b], i) => {
       const block = encodedProducts(ofLoss[i], encoding);
@@ -81,7 +82,7 @@ export class Objective {
 
   /** X' W X, with the bias last. One pass. */
   *gramMatrix(): Fit<Float64Array> {
-    return encodedProducts(yield* ask("gram", { recipe: this.encoding.recipe }), this.encoding);
+    return encodedProducts(yield* ask(GRAM, { recipe: this.encoding.recipe }), this.encoding);
   }
 
   logLikelihood({ x, value }: Pick<Point, "x" | "value">): number {

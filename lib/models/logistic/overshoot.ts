@@ -1,6 +1,7 @@
 // Noticing that eta is too large, and finding one that is not.
 import { tidy } from "../../core/text.ts";
 import { difference, dot, scaled } from "../../math/vectors.ts";
+import { LIKELIHOOD } from "../../passes/likelihood.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 
@@ -18,11 +19,11 @@ export function falls(logLikelihoods: readonly number[]): boolean {
 /** The log-likelihood curves most at w = 0. Power iteration finds by how much, from the gradient's change over a step. */
 function* greatestCurvature({ recipe, width }: Encoding): Fit<number> {
   const outputs = { link: "sigmoid", classes: [1] } as const;
-  const atZero = yield* ask("likelihood", { recipe, outputs, weights: new Float64Array(width + 1) });
+  const atZero = yield* ask(LIKELIHOOD, { recipe, outputs, weights: new Float64Array(width + 1) });
   let direction: Float64Array = new Float64Array(width + 1).map((_, j) => 2 + Math.sin(j));
   const length = (): number => Math.sqrt(dot(direction, direction));
   for (let round = 0; round < POWER_ITERATIONS; round++) {
-    const nearby = yield* ask("likelihood", { recipe, outputs, weights: scaled(direction, PROBE_STEP / length()) });
+    const nearby = yield* ask(LIKELIHOOD, { recipe, outputs, weights: scaled(direction, PROBE_STEP / length()) });
     direction = difference(atZero.gradient, nearby.gradient);
   }
   return length() / PROBE_STEP;

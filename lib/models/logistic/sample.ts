@@ -1,6 +1,8 @@
 // A large table is first fitted on a sample, which also gives its first curvature.
 import { sum } from "../../math/vectors.ts";
 import { ask, type Fit, onSample } from "../../passes/requests.ts";
+import { SAMPLE } from "../../passes/sample.ts";
+import { TALLY } from "../../passes/tally.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Tally } from "../../recipe/recipe.ts";
@@ -37,7 +39,7 @@ export function* drawSample(tally: Tally, encoding: Encoding): Fit<TrainingBatch
   const perClass = wanted / presentClasses(tally).length;
   const total = sum(classWeights);
   const chances = classWeights.map((weight) => Math.min(1, perClass / (rows * weight / total)));
-  const sample = yield* ask("sample", { chances });
-  const own = yield* onSample(sample, ask("tally", {}));
+  const sample = yield* ask(SAMPLE, { chances });
+  const own = yield* onSample(sample, ask(TALLY, {}));
   return isTypical(own, tally) ? sample : undefined;
 }

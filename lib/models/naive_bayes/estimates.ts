@@ -1,5 +1,5 @@
 // The estimates of Naive Bayes, from its counts. Tables have one line per value, with one cell per class.
-import { newShared } from "../../core/threads/memory.ts";
+import { newShared } from "../../core/shared_arrays.ts";
 import { standardised } from "../../math/moments.ts";
 import { sum } from "../../math/vectors.ts";
 import type { GaussianTerm, Term } from "../../predict/terms.ts";

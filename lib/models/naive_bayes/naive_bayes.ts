@@ -2,15 +2,11 @@ import { checkArgument, is } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Data } from "../../data/dataset.ts";
 import type { Table } from "../../data/table.ts";
-import { bayesHtml } from "../../lab/views.ts";
 import type { Fit } from "../../passes/requests.ts";
 import type { Block } from "../../view/blocks.ts";
 import type { Classes } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
-import type { Debugging } from "../contract/debug_output.ts";
 import type { Fitted, ModelOptions } from "../contract/kind.ts";
-import type { TestedRows } from "../contract/tested_rows.ts";
-import { bayesPage, bayesQuantities } from "./debug.ts";
 import { fitNaiveBayes } from "./fit.ts";
 import { type Density, NAIVE_BAYES_KIND, type NaiveBayesParameters } from "./parameters.ts";
 import { countTable, gaussianTable, kernelTable, likelihoodTable, tellingWordTable } from "./tables.ts";
@@ -94,22 +90,5 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions, Fitted<NaiveBayesP
   override debugView(): Block[] {
     const ofNumbers = this.fitted.parameters.kernels ? kernelTable(this.fitted) : this.gaussians();
     return [this.counts(), ofNumbers].flatMap((table) => table.length ? table.view(Infinity) : []);
-  }
-
-  /** @internal */
-  protected override debugging(tested?: TestedRows): Debugging {
-    const { fitted } = this;
-    const usual = super.debugging(tested);
-    if (fitted.parameters.kernels || fitted.decision) return usual; // The lab has neither, and so nor has its trace.
-    return {
-      ...usual,
-      quantities: () => ({ ...usual.quantities(), ...bayesQuantities(fitted, tested) }),
-      stepThrough: tested?.batch.rows ? (tables) => bayesHtml(tables, bayesPage(fitted, tested)) : undefined,
-    };
-  }
-
-  /** @internal */
-  override debugScores(scores: Float64Array, predicted: number): Record<string, number> {
-    return { "log score": scores[predicted], "raw score": Math.exp(scores[predicted]) };
   }
 }

@@ -1,6 +1,7 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { sum } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
+import { SCATTER } from "../../passes/scatter.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe, type Tally } from "../../recipe/recipe.ts";
 import type { NumbersStep } from "../../recipe/step.ts";
@@ -67,7 +68,7 @@ export function* fitQda(shrinkage: number | undefined, reporter: Reporter): Fit<
 
   const classMeans = encoding.classMeans(tally);
   const layout = { encoding, classWeights, classMeans };
-  const sums = yield* ask("scatter", { recipe, classMeans });
+  const sums = yield* ask(SCATTER, { recipe, classMeans });
   const classes = present.map((k) => ({
     scatter: classScatter(sums[k], k, layout, reporter),
     weight: classWeights[k],

@@ -4,13 +4,16 @@ import type { Reporter } from "../../core/reporter.ts";
 import { type Task, waitFor } from "../../core/task.ts";
 import { scaled, sum } from "../../math/vectors.ts";
 import type { Executor } from "../../passes/driver.ts";
-import type { HessianQuestion } from "../../passes/hessian.ts";
-import type { LineQuestion, ModelQuestion } from "../../passes/lines.ts";
+import { HESSIAN } from "../../passes/hessian.ts";
+import { LIKELIHOOD } from "../../passes/likelihood.ts";
+import { LINE_COUNTS, type LineQuestion } from "../../passes/lines.ts";
 import { LocalExecutor } from "../../passes/local.ts";
-import type { PassRequest } from "../../passes/requests.ts";
-import type { SampleQuestion } from "../../passes/sample.ts";
-import type { ScatterQuestion } from "../../passes/scatter.ts";
-import type { Sums, SumsQuestion } from "../../passes/sums.ts";
+import { GRAM } from "../../passes/products.ts";
+import { asksFor, type PassRequest } from "../../passes/requests.ts";
+import { SAMPLE } from "../../passes/sample.ts";
+import { SCATTER, type ScatterQuestion, type ScatterSums } from "../../passes/scatter.ts";
+import { SUMS, type Sums, type SumsQuestion } from "../../passes/sums.ts";
+import { TALLY } from "../../passes/tally.ts";
 import { warnOfRowsLeftOut } from "../../passes/training_rows.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe, type Recipe, type Tally } from "../../recipe/recipe.ts";
@@ -57,34 +60,28 @@ export class SqlExecutor implements Executor {
     return { tally, products };
   }
 
-  async #byQueries({ kind, question }: PassRequest): Promise<unknown> {
+  async #scatter(rows: TrainingScan, { recipe, classMeans }: ScatterQuestion): Promise<ScatterSums[]> {
+    const all = await productsBySql(rows, new Encoding(recipe), { classMeans });
+    return all.map((products) => ({ products }));
+  }
+
+  #lineCounts(rows: TrainingScan, { grids }: LineQuestion): Promise<Float64Array[]> {
+    const weightIn = (k: number): string => `CASE WHEN ${rows.classCode} = ${k} THEN ${rows.weight} ELSE 0 END`;
+    return sumsByLineSql(rows, grids, this.#recipe.classes.map((_, k) => weightIn(k)));
+  }
+
+  async #byQueries(request: PassRequest): Promise<unknown> {
     const rows = new TrainingScan(this.#selection, this.#recipe, this.#reporter);
-    switch (kind) {
-      case "tally":
-        return await this.#tally(rows);
-      case "sums":
-        return await this.#sums(rows, question as SumsQuestion);
-      case "gram":
-        return (await productsBySql(rows, new Encoding((question as ScatterQuestion).recipe)))[0];
-      case "scatter": {
-        const { recipe, classMeans } = question as ScatterQuestion;
-        return (await productsBySql(rows, new Encoding(recipe), { classMeans })).map((products) => ({ products }));
-      }
-      case "likelihood":
-        return await likelihoodBySql(rows, question as ModelQuestion);
-      case "hessian":
-        return await hessianBySql(rows, question as HessianQuestion);
-      case "lineCounts": {
-        const ofClasses = this.#recipe.classes.map((_, k) =>
-          `CASE WHEN ${rows.classCode} = ${k} THEN ${rows.weight} ELSE 0 END`
-        );
-        return await sumsByLineSql(rows, (question as LineQuestion).grids, ofClasses);
-      }
-      case "sample":
-        return await sampleBySql(rows, question as SampleQuestion, this.#classRows, this.#selection.table);
-      default:
-        throw new Error(`A ${kind} pass is asked only of samples.`);
-    }
+    const { table } = this.#selection;
+    if (asksFor(request, SUMS)) return await this.#sums(rows, request.question);
+    if (asksFor(request, SCATTER)) return await this.#scatter(rows, request.question);
+    if (asksFor(request, GRAM)) return (await productsBySql(rows, new Encoding(request.question.recipe)))[0];
+    if (asksFor(request, LIKELIHOOD)) return await likelihoodBySql(rows, request.question);
+    if (asksFor(request, HESSIAN)) return await hessianBySql(rows, request.question);
+    if (asksFor(request, LINE_COUNTS)) return await this.#lineCounts(rows, request.question);
+    if (asksFor(request, SAMPLE)) return await sampleBySql(rows, request.question, this.#classRows, table);
+    if (asksFor(request, TALLY)) return await this.#tally(rows);
+    throw new Error(`A ${request.pass.name} pass is asked only of samples.`);
   }
 
   answer(request: PassRequest): Task<unknown> {

@@ -2,6 +2,7 @@
 import { ArgumentError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { quote } from "../../core/text.ts";
+import type { TestCounts } from "../../passes/executors.ts";
 import type { Predictor } from "../../predict/predictor.ts";
 import { SqlInputs } from "../inputs.ts";
 import { caseSql } from "../syntax.ts";
@@ -9,22 +10,13 @@ import { SelectedRows, type Selection } from "../table/selection.ts";
 import { verdictSql } from "../verdict.ts";
 import { forEachGroup } from "./training_scan.ts";
 
-export interface SqlMistakes {
-  /** The model's classes, then those that only the table has. */
-  readonly classes: string[];
-  readonly confusion: number[][];
-  readonly unlabelled: number;
-  /** Summed over the rows. */
-  readonly loss: number;
-}
-
 /** A row's loss is at most minus `leastLog`. */
 export async function mistakesBySql(
   selection: Selection,
   predictor: Predictor,
   leastLog: number,
   reporter: Reporter,
-): Promise<SqlMistakes> {
+): Promise<TestCounts> {
   const { recipe } = predictor.encoding;
   const selected = new SelectedRows(selection, reporter);
   const { scan, weight, isSelected } = selected;

@@ -1,0 +1,68 @@
+// Work in pieces, which workers share if the platform has any. The pieces depend on the data alone, and their results
+// come in order, so the answer is the same to the bit with any number of threads.
+import { host } from "./host.ts";
+import type { Reporter } from "./reporter.ts";
+
+/** One thread's way to do the pieces of a job. What it keeps between pieces must not change their results. */
+export interface PieceRunner<Args, Result> {
+  run(args: Args, piece: number): Result;
+  close?(): void;
+}
+
+/** The jobs that a worker knows. lib/node/workers/jobs.ts has the function that makes the runner of each. */
+export type JobName = "arff" | "csv" | "folds" | "passes" | "scoring";
+
+export interface ParallelJob<Args, Result> {
+  readonly name: JobName;
+  /** The caller's own runner. */
+  readonly runner: PieceRunner<Args, Result>;
+  /** The plain data from which a worker makes its runner. It is asked for only once there are workers. */
+  data(): unknown;
+  /** How long a new worker takes to load and compile this job's code, if that is long. */
+  readonly warmUpMs?: number;
+}
+
+/** Runs one job's pieces, as often as it is asked. A member of `args` that is an object must not change between runs. */
+export interface Scheduler<Args, Result> {
+  results(args: Args, pieces: number): Iterable<Result>;
+  close(): void;
+}
+
+export interface Workers {
+  /** The most threads to use, the caller's included. */
+  threadLimit(): number;
+  schedulerFor<Args extends object, Result>(
+    job: ParallelJob<Args, Result>,
+    reporter: Reporter,
+  ): Scheduler<Args, Result>;
+  /** Workers start once enough work has been done without them. This counts that work from 0 again. */
+  resetWorkDone(): void;
+}
+
+export function schedulerFor<Args extends object, Result>(
+  job: ParallelJob<Args, Result>,
+  reporter: Reporter,
+): Scheduler<Args, Result> {
+  if (host.workers) return host.workers.schedulerFor(job, reporter);
+  return {
+    *results(args, pieces): Generator<Result> {
+      for (let piece = 0; piece < pieces; piece++) yield job.runner.run(args, piece);
+    },
+    close: () => job.runner.close?.(),
+  };
+}
+
+/** The result of each piece, for a job that is run once. */
+export function* runPieces<Args extends object, Result>(
+  job: ParallelJob<Args, Result>,
+  pieces: number,
+  reporter: Reporter,
+  args: Args = {} as Args,
+): Generator<Result> {
+  const scheduler = schedulerFor(job, reporter);
+  try {
+    yield* scheduler.results(args, pieces);
+  } finally {
+    scheduler.close();
+  }
+}

@@ -28,15 +28,16 @@ const OTHERS: readonly (readonly [what: string, endings: string, beginning?: Reg
   ["an Arrow file", "arrow|feather|ipc", /^ARROW1/],
   ["an ORC or Avro file", "orc|avro"],
   ["a Python, HDF5 or MATLAB file", "pkl|pickle|npy|npz|h5|hdf5|mat", /^(\x93NUMPY|\x89HDF)/],
-  ["a database", "db|sqlite3?|duckdb|mdb|accdb", /^SQLite format 3/],
-  ["a document", "pdf|docx?|html?|xml", /^(%PDF-|<\?xml |<!DOCTYPE html)/i],
+  ["a database", "db|sqlite|sqlite3|duckdb|mdb|accdb", /^SQLite format 3/],
+  ["a document", "pdf|doc|docx|htm|html|xml", /^(%PDF-|<\?xml |<!DOCTYPE html)/i],
   ["an archive", "zip|7z|rar|tar|tgz|bz2|xz|zst"],
 ];
 
 const LOOKED_AT_BYTES = 2 ** 16;
 
 function endsIn(file: string, endings: string): boolean {
-  return new RegExp(`\\.(${endings})(\\.gz)?$`, "i").test(file);
+  const [, ending] = /\.(\w+?)(\.gz)?$/.exec(file.toLowerCase()) ?? [];
+  return endings.split("|").includes(ending);
 }
 
 function notRead(file: string, what: string): FileError {

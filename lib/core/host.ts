@@ -1,6 +1,6 @@
 // All that the library needs of the platform that it runs on. An entry point hands it in: lib/node/host.ts for Deno and
 // Node, and lib/web/host.ts for a page.
-import type { Workers } from "./parallel.ts";
+import type { Workers } from "./workers.ts";
 
 export interface FileStatus {
   readonly size: number;

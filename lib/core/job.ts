@@ -1,7 +1,7 @@
 // Jobs that report to the terminal, or under the cell.
 import { host } from "./host.ts";
 import { currentKernel, liveOutput } from "./jupyter.ts";
-import { type Outlet, Reporter, warnOnConsole } from "./reporter.ts";
+import { Reporter, type ReporterOutput, warnOnConsole } from "./reporter.ts";
 import { watchStop } from "./stop.ts";
 import { printable } from "./text.ts";
 
@@ -11,7 +11,7 @@ function openProgressLine(): (line: string) => void {
   return (line) => void output({ "text/plain": line });
 }
 
-export function consoleReporter(watch: Outlet["watchStop"] = watchStop): Reporter {
+export function consoleReporter(watch: ReporterOutput["watchStop"] = watchStop): Reporter {
   let showLine: ((line: string) => void) | undefined;
   return new Reporter({
     showWarning: warnOnConsole,

@@ -10,6 +10,8 @@ import { listOf, quote } from "./text.ts";
 export interface Rule {
   readonly expected: string;
   readonly schema: v.GenericSchema;
+  /** For `--help`: what stands for its value, such as "N", and what it does. */
+  readonly help?: readonly [value: string, meaning: string];
   /** Reads the option as it is typed on the command line, where that is no number or word. A column's place may be -1. */
   fromText?(text: string, placeOf: (column: string) => number): unknown;
 }
@@ -20,6 +22,11 @@ export type Rules = Readonly<Record<string, Rule>>;
 /** A rule that no ready-made schema expresses. */
 export function rule(expected: string, accepts: (value: unknown) => boolean): Rule {
   return { expected, schema: v.custom(accepts) };
+}
+
+/** The same rule, for an option that the command line lists. */
+export function withHelp(rule: Rule, value: string, meaning: string): Rule {
+  return { ...rule, help: [value, meaning] };
 }
 
 export function obeys({ schema }: Rule, value: unknown): boolean {

@@ -31,12 +31,12 @@ export interface Warning {
 }
 
 /** A warning with what it was about, as another reporter needs it. */
-export interface Said extends Warning {
+export interface SubjectWarning extends Warning {
   readonly subject: string;
 }
 
 /** Where a reporter's words go. */
-export interface Outlet {
+export interface ReporterOutput {
   showWarning?(warning: Warning): void;
   /** Replaces the progress line. An empty one erases it. */
   showProgress?(line: string): void;
@@ -59,19 +59,19 @@ interface Stage {
 export class Reporter {
   /** The job's warnings so far, each once. */
   readonly warnings: Warning[] = [];
-  readonly #outlet: Outlet;
-  readonly #said = new Map<string, Said>();
+  readonly #output: ReporterOutput;
+  readonly #bySubject = new Map<string, SubjectWarning>();
   #parent: Reporter | undefined;
   #stage: Stage | undefined;
   #isProgressShown = false;
 
-  /** Without an outlet, it only collects. */
-  constructor(outlet: Outlet = {}) {
-    this.#outlet = outlet;
+  /** Without an output, it only collects. */
+  constructor(output: ReporterOutput = {}) {
+    this.#output = output;
   }
 
-  get said(): Said[] {
-    return [...this.#said.values()];
+  get withSubjects(): SubjectWarning[] {
+    return [...this.#bySubject.values()];
   }
 
   /** A reporter that keeps its warnings to itself, and hands its progress on to this one. */
@@ -83,19 +83,19 @@ export class Reporter {
 
   /** Warns, unless it has already done so on this `subject`, as it would in every fold of a cross-validation. */
   warn(code: WarningCode, message: string, subject: string = message): void {
-    if (this.#said.has(subject)) return;
-    this.#said.set(subject, { code, message, subject });
+    if (this.#bySubject.has(subject)) return;
+    this.#bySubject.set(subject, { code, message, subject });
     const warning = { code, message };
     this.warnings.push(warning);
     this.clearProgress();
-    this.#outlet.showWarning?.(warning);
+    this.#output.showWarning?.(warning);
   }
 
   /** Runs `work`, synchronous or not, under a name for the progress line. Inside other work, the outer name stays. */
   during<T>(label: string, work: () => T): T {
     if (this.#stage) return work();
     const started = performance.now();
-    const checkStop = this.#outlet.watchStop?.();
+    const checkStop = this.#output.watchStop?.();
     checkStop?.();
     this.#stage = { label, started, detail: "", nextShow: started + QUIET_MS, checkStop };
     return andFinally(work, () => {
@@ -108,7 +108,7 @@ export class Reporter {
   progress(detail?: string): void {
     if (this.#parent) return this.#parent.progress(detail);
     const stage = this.#stage;
-    const checkStop = stage?.checkStop ?? this.#outlet.watchStop?.();
+    const checkStop = stage?.checkStop ?? this.#output.watchStop?.();
     checkStop?.();
     if (!stage) return;
     stage.detail = detail ?? stage.detail;
@@ -117,13 +117,13 @@ export class Reporter {
     stage.nextShow = now + REFRESH_MS;
     const seconds = Math.round((now - stage.started) / 1000);
     const parts = [stage.label, stage.detail, `${seconds} s`].filter(Boolean);
-    this.#outlet.showProgress?.(parts.join(" · "));
+    this.#output.showProgress?.(parts.join(" · "));
     this.#isProgressShown = true;
   }
 
   /** Erases the progress line, so that other text can be printed. The next `progress` draws it again. */
   clearProgress(): void {
-    if (this.#isProgressShown) this.#outlet.showProgress?.("");
+    if (this.#isProgressShown) this.#output.showProgress?.("");
     this.#isProgressShown = false;
   }
 }

@@ -69,6 +69,11 @@ export function storedAt(column: Column, row: number): number | string | null {
   return entry < column.end && column.rows[entry] === row ? column.values[entry] : 0;
 }
 
+/** The same for a column of numbers or codes. */
+export function numberAt(column: Column, row: number): number {
+  return storedAt(column, row) as number;
+}
+
 /** One cell as a user sees it. */
 export function cellAt({ attribute, column }: Field, row: number): Cell {
   const stored = storedAt(column, row);

@@ -27,7 +27,7 @@ function secondsOf(series: Series, perSecond: number): Float64Array {
 }
 
 /** Whether some integers would merge as doubles. */
-function hasVastIntegers(series: Series): boolean {
+function hasUnsafeIntegers(series: Series): boolean {
   const doubles = series.cast(loadPolars().Float64);
   return Math.max(-(doubles.min() ?? 0), doubles.max() ?? 0) > Number.MAX_SAFE_INTEGER;
 }
@@ -51,7 +51,7 @@ export function seriesColumn(series: Series): HeldColumn {
   const type = typeName(series);
   const texts = (): (string | null)[] | CodedTexts => textsOf(series.cast(pl.String));
   const isWideInteger = /^([iu](64|128)|decimal\[.*,\s?0\])$/.test(type);
-  if (type === "str" || type === "bool" || (isWideInteger && hasVastIntegers(series))) {
+  if (type === "str" || type === "bool" || (isWideInteger && hasUnsafeIntegers(series))) {
     return { name, holds: "text", cells: texts };
   }
   if (/^(cat|enum)/.test(type)) return { name, holds: "labels", cells: texts };

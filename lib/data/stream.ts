@@ -26,7 +26,7 @@ export class DatasetStream extends Displayable {
   async *[Symbol.asyncIterator](): AsyncIterator<Dataset> {
     for await (const chunk of this.#read()) {
       checkArgument("DatasetStream", "each chunk", chunk, A_DATASET);
-      // Reading is most of a stream's time, so helpers are worth their memory only if one chunk's work pays for them.
+      // Reading is most of a stream's time, so workers are worth their memory only if one chunk's work pays for them.
       host.workers?.resetWorkDone();
       yield chunk;
     }

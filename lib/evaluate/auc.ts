@@ -1,7 +1,7 @@
 // The area under a class's ROC curve: the chance that one of its rows outranks one of the others, a tie counting half.
 //
 // In cross-validation, rows are compared only within their fold, and the folds' areas are averaged. Each fold has a
-// model of its own, which learnt less of a class just where its test rows have more, so across folds even a constant
+// model of its own, which foldModel less of a class just where its test rows have more, so across folds even a constant
 // would rank rows the wrong way round.
 import { checkStop } from "../core/stop.ts";
 import { logOddsOf } from "../math/probability.ts";

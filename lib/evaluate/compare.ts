@@ -2,7 +2,7 @@ import { ArgumentError, TooWideError } from "../core/errors.ts";
 import { runJob } from "../core/job.ts";
 import { arrayOf, checkArgument, checkOptions, oneOf, type Rule, rule, type Rules } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { fold } from "../core/spelling.ts";
+import { foldCase } from "../core/spelling.ts";
 import { runSync, type Task } from "../core/task.ts";
 import { tidy } from "../core/text.ts";
 import type { Data, Dataset } from "../data/dataset.ts";
@@ -12,12 +12,12 @@ import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { A_COSTS, type Costs, DECISION_RULES, type DecisionOptions, hasRule } from "../models/decision/options.ts";
 import { Comparison } from "./comparison.ts";
 import { crossValidation } from "./cross_validation.ts";
+import { decisionSetting } from "./decision_setting.ts";
 import { FOLD_RULES, foldedTable, type FoldOptions } from "./folds.ts";
 import { bestGuess, classWeightsOf, guessedOutcomes } from "./guessing.ts";
 import type { Outcomes } from "./outcomes.ts";
-import { CRITERIA, type Criterion, type Entrant, Jackknife } from "./paired.ts";
-import { stakesOf } from "./stakes.ts";
-import { Gatherer, holdOut, type Trial } from "./trials.ts";
+import { type Candidate, CRITERIA, type Criterion, Jackknife } from "./paired.ts";
+import { EvaluationBuilder, holdOut, type Trial } from "./trials.ts";
 
 /** The rule that an argument is a list of models. */
 export const MODELS: Rule = arrayOf(A_MODEL, "an array of models");
@@ -37,7 +37,7 @@ export interface CompareOptions extends FoldOptions {
 export const A_CRITERION: Rule = {
   ...oneOf(...Object.keys(CRITERIA)),
   // As the table heads them, too: log-loss, balanced-accuracy, AUC.
-  fromText: (text) => Object.keys(CRITERIA).find((name) => fold(name) === fold(text).replace(/[ _-]/g, "")),
+  fromText: (text) => Object.keys(CRITERIA).find((name) => foldCase(name) === foldCase(text).replace(/[ _-]/g, "")),
 };
 
 export const COMPARE_RULES: Rules = {
@@ -88,23 +88,23 @@ export function* rankModels(
   if (by === "auc" && !trial.keepsRows) throw new ArgumentError("Ranking by AUC needs rows that fit in memory.");
   const { labels } = headerOf(train).Y;
   const classWeights = yield* classWeightsOf(train);
-  const guess = bestGuess(classWeights, stakesOf(standard, labels, labels.length), by);
+  const guess = bestGuess(classWeights, decisionSetting(standard, labels, labels.length), by);
   const newRecord = () => {
-    const gatherer = new Gatherer(trial);
+    const builder = new EvaluationBuilder(trial);
     const jackknife = new Jackknife(by, standard);
     return {
       add(outcomes: Outcomes): void {
-        gatherer.add(outcomes);
+        builder.add(outcomes);
         jackknife.add(outcomes);
       },
-      entrant: (name: string): Entrant => ({
-        result: gatherer.evaluation(name, standard),
+      candidate: (name: string): Candidate => ({
+        result: builder.evaluation(name, standard),
         figures: jackknife.figures(),
       }),
     };
   };
 
-  const entrants: (Entrant & { model: Classifier })[] = [];
+  const candidates: (Candidate & { model: Classifier })[] = [];
   const baseline = newRecord();
   for (const model of models) {
     const record = newRecord();
@@ -112,18 +112,18 @@ export function* rankModels(
       yield* trial.run(model, (outcomes) => {
         record.add(outcomes);
         // The baseline guesses on the rows of the first model that gets as far as its test.
-        if (entrants.length === 0) baseline.add(guessedOutcomes(outcomes, classWeights, guess));
+        if (candidates.length === 0) baseline.add(guessedOutcomes(outcomes, classWeights, guess));
       });
-      entrants.push({ ...record.entrant(model.name), model });
+      candidates.push({ ...record.candidate(model.name), model });
     } catch (error) {
-      const isLastHope = entrants.length === 0 && model === models.at(-1);
+      const isLastHope = candidates.length === 0 && model === models.at(-1);
       if (!(error instanceof TooWideError) || isLastHope) throw error;
       reporter.warn("model left out", `One model is left out. ${error.message}`);
     }
   }
   const name = guess === greatest(classWeights, 1)[0] ? "Majority class" : `Always ${labels[guess]}`;
-  const comparison = new Comparison(entrants, baseline.entrant(name), by);
-  return { comparison, best: entrants.find(({ result }) => result === comparison.results[0])!.model };
+  const comparison = new Comparison(candidates, baseline.candidate(name), by);
+  return { comparison, best: candidates.find(({ result }) => result === comparison.results[0])!.model };
 }
 
 /** Untrained copies, which have the positive class and the costs unless their own options say otherwise. */
@@ -142,8 +142,8 @@ export function planTrial(
   if (test && (folding.groups !== undefined || folding.time !== undefined)) {
     throw new ArgumentError("groups and time are for cross-validation, and there are rows to test on.");
   }
-  const { table: train, dealing } = foldedTable(data, folding);
-  return { train, trial: test ? holdOut(train, test, reporter) : crossValidation(train, dealing, reporter) };
+  const { table: train, foldSpec } = foldedTable(data, folding);
+  return { train, trial: test ? holdOut(train, test, reporter) : crossValidation(train, foldSpec, reporter) };
 }
 
 /**

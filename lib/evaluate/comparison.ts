@@ -2,7 +2,7 @@ import type { Cell } from "../core/cell.ts";
 import { distinctNames } from "../core/text.ts";
 import { Table } from "../data/table.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { CRITERIA, type Criterion, type Entrant, isAhead, meritOf } from "./paired.ts";
+import { type Candidate, CRITERIA, type Criterion, isAhead, meritOf } from "./paired.ts";
 import { headlineFigures, intervalText } from "./views.ts";
 
 /** A table of models from the best down, with the baseline that gives every row the same class. */
@@ -19,14 +19,14 @@ export class Comparison extends Table {
   readonly beatsGuessing: boolean;
 
   /** @internal */
-  constructor(models: readonly Entrant[], guessing: Entrant, by: Criterion) {
+  constructor(models: readonly Candidate[], guessing: Candidate, by: Criterion) {
     const ranked = [guessing, ...models].sort((a, b) =>
       meritOf(b.result, by) - meritOf(a.result, by) || a.result.logLoss - b.result.logLoss
     );
     const results = ranked.map(({ result }) => result);
     const names = distinctNames(results.map((result) => result.model));
-    const isBehind = ranked.map((entrant) => isAhead(ranked[0], entrant, by));
-    const best = ranked.find((entrant) => entrant !== guessing)!;
+    const isBehind = ranked.map((candidate) => isAhead(ranked[0], candidate, by));
+    const best = ranked.find((candidate) => candidate !== guessing)!;
     const beatsGuessing = isAhead(best, guessing, by);
     const figures = results.map(headlineFigures);
     const close = names.filter((_, i) => i > 0 && !isBehind[i]);
@@ -52,8 +52,8 @@ export class Comparison extends Table {
     this.baseline = guessing.result;
     this.beatsGuessing = beatsGuessing;
     this.results = results.filter((result) => result !== this.baseline);
-    this.asGood = ranked.filter((entrant) => entrant !== guessing && !isAhead(best, entrant, by)).map(({ result }) =>
-      result
-    );
+    this.asGood = ranked.filter((candidate) => candidate !== guessing && !isAhead(best, candidate, by)).map((
+      { result },
+    ) => result);
   }
 }

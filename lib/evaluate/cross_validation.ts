@@ -9,34 +9,34 @@ import { addScaled, firstAtLeast, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { checkClasses } from "../models/contract/fitting.ts";
 import type { Evaluation } from "./evaluation.ts";
+import { type FoldModel, trainFoldModel } from "./fold_model.ts";
 import {
-  dealFolds,
-  type Dealing,
+  assignFolds,
   FOLD_RULES,
   foldedTable,
   type FoldOptions,
+  type FoldSpec,
   testPlaces,
   trainingPlaces,
 } from "./folds.ts";
 import type { Folds } from "./keyed_folds.ts";
-import { learnFrom, type Learnt } from "./learnt.ts";
 import { meanOfDefined } from "./metrics.ts";
-import { canKeepProbabilities, type Outcomes, outcomesOf, type Verdicts } from "./outcomes.ts";
+import { canKeepProbabilities, type Outcomes, outcomesOf, type RowPredictions } from "./outcomes.ts";
 import { testFolds } from "./table_folds.ts";
-import { judge, type Trial, type Visit } from "./trials.ts";
+import { runTrial, type Trial, type Visit } from "./trials.ts";
 
 /** Throws unless the rows of all folds together have two classes. */
 export function checkFoldClasses(header: Dataset, classWeights: Float64Array): void {
   checkClasses({ target: header.target!, classes: header.Y.labels }, classWeights);
 }
 
-/** The verdicts on all of a chunk's rows, from those of each fold on its own. */
-class FoldVerdicts {
+/** The predictions on all of a chunk's rows, from those of each fold on its own. */
+class PooledPredictions {
   readonly #predicted: Uint16Array;
   readonly #classCount: number;
   /** All the log probabilities or, if they are too many to keep, what can work them out. */
   readonly #logs: Float64Array | undefined;
-  readonly #folds: { places: readonly number[]; verdicts: Verdicts }[] = [];
+  readonly #folds: { places: readonly number[]; predictions: RowPredictions }[] = [];
 
   constructor(rows: number, classCount: number) {
     this.#predicted = new Uint16Array(rows);
@@ -44,27 +44,27 @@ class FoldVerdicts {
     this.#logs = canKeepProbabilities(rows, classCount) ? new Float64Array(rows * classCount) : undefined;
   }
 
-  add(places: readonly number[], verdicts: Verdicts): void {
-    places.forEach((row, i) => this.#predicted[row] = verdicts.predicted[i]);
-    if (this.#logs) this.#copy(this.#logs, 0, this.#predicted.length, places, verdicts);
-    else this.#folds.push({ places, verdicts });
+  add(places: readonly number[], predictions: RowPredictions): void {
+    places.forEach((row, i) => this.#predicted[row] = predictions.predicted[i]);
+    if (this.#logs) this.#copy(this.#logs, 0, this.#predicted.length, places, predictions);
+    else this.#folds.push({ places, predictions });
   }
 
   /** Copies one fold's log probabilities of the rows from `from` up to `to`. */
-  #copy(logs: Float64Array, from: number, to: number, places: readonly number[], verdicts: Verdicts): void {
+  #copy(logs: Float64Array, from: number, to: number, places: readonly number[], predictions: RowPredictions): void {
     const start = firstAtLeast(places, from);
     const count = firstAtLeast(places, to) - start;
-    const own = verdicts.logProbabilities(start, start + count);
+    const own = predictions.logProbabilities(start, start + count);
     for (let k = 0; k < this.#classCount; k++) {
       for (let i = 0; i < count; i++) logs[k * (to - from) + places[start + i] - from] = own[k * count + i];
     }
   }
 
-  get verdicts(): Verdicts {
+  get predictions(): RowPredictions {
     const logProbabilities = (from: number, to: number): Float64Array => {
       if (this.#logs) return this.#logs; // Those that are kept are asked for whole.
       const logs = new Float64Array((to - from) * this.#classCount);
-      for (const { places, verdicts } of this.#folds) this.#copy(logs, from, to, places, verdicts);
+      for (const { places, predictions } of this.#folds) this.#copy(logs, from, to, places, predictions);
       return logs;
     };
     return { predicted: this.#predicted, logProbabilities };
@@ -92,8 +92,8 @@ function testedPart(rows: Rows, folds: Folds): { tested: Rows; ofTested: Folds; 
 }
 
 /** Each row is classed by a model that was trained on the other folds. */
-export function crossValidation(rows: Rows, dealing: Dealing, reporter: Reporter): Trial {
-  const folds = dealFolds(rows, dealing, reporter);
+export function crossValidation(rows: Rows, foldSpec: FoldSpec, reporter: Reporter): Trial {
+  const folds = assignFolds(rows, foldSpec, reporter);
   const { tested, ofTested, origin } = testedPart(rows, folds);
   const header = headerOf(rows);
   const classCount = header.Y.labels.length;
@@ -101,33 +101,39 @@ export function crossValidation(rows: Rows, dealing: Dealing, reporter: Reporter
 
   function* run(model: Classifier, visit: Visit): Task<void> {
     // Every chunk of a stream needs every fold's model. A table needs each only once.
-    const held: Learnt[] = [];
+    const held: FoldModel[] = [];
     for (let fold = 0; !isTable && fold < folds.count; fold++) {
       reporter.progress(`${model.name}, fold ${fold + 1} of ${folds.count}`);
       const others = changedRows(rows, (chunk, first) => takeRows(chunk, trainingPlaces(folds, fold, chunk, first)));
-      held.push(yield* learnFrom(model, others, reporter));
+      held.push(yield* trainFoldModel(model, others, reporter));
     }
     yield* eachChunk(tested, function* (chunk, first): Task<void> {
       const places = testPlaces(ofTested, chunk, first);
-      const results = isTable
-        ? testFolds(model, rows, folds, dealing, reporter)
-        : held.map((learnt, fold) => ({ ...learnt, verdicts: learnt.verdicts(takeRows(chunk, places[fold])) }));
-      const all = new FoldVerdicts(chunk.length, classCount);
+      const results = isTable ? testFolds(model, rows, folds, foldSpec, reporter) : held.map((foldModel, fold) => ({
+        ...foldModel,
+        predictions: foldModel.predict(takeRows(chunk, places[fold])),
+      }));
+      const all = new PooledPredictions(chunk.length, classCount);
       const classWeights = new Float64Array(classCount);
       const thresholds: (number | undefined)[] = [];
       for (const fold of results) {
-        all.add(places[thresholds.length], fold.verdicts);
+        all.add(places[thresholds.length], fold.predictions);
         addScaled(classWeights, 1, fold.classWeights);
         thresholds.push(fold.threshold);
       }
       checkFoldClasses(header, classWeights);
       const ofFolds = { folds: places, groups: ofTested.groups, origin, threshold: meanOfDefined(thresholds) };
-      yield* visit({ ...outcomesOf(chunk, all.verdicts), ...ofFolds }) ?? [];
+      yield* visit({ ...outcomesOf(chunk, all.predictions), ...ofFolds }) ?? [];
     });
-    for (const learnt of held) learnt.finish();
+    for (const foldModel of held) foldModel.finish();
   }
 
-  const method = describeFolds(folds.count, header.name, dealing.groups?.attribute.name, dealing.time?.attribute.name);
+  const method = describeFolds(
+    folds.count,
+    header.name,
+    foldSpec.groups?.attribute.name,
+    foldSpec.time?.attribute.name,
+  );
   return { method, keepsRows: isTable, run };
 }
 
@@ -143,9 +149,9 @@ export function crossValidation(rows: Rows, dealing: Dealing, reporter: Reporter
  */
 export function crossValidate(model: Classifier, data: Data, options: FoldOptions = {}): Evaluation {
   checkArgument("crossValidate", "the first argument", model, A_MODEL);
-  const { table, dealing } = foldedTable(data, checkOptions("crossValidate", options, FOLD_RULES));
+  const { table, foldSpec } = foldedTable(data, checkOptions("crossValidate", options, FOLD_RULES));
   return runJob(
     "Cross-validating",
-    (reporter) => runSync(judge(model, crossValidation(table, dealing, reporter))),
+    (reporter) => runSync(runTrial(model, crossValidation(table, foldSpec, reporter))),
   );
 }

@@ -11,9 +11,10 @@ import type { Classifier } from "../models/contract/classifier.ts";
 import { averageOf } from "../predict/shares.ts";
 import { type Additive, type GridTerm, gridValues, termValue } from "../predict/terms.ts";
 import type { Batch } from "../recipe/batch.ts";
-import { quantileKnots, spreadOf } from "../recipe/knots.ts";
-import type { CodesStep, RecipeStep } from "../recipe/step.ts";
+import { countValues, quantileKnots } from "../recipe/knots.ts";
+import type { RecipeStep } from "../recipe/step.ts";
 import type { DateStep } from "../recipe/steps/date.ts";
+import { labelsOf } from "../recipe/steps/grid.ts";
 
 /** Cells of a feature, which are numbers or labels, and the share of the rows that each stands for. */
 export interface Distribution {
@@ -36,13 +37,13 @@ export class Effects {
 
   constructor(caller: string, model: Classifier) {
     const { score, classWeights } = model.predictor;
-    if (score.shape !== "additive") {
+    if (!score.additive) {
       throw new ClasslabError(
         `${caller}: the score of ${model.name} is not a sum over features. Use importance, or plot.regions.`,
       );
     }
     this.model = model;
-    this.#score = score;
+    this.#score = score.additive;
     this.#logShares = classWeights.map((weight) => Math.log(weight / sum(classWeights)));
   }
 
@@ -52,9 +53,7 @@ export class Effects {
     const step = this.model.encoding.steps[j];
     if (step.form === "grid") {
       const [axis] = step.axes;
-      const cells = "knots" in axis
-        ? Array.from(axis.knots)
-        : axis.kept.map((code) => (source as CodesStep).labels[code]);
+      const cells = "knots" in axis ? Array.from(axis.knots) : axis.kept.map((code) => labelsOf(source)[code]);
       return normalisedShares(cells, step.means.slice(0, cells.length));
     }
     if (step.form === "codes") {
@@ -78,13 +77,15 @@ export class Effects {
   }
 
   /** What the term at place `j` adds to each class's score. A linear model's is measured from the average row. */
-  #amounts(j: number, inputs: readonly number[]): Float64Array {
+  #amounts(j: number, input: number): Float64Array {
     const { start, terms, startsFrom } = this.#score;
-    const step = this.model.encoding.steps[j];
-    const amounts = step.form === "grid"
-      ? gridValues(terms[j] as GridTerm, step, this.model.recipe, inputs)
-      : start.map((_, k) => termValue(terms[j], step, inputs[0], k, start.length));
-    return startsFrom === "bias" ? difference(amounts, averageOf(terms[j], step, start.length)) : amounts;
+    const term = terms[j];
+    if (term.kind === "words") throw new Error("A text has no one effect.");
+    const outputs = start.length;
+    const amounts = term.kind === "grid"
+      ? gridValues(term, [input])
+      : start.map((_, k) => termValue(term, input, k, outputs));
+    return startsFrom === "bias" ? difference(amounts, averageOf(term, outputs)) : amounts;
   }
 
   /** Each class's log-odds against the rest, less those of its share of the rows. */
@@ -95,8 +96,7 @@ export class Effects {
 
   /** A function from a cell of feature `j` to its effect on each class, where the rows lie as `rows` says. */
   of(j: number, rows: Distribution): (cell: number | string | null) => Float64Array {
-    const raw = (cell: number | string | null): Float64Array =>
-      this.#logOdds(this.#amounts(j, [this.#inputOf(j, cell)]));
+    const raw = (cell: number | string | null): Float64Array => this.#logOdds(this.#amounts(j, this.#inputOf(j, cell)));
     const mean = new Float64Array(this.#logShares.length);
     rows.cells.forEach((cell, i) =>
       addScaled(mean, rows.shares[i], raw(cell).map((effect) => Number.isFinite(effect) ? effect : 0))
@@ -104,10 +104,13 @@ export class Effects {
     return (cell) => difference(raw(cell), mean);
   }
 
+  /** The terms of two features together. */
+  get pairs(): GridTerm[] {
+    return this.#score.terms.filter((term) => term.kind === "grid").filter(({ sources }) => sources.length === 2);
+  }
+
   /** The effects of a pair on each line of its grid, beyond its two features' own. */
-  ofPair(j: number): Float64Array[] {
-    const { table } = this.#score.terms[j] as GridTerm;
-    const { means } = this.model.encoding.steps[j];
+  ofPair({ table, step: { means } }: GridTerm): Float64Array[] {
     const mean = new Float64Array(this.#logShares.length);
     const raw = Array.from(means, (_, line) => this.#logOdds(rowOf(table, line, mean.length).slice()));
     raw.forEach((effects, line) => addScaled(mean, means[line], effects));
@@ -117,14 +120,13 @@ export class Effects {
   /** The standard error of class k's effect, for the terms of an additive model. */
   errorOf(j: number, cell: number | string | null, k: number): number | undefined {
     const { model } = this;
-    const { step, first, width } = model.encoding.spans[j];
-    if (!(model instanceof AdditiveModel) || step.form !== "grid") return undefined;
+    const term = this.#score.terms[j];
+    if (!(model instanceof AdditiveModel) || term.kind !== "grid") return undefined;
+    const { first, width } = model.encoding.spans[j];
     const { runs } = model.fitted.parameters;
     const errors = (runs.length === 1 ? runs[0] : runs.find((run) => run.class === k))?.standardErrors;
-    return errors &&
-      gridValues({ kind: "grid", table: errors.subarray(first, first + width) }, step, model.recipe, [
-        this.#inputOf(j, cell),
-      ])[0];
+    if (!errors) return undefined;
+    return gridValues({ ...term, table: errors.subarray(first, first + width) }, [this.#inputOf(j, cell)])[0];
   }
 
   /** The mean size of some effects over the rows, and over the classes by their shares. */
@@ -144,7 +146,7 @@ export function observedDistribution(step: RecipeStep, column: Column, { rows, w
       weighCodes(dense(column, rows, labels.length), labels.length, weights).subarray(0, -1),
     );
   }
-  const spread = spreadOf(dense(column, rows), weights);
+  const spread = countValues(dense(column, rows), weights);
   const knots = quantileKnots(spread, MOST_CELLS);
   const shares = new Float64Array(knots.length);
   spread.values.forEach((value, i) =>

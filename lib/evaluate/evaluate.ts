@@ -5,7 +5,7 @@ import type { Data } from "../data/dataset.ts";
 import { type Classes, labelledFor } from "../models/contract/arguments.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { holdOut, judge } from "./trials.ts";
+import { holdOut, runTrial } from "./trials.ts";
 
 /**
  * Tests a trained model on `(X, Y)`, or on a table that has its class column.
@@ -22,5 +22,5 @@ import { holdOut, judge } from "./trials.ts";
 export function evaluate(model: Classifier, data: Data, classes?: Classes): Evaluation {
   checkArgument("evaluate", "the first argument", model, A_MODEL);
   const table = labelledFor("evaluate", model.recipe, data, classes);
-  return runJob("Evaluating", (reporter) => runSync(judge(model, holdOut(undefined, table, reporter))));
+  return runJob("Evaluating", (reporter) => runSync(runTrial(model, holdOut(undefined, table, reporter))));
 }

@@ -11,10 +11,10 @@ import type { Block } from "../view/blocks.ts";
 import { blocksBundle, Displayable, showAs } from "../view/displayable.ts";
 import { areasUnderRoc, meanArea } from "./auc.ts";
 import { calibrationTable, foldScorer, gainsTable, precisionRecallTable, rocTable, type Scored } from "./curves.ts";
+import { type DecisionSetting, decisionSetting } from "./decision_setting.ts";
 import { classFigures, correctIn, costIn, kappa, meanOfDefined, totalIn } from "./metrics.ts";
 import { foldAccuraciesOf, type Outcomes, probabilityBlocks } from "./outcomes.ts";
-import type { Scorecard } from "./scorecard.ts";
-import { type Stakes, stakesOf } from "./stakes.ts";
+import type { TestTotals } from "./totals.ts";
 import { confusionTable, mistakesTable, perClassTable, summaryBlocks } from "./views.ts";
 
 const BINS = rule("a whole number from 1 to 1,000", (value) => obeys(is.count, value) && value as number <= 1000);
@@ -49,24 +49,24 @@ export class Evaluation extends Displayable {
   /** For cross-validation, the accuracy in each fold. */
   readonly foldAccuracies: readonly number[] | undefined;
   /** @internal */
-  readonly stakes: Stakes;
-  readonly #scorecard: Scorecard;
+  readonly setting: DecisionSetting;
+  readonly #totals: TestTotals;
   readonly #outcomes: Outcomes | undefined;
   #scoreFolds: ((k: number) => Scored[]) | undefined;
   #areas: (number | undefined)[] | undefined;
 
   /** @internal */
-  constructor(model: string, method: string, scorecard: Scorecard, decision: DecisionOptions, outcomes?: Outcomes) {
+  constructor(model: string, method: string, totals: TestTotals, decision: DecisionOptions, outcomes?: Outcomes) {
     super();
     this.model = model;
     this.method = method;
-    this.classes = [...scorecard.classes];
-    this.correct = correctIn(scorecard.confusion);
-    this.total = totalIn(scorecard.confusion);
-    this.unlabelled = scorecard.unlabelled;
+    this.classes = [...totals.classes];
+    this.correct = correctIn(totals.confusion);
+    this.total = totalIn(totals.confusion);
+    this.unlabelled = totals.unlabelled;
     this.foldAccuracies = outcomes?.folds && foldAccuraciesOf(outcomes);
-    this.stakes = stakesOf(decision, scorecard.classes, scorecard.known);
-    this.#scorecard = scorecard;
+    this.setting = decisionSetting(decision, totals.classes, totals.known);
+    this.#totals = totals;
     this.#outcomes = outcomes;
     if (this.total === 0) {
       throw new ClasslabError(
@@ -74,7 +74,7 @@ export class Evaluation extends Displayable {
       );
     }
     const table = (): Table => confusionTable(this);
-    this.confusion = Object.defineProperties(scorecard.confusion, {
+    this.confusion = Object.defineProperties(totals.confusion, {
       df: { get: () => table().df },
       toString: { value: () => String(table()) },
     }) as this["confusion"];
@@ -103,12 +103,12 @@ export class Evaluation extends Displayable {
 
   /** The mean of -ln P(actual class). */
   get logLoss(): number {
-    return this.#scorecard.loss() / this.total;
+    return this.#totals.loss() / this.total;
   }
 
   /** The class of interest: the one that the model's options name, or else the second of two. */
   get positive(): string | undefined {
-    return this.classes[this.stakes.positive ?? NaN];
+    return this.classes[this.setting.positive ?? NaN];
   }
 
   /** The F1 of the positive class or, without one, the mean of each class's. */
@@ -118,7 +118,7 @@ export class Evaluation extends Displayable {
 
   /** The mean cost of a row, if the model has costs. */
   get cost(): number | undefined {
-    return this.stakes.costs && costIn(this.confusion, this.stakes.costs) / this.total;
+    return this.setting.costs && costIn(this.confusion, this.setting.costs) / this.total;
   }
 
   /**
@@ -188,7 +188,7 @@ export class Evaluation extends Displayable {
 
   /** @internal */
   placeOf(positive: string | undefined): number {
-    if (positive === undefined && this.stakes.positive !== undefined) return this.stakes.positive;
+    if (positive === undefined && this.setting.positive !== undefined) return this.setting.positive;
     const k = positive === undefined ? -1 : labelFinder(this.classes)(String(positive));
     if (k < 0) throw wrongArgument("Evaluation", "the positive class", positive, `one of ${listOf(this.classes)}`);
     return k;

@@ -1,7 +1,7 @@
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { is, obeys, rule, type Rules } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { fold } from "../core/spelling.ts";
+import { foldCase } from "../core/spelling.ts";
 import { counted, quote } from "../core/text.ts";
 import type { Field } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
@@ -12,7 +12,7 @@ import { scrambled } from "../math/random.ts";
 import { firstAtLeast, indicesWhere, largestSize, range } from "../math/vectors.ts";
 import { type Folds, groupCodes, groupedFolds, timeFolds } from "./keyed_folds.ts";
 
-/** How rows are dealt into folds. */
+/** How rows are divided into folds. */
 export interface FoldOptions extends TypeOptions {
   /** How many folds, 10 by default; or a fold number for each row. */
   folds?: number | ArrayLike<number>;
@@ -24,8 +24,8 @@ export interface FoldOptions extends TypeOptions {
   time?: string;
 }
 
-/** How to deal the rows of one table. */
-export interface Dealing extends Pick<FoldOptions, "folds" | "seed"> {
+/** What decides the folds of one table. */
+export interface FoldSpec extends Pick<FoldOptions, "folds" | "seed"> {
   readonly groups?: Field;
   readonly time?: Field;
 }
@@ -50,7 +50,7 @@ export const FOLD_RULES: Rules = {
 };
 
 function isAmong(names: readonly (string | undefined)[], name: string): boolean {
-  return names.some((other) => other !== undefined && fold(other) === fold(name));
+  return names.some((other) => other !== undefined && foldCase(other) === foldCase(name));
 }
 
 /** The options to read a table with, so that it still has the columns that the folds go by. */
@@ -63,16 +63,16 @@ export function withKeys(options: TypeOptions, { groups, time }: FoldOptions): T
   };
 }
 
-/** A table as the model is to see it, and how to deal its rows. */
-export function foldedTable(data: Data, options: FoldOptions): { table: Dataset; dealing: Dealing } {
+/** A table as the model is to see it, and what decides its folds. */
+export function foldedTable(data: Data, options: FoldOptions): { table: Dataset; foldSpec: FoldSpec } {
   const { folds: _folds, seed: _seed, groups: _groups, time: _time, ...columns } = options;
-  return dealtTable(Dataset.from(data, withKeys(columns, options)), options);
+  return tableForFolds(Dataset.from(data, withKeys(columns, options)), options);
 }
 
 /** The same for a table that has been read `withKeys`. */
-export function dealtTable(whole: Dataset, options: FoldOptions): { table: Dataset; dealing: Dealing } {
+export function tableForFolds(whole: Dataset, options: FoldOptions): { table: Dataset; foldSpec: FoldSpec } {
   const { folds, seed, groups, time, drop = [], features } = options;
-  if (groups === undefined && time === undefined) return { table: whole, dealing: { folds, seed } };
+  if (groups === undefined && time === undefined) return { table: whole, foldSpec: { folds, seed } };
   if (typeof folds === "object") throw new ArgumentError("With groups or time, folds must be a count.");
   const find = columnFinder(whole.attributes.map(({ name }) => name));
   const keyOf = (option: string, name: string | undefined): Field | undefined => {
@@ -80,14 +80,14 @@ export function dealtTable(whole: Dataset, options: FoldOptions): { table: Datas
     if (!field || field.attribute.name !== whole.target) return field;
     throw new ArgumentError(`${option}: ${quote(name!)} is the class column. Choose another class with target.`);
   };
-  const dealing = { folds, seed, groups: keyOf("groups", groups), time: keyOf("time", time) };
+  const foldSpec = { folds, seed, groups: keyOf("groups", groups), time: keyOf("time", time) };
   const isTimeUnseen = time !== undefined && (isAmong(drop, time) || (features && !isAmong(features, time)));
   const unseen = [groups, isTimeUnseen ? time : undefined].filter((name) => name !== undefined);
-  return { table: whole.select({ drop: unseen }), dealing };
+  return { table: whole.select({ drop: unseen }), foldSpec };
 }
 
-function tableFolds(table: Dataset, dealing: Dealing, reporter: Reporter): Folds {
-  const { folds: asked, seed = DEFAULT_SEED } = dealing;
+function tableFolds(table: Dataset, foldSpec: FoldSpec, reporter: Reporter): Folds {
+  const { folds: asked, seed = DEFAULT_SEED } = foldSpec;
   const { rows, weights } = table.parts;
   if (rows < 2) {
     throw new ClasslabError(`Cross-validation needs at least 2 rows, and the data has ${rows || "no rows"}.`);
@@ -96,9 +96,9 @@ function tableFolds(table: Dataset, dealing: Dealing, reporter: Reporter): Folds
     const given = typeof asked === "number" ? counted(asked, "fold") : counted(asked!.length, "fold number");
     throw new ArgumentError(`folds: ${given} cannot be used for ${counted(rows, "row")}.`);
   }
-  const groups = dealing.groups && groupCodes(dealing.groups, rows);
+  const groups = foldSpec.groups && groupCodes(foldSpec.groups, rows);
   const count = typeof asked === "number" ? asked : DEFAULT_FOLDS;
-  if (dealing.time) return timeFolds(dealing.time, rows, count, groups, reporter);
+  if (foldSpec.time) return timeFolds(foldSpec.time, rows, count, groups, reporter);
   const classes = table.Y.field.column;
   const numbers = typeof asked === "object"
     ? asked
@@ -107,7 +107,7 @@ function tableFolds(table: Dataset, dealing: Dealing, reporter: Reporter): Folds
     : stratifiedFolds(classes, count, seed);
   const distinct = Float64Array.from(new Set(Array.from(numbers))).sort();
   if (groups && distinct.length < (asked === undefined ? 2 : count)) {
-    const name = quote(dealing.groups!.attribute.name);
+    const name = quote(foldSpec.groups!.attribute.name);
     throw new ArgumentError(
       `groups: ${name} has ${counted(distinct.length, "group")}, which is too few for ${count} folds.`,
     );
@@ -126,9 +126,9 @@ function tableFolds(table: Dataset, dealing: Dealing, reporter: Reporter): Folds
 }
 
 /** A table's folds are stratified and shuffled, unless they are given. A stream's depend on a row's place alone. */
-export function dealFolds(rows: Rows, dealing: Dealing, reporter: Reporter): Folds {
-  if (rows instanceof Dataset) return tableFolds(rows, dealing, reporter);
-  const { folds, seed = DEFAULT_SEED } = dealing;
+export function assignFolds(rows: Rows, foldSpec: FoldSpec, reporter: Reporter): Folds {
+  if (rows instanceof Dataset) return tableFolds(rows, foldSpec, reporter);
+  const { folds, seed = DEFAULT_SEED } = foldSpec;
   const count = folds as number | undefined ?? DEFAULT_FOLDS;
   const offset = scrambled(seed) * 2 ** 32;
   return { count, foldOf: (row) => Math.floor(count * scrambled(row + offset)) };

@@ -3,9 +3,9 @@ import type { Task } from "../core/task.ts";
 import { weighCodes } from "../data/columns.ts";
 import { eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, columnOf, dot, greatest } from "../math/vectors.ts";
-import { constantVerdicts, type Outcomes } from "./outcomes.ts";
+import type { DecisionSetting } from "./decision_setting.ts";
+import { constantPredictions, type Outcomes } from "./outcomes.ts";
 import type { Criterion } from "./paired.ts";
-import type { Stakes } from "./stakes.ts";
 
 export function* classWeightsOf(rows: Rows): Task<Float64Array> {
   const count = headerOf(rows).Y.labels.length;
@@ -18,14 +18,18 @@ export function* classWeightsOf(rows: Rows): Task<Float64Array> {
 }
 
 /** The best single answer: the cheapest, or for an F1 the positive class, or else the commonest. */
-export function bestGuess(classWeights: Float64Array, { positive, costs }: Stakes, criterion: Criterion): number {
+export function bestGuess(
+  classWeights: Float64Array,
+  { positive, costs }: DecisionSetting,
+  criterion: Criterion,
+): number {
   if (criterion === "f1" && positive !== undefined) return positive;
   const count = classWeights.length;
-  const merits = costs ? classWeights.map((_, k) => -dot(classWeights, columnOf(costs, k, count))) : classWeights;
-  return greatest(merits, 1)[0];
+  const utilities = costs ? classWeights.map((_, k) => -dot(classWeights, columnOf(costs, k, count))) : classWeights;
+  return greatest(utilities, 1)[0];
 }
 
 /** The outcomes of always giving class `k`, on the rows of some other outcomes. */
 export function guessedOutcomes(outcomes: Outcomes, classWeights: Float64Array, k: number): Outcomes {
-  return { ...outcomes, ...constantVerdicts(classWeights, outcomes.data.length, k), threshold: undefined };
+  return { ...outcomes, ...constantPredictions(classWeights, outcomes.data.length, k), threshold: undefined };
 }

@@ -16,14 +16,13 @@ import { allScores } from "../passes/panels/scoring.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import { logProbabilitiesOf } from "../predict/predictions.ts";
 import type { Predictor } from "../predict/predictor.ts";
+import type { Term } from "../predict/terms.ts";
 import { takeBag } from "../recipe/bag.ts";
 import { type Batch, type Input, isBag } from "../recipe/batch.ts";
-import { Encoding } from "../recipe/encoding.ts";
 import type { RecipeStep } from "../recipe/step.ts";
-import type { GridStep } from "../recipe/steps/grid.ts";
 import { isProduct, PRODUCT } from "../recipe/steps/product.ts";
 import { leakingAccuracy } from "./leaks.ts";
-import { LEAST_LOG_PROBABILITY } from "./scorecard.ts";
+import { LEAST_LOG_PROBABILITY } from "./totals.ts";
 
 /** Options of {@linkcode importance}. */
 export interface ImportanceOptions {
@@ -55,37 +54,42 @@ function moved(input: Input, places: readonly number[]): Input {
   return builder.finish(1)[0];
 }
 
-/** Scores with one step's input replaced. Where they are a sum, only the terms that read it are worked out again. */
-function rescorer(
-  { score, encoding }: Predictor,
+/** From a feature's input, shuffled, to every row's scores. */
+type Rescorer = (input: Input) => Float64Array;
+
+/** The places of the inputs that a term reads. */
+function placesRead(term: Term): number[] {
+  return term.kind === "grid" ? term.step.axes.map(({ source }) => source) : [term.place];
+}
+
+/** The same term, for a batch that has only the inputs at `places`. */
+function renumbered(term: Term, places: readonly number[]): Term {
+  if (term.kind !== "grid") return { ...term, place: places.indexOf(term.place) };
+  const axes = term.step.axes.map((axis) => ({ ...axis, source: places.indexOf(axis.source) }));
+  return { ...term, step: { ...term.step, axes } };
+}
+
+/**
+ * A sum changes only in the terms that read feature j, so only those are worked out again. Undefined where that cannot
+ * be done: an infinite term cannot be taken out of a sum, and an interaction's input is made from other inputs.
+ */
+function termRescorer(
+  { score: { additive }, encoding }: Predictor,
   all: Float64Array,
   batch: Batch,
   reporter: Reporter,
-): ((j: number) => (input: Input) => Float64Array) | undefined {
-  if (score.shape !== "additive" || score.terms.some((term) => "table" in term && !term.table.every(Number.isFinite))) {
-    return undefined;
-  }
-  const { recipe } = encoding;
-  if (recipe.steps.some(isProduct)) return undefined;
+): ((j: number) => Rescorer) | undefined {
+  const isInfinite = (term: Term): boolean => "table" in term && !term.table.every(Number.isFinite);
+  if (!additive || additive.terms.some(isInfinite) || encoding.recipe.steps.some(isProduct)) return undefined;
+  const pairs = additive.terms.slice(encoding.recipe.steps.length);
   return (j) => {
-    const pairs = indicesWhere(
-      encoding.steps.length - recipe.steps.length,
-      (i) => (encoding.steps[recipe.steps.length + i] as GridStep).axes.some(({ source }) => source === j),
-    )
-      .map((i) => recipe.steps.length + i);
-    const sourcesOf = (place: number): number[] =>
-      place < recipe.steps.length ? [place] : (encoding.steps[place] as GridStep).axes.map(({ source }) => source);
-    const sources = [...new Set([j, ...pairs.flatMap(sourcesOf)])];
-    const places = [...sources, ...pairs];
-    const grids = places.map((place) => encoding.steps[place]).filter((step) => step.form === "grid")
-      .map((grid) => ({ ...grid, axes: grid.axes.map((axis) => ({ ...axis, source: sources.indexOf(axis.source) })) }));
-    const part = new Encoding({ ...recipe, steps: sources.map((place) => recipe.steps[place]), grids });
-    const partScore = { ...score, terms: places.map((place) => score.terms[place]) };
-    const scoresWith = (input: Input): Float64Array =>
-      allScores(partScore, part, {
-        rows: batch.rows,
-        inputs: sources.map((place) => place === j ? input : batch.inputs[place]),
-      }, reporter);
+    const terms = [additive.terms[j], ...pairs.filter((pair) => placesRead(pair).includes(j))];
+    const places = [...new Set(terms.flatMap(placesRead))];
+    const part = { ...additive, terms: terms.map((term) => renumbered(term, places)) };
+    const scoresWith: Rescorer = (input) => {
+      const inputs = places.map((place) => place === j ? input : batch.inputs[place]);
+      return allScores(part, encoding, { rows: batch.rows, inputs }, reporter);
+    };
     const ofOthers = difference(all, scoresWith(batch.inputs[j]));
     return (input) => addScaled(scoresWith(input), 1, ofOthers);
   };
@@ -139,7 +143,7 @@ export function importanceOf(
     );
   const anew = (j: number) => (input: Input): Float64Array =>
     model.predictions({ ...batch, inputs: withProducts(steps, batch.inputs.with(j, input)) }, reporter).scores();
-  const scorerOf = rescorer(predictor, scores, batch, reporter) ?? anew;
+  const scorerOf = termRescorer(predictor, scores, batch, reporter) ?? anew;
   const shuffles = range(repeats).map(() => shuffle(range(rows), random));
   const figures = steps.filter((step) => !isProduct(step)).map((step, j) => {
     reporter.progress(step.name);

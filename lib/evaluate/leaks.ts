@@ -4,7 +4,7 @@ import { type Codes, dense, weighCodes } from "../data/columns.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
 import { firstAtLeast, largestSize, range, sum } from "../math/vectors.ts";
 import { type Input, isBag } from "../recipe/batch.ts";
-import { quantileKnots, spreadOf } from "../recipe/knots.ts";
+import { countValues, quantileKnots } from "../recipe/knots.ts";
 import type { RecipeStep } from "../recipe/step.ts";
 
 const LEAST_ROWS = 50;
@@ -41,7 +41,7 @@ export function leakingAccuracy(step: RecipeStep, input: Input, actual: Codes): 
   const cells = dense(input, rows);
   let mistakes = mistakesWithin((row) => cells[row], actual);
   if (step.form === "numbers") {
-    const knots = quantileKnots(spreadOf(cells), BINS);
+    const knots = quantileKnots(countValues(cells), BINS);
     const binOf = (row: number): number => Number.isNaN(cells[row]) ? -1 : firstAtLeast(knots, cells[row]);
     mistakes = Math.min(mistakes, mistakesWithin(binOf, actual), mistakesOfNeighbours(cells, actual));
   }

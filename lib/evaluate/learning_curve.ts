@@ -12,19 +12,19 @@ import { evenlySpaced, extent } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { MODELS } from "./compare.ts";
 import { checkFoldClasses } from "./cross_validation.ts";
+import { trainFoldModel } from "./fold_model.ts";
 import {
-  dealFolds,
-  type Dealing,
+  assignFolds,
   FOLD_RULES,
   foldedTable,
   type FoldOptions,
+  type FoldSpec,
   testPlaces,
   trainingPlaces,
 } from "./folds.ts";
-import { learnFrom } from "./learnt.ts";
 import { correctIn, totalIn } from "./metrics.ts";
 import { outcomesOf } from "./outcomes.ts";
-import { type Scorecard, scorecardOf, ScorecardSum } from "./scorecard.ts";
+import { type TestTotals, totalsOf, TotalsSum } from "./totals.ts";
 
 /** Options of {@linkcode learningCurve}. */
 export interface LearningCurveOptions extends FoldOptions {
@@ -41,8 +41,8 @@ interface Part {
   readonly order: Uint32Array;
 }
 
-function partsOfFolds(table: Dataset, options: Dealing, reporter: Reporter): Part[] {
-  const folds = dealFolds(table, options, reporter);
+function partsOfFolds(table: Dataset, options: FoldSpec, reporter: Reporter): Part[] {
+  const folds = assignFolds(table, options, reporter);
   return testPlaces(folds, table, 0).map((test, fold) => {
     const rows = Uint32Array.from(trainingPlaces(folds, fold, table, 0));
     const order = stratifiedOrder(gather(table.Y.field.column, rows), (options.seed ?? DEFAULT_SEED) + fold);
@@ -71,12 +71,12 @@ function accuraciesAt(
   parts: readonly Part[],
   reporter: Reporter,
 ): number[] {
-  const onTest = new ScorecardSum(false);
-  const onSample = new ScorecardSum(false);
+  const onTest = new TotalsSum(false);
+  const onSample = new TotalsSum(false);
   for (const { test, order } of parts) {
     const sample = takeRows(table, order.slice(0, size).sort());
-    const learnt = runSync(learnFrom(model, sample, reporter));
-    const scoreOn = (rows: Dataset): Scorecard => scorecardOf(outcomesOf(rows, learnt.verdicts(rows)));
+    const foldModel = runSync(trainFoldModel(model, sample, reporter));
+    const scoreOn = (rows: Dataset): TestTotals => totalsOf(outcomesOf(rows, foldModel.predict(rows)));
     onTest.add(scoreOn(takeRows(table, test)));
     onSample.add(scoreOn(sample));
   }
@@ -103,10 +103,10 @@ export function learningCurve(
   const all = [models].flat();
   checkArgument("learningCurve", "the first argument", all, MODELS);
   const { sizes: asked, ...folding } = checkOptions("learningCurve", options, RULES);
-  const { table, dealing } = foldedTable(data, folding);
+  const { table, foldSpec } = foldedTable(data, folding);
   const names = distinctNames(all.map((model) => model.name));
   const rows = runJob("Learning curve", (reporter) => {
-    const parts = partsOfFolds(table, dealing, reporter);
+    const parts = partsOfFolds(table, foldSpec, reporter);
     const { field, labels } = table.Y;
     checkFoldClasses(table, weighCodes(field.column, labels.length, table.parts.weights).slice(0, -1));
     const sizes = chooseSizes(asked, parts, labels.length);

@@ -6,7 +6,7 @@ import { greatest, indicesWhere, pick, sum } from "../math/vectors.ts";
 import type { Predictions } from "../predict/predictions.ts";
 
 /** @internal */
-export interface Verdicts {
+export interface RowPredictions {
   /** Each row's class. */
   readonly predicted: Uint16Array;
   /** For the rows from `from` up to `to`, one class after another. */
@@ -14,7 +14,7 @@ export interface Verdicts {
 }
 
 /** @internal */
-export interface Outcomes extends Verdicts {
+export interface Outcomes extends RowPredictions {
   readonly data: Dataset;
   /** The model's classes, then any that only these rows have. */
   readonly classes: readonly string[];
@@ -41,12 +41,12 @@ export function canKeepProbabilities(rows: number, classes: number): boolean {
   return 8 * rows * classes <= KEPT_BYTES;
 }
 
-export function verdictsOf(predictions: Predictions): Verdicts {
+export function rowPredictions(predictions: Predictions): RowPredictions {
   return { predicted: predictions.codes(), logProbabilities: (from, to) => predictions.logProbabilities(from, to) };
 }
 
-/** The same verdicts, which keep their probabilities once all have been asked for. */
-export function remembering({ predicted, logProbabilities }: Verdicts): Verdicts {
+/** The same predictions, which keep their probabilities once all have been asked for. */
+export function withCachedProbabilities({ predicted, logProbabilities }: RowPredictions): RowPredictions {
   let all: Float64Array | undefined;
   return {
     predicted,
@@ -56,11 +56,11 @@ export function remembering({ predicted, logProbabilities }: Verdicts): Verdicts
 }
 
 /** Always one class, by default the commonest, with the classes' shares as probabilities. */
-export function constantVerdicts(
+export function constantPredictions(
   classWeights: Float64Array,
   rows: number,
   k: number = greatest(classWeights, 1)[0],
-): Verdicts {
+): RowPredictions {
   const total = sum(classWeights);
   return {
     predicted: new Uint16Array(rows).fill(k),
@@ -74,9 +74,9 @@ export function constantVerdicts(
 }
 
 /** The outcomes on rows whose classes are the model's own, as they are in cross-validation. */
-export function outcomesOf(data: Dataset, verdicts: Verdicts): Outcomes {
+export function outcomesOf(data: Dataset, predictions: RowPredictions): Outcomes {
   const { column: actual, attribute: { name: target, values: classes } } = data.Y.field;
-  return { ...remembering(verdicts), data, actual, target, classes, known: classes.length };
+  return { ...withCachedProbabilities(predictions), data, actual, target, classes, known: classes.length };
 }
 
 /** The log probabilities of `rows` rows from `first` on. Row i's of class k is at `k * rows + i`. */

@@ -9,11 +9,11 @@ import { scrambled } from "../math/random.ts";
 import { indicesWhere, range, sum } from "../math/vectors.ts";
 import type { DecisionOptions } from "../models/decision/options.ts";
 import { areasUnderRoc, meanArea } from "./auc.ts";
+import { type DecisionSetting, decisionSetting } from "./decision_setting.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { meanOfDefined, ratio } from "./metrics.ts";
 import { logProbabilityOf, type Outcomes } from "./outcomes.ts";
-import { LEAST_LOG_PROBABILITY } from "./scorecard.ts";
-import { type Stakes, stakesOf } from "./stakes.ts";
+import { LEAST_LOG_PROBABILITY } from "./totals.ts";
 
 /** A figure to rank models by. */
 export type Criterion = "logLoss" | "cost" | "accuracy" | "balancedAccuracy" | "auc" | "f1";
@@ -34,7 +34,11 @@ const AUC_PARTS = 20;
 /** A figure that is a mean of ratios of sums: each row adds to the two sides of one or two of the ratios. */
 type RowAdder = (row: number, add: (ratio: number, above: number, below: number) => void) => void;
 
-function rowAdder(criterion: Exclude<Criterion, "auc">, outcomes: Outcomes, { positive, costs }: Stakes): RowAdder {
+function rowAdder(
+  criterion: Exclude<Criterion, "auc">,
+  outcomes: Outcomes,
+  { positive, costs }: DecisionSetting,
+): RowAdder {
   const { actual, predicted, classes } = outcomes;
   const isRight = (row: number): number => actual[row] === predicted[row] ? 1 : 0;
   if (criterion === "accuracy") return (row, add) => add(0, isRight(row), 1);
@@ -87,7 +91,7 @@ export class Jackknife {
       return this;
     }
     const { actual, classes, known, data: { parts: { weights } } } = outcomes;
-    const addRow = rowAdder(this.#criterion, outcomes, stakesOf(this.#decision, classes, known));
+    const addRow = rowAdder(this.#criterion, outcomes, decisionSetting(this.#decision, classes, known));
     let part = 0;
     let weight = 0;
     const add = (ratio: number, above: number, below: number): void => {
@@ -129,7 +133,7 @@ export function marginBetween(one: readonly number[], other: readonly number[]):
 }
 
 /** A model's evaluation, with its figure without each part of the rows. */
-export interface Entrant {
+export interface Candidate {
   readonly result: Evaluation;
   readonly figures: readonly number[];
 }
@@ -144,7 +148,7 @@ export function meritOf(result: Evaluation, criterion: Criterion): number {
 const NO_DIFFERENCE = 1e-9;
 
 /** Whether one is ahead of the other by more than the choice of rows would explain. */
-export function isAhead(one: Entrant, other: Entrant, criterion: Criterion): boolean {
+export function isAhead(one: Candidate, other: Candidate, criterion: Criterion): boolean {
   const lead = meritOf(one.result, criterion) - meritOf(other.result, criterion);
   return lead > marginBetween(one.figures, other.figures) + NO_DIFFERENCE;
 }

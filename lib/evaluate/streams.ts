@@ -12,8 +12,8 @@ import { RemoteRows } from "../passes/executors.ts";
 import { crossValidation, describeFolds } from "./cross_validation.ts";
 import { Evaluation } from "./evaluation.ts";
 import { DEFAULT_FOLDS } from "./folds.ts";
-import { LEAST_LOG_PROBABILITY, type Scorecard, ScorecardSum } from "./scorecard.ts";
-import { holdOut, judge, reportUnknownClasses } from "./trials.ts";
+import { LEAST_LOG_PROBABILITY, type TestTotals, TotalsSum } from "./totals.ts";
+import { holdOut, reportUnknownClasses, runTrial } from "./trials.ts";
 
 /** Options of {@linkcode crossValidateStream}. */
 export interface StreamFoldOptions {
@@ -27,16 +27,16 @@ export interface StreamFoldOptions {
 
 const RULES = { folds: is.several, seed: is.whole, groups: is.text };
 
-async function remoteScorecard(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<Scorecard> {
+async function remoteTotals(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<TestTotals> {
   const { loss, ...counts } = await table.test(model.predictor, LEAST_LOG_PROBABILITY, reporter);
   return { ...counts, known: model.classes.length, loss: () => loss };
 }
 
 async function testRemotely(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<Evaluation> {
-  const scorecard = await remoteScorecard(model, table, reporter);
-  const { classes, known, confusion } = scorecard;
+  const totals = await remoteTotals(model, table, reporter);
+  const { classes, known, confusion } = totals;
   reportUnknownClasses(model, classes.slice(known), sum(confusion.slice(0, known).flat()) > 0, reporter);
-  return new Evaluation(model.name, `tested on ${table.header.name}`, scorecard, model.options);
+  return new Evaluation(model.name, `tested on ${table.header.name}`, totals, model.options);
 }
 
 async function crossValidateRemotely(
@@ -46,14 +46,14 @@ async function crossValidateRemotely(
   reporter: Reporter,
 ): Promise<Evaluation> {
   const { folds: count = DEFAULT_FOLDS, seed = DEFAULT_SEED, groups } = options;
-  const total = new ScorecardSum(true);
+  const total = new TotalsSum(true);
   const splits = groups === undefined
     ? range(count).map((fold) => table.split(count, fold, seed))
     : await table.splitsByGroup(groups, count, seed, reporter);
   for (const { inside, outside } of splits) {
     const copy = model.untrained();
     await runAsync(copy.training(outside, reporter));
-    total.add(await remoteScorecard(copy, inside, reporter));
+    total.add(await remoteTotals(copy, inside, reporter));
   }
   return new Evaluation(model.name, describeFolds(count, table.header.name, groups), total, model.options);
 }
@@ -80,7 +80,7 @@ export async function evaluateStream(model: Classifier, stream: DatasetStream): 
     (reporter) =>
       stream instanceof RemoteRows
         ? testRemotely(model, stream, reporter)
-        : runAsync(judge(model, holdOut(undefined, stream, reporter))),
+        : runAsync(runTrial(model, holdOut(undefined, stream, reporter))),
   );
 }
 
@@ -102,7 +102,7 @@ export async function crossValidateStream(
 ): Promise<Evaluation> {
   checkArgument("crossValidateStream", "the first argument", model, A_MODEL);
   checkArgument("crossValidateStream", "the data", stream, A_STREAM);
-  const { groups, ...dealing } = checkOptions("crossValidateStream", options, RULES);
+  const { groups, ...foldSpec } = checkOptions("crossValidateStream", options, RULES);
   if (groups !== undefined && !(stream instanceof RemoteRows)) {
     throw new ArgumentError("groups: a file's rows must be in memory for this. Use crossValidate.");
   }
@@ -110,7 +110,7 @@ export async function crossValidateStream(
     "Cross-validating",
     (reporter) =>
       stream instanceof RemoteRows
-        ? crossValidateRemotely(model, stream, { ...dealing, groups }, reporter)
-        : runAsync(judge(model, crossValidation(stream, dealing, reporter))),
+        ? crossValidateRemotely(model, stream, { ...foldSpec, groups }, reporter)
+        : runAsync(runTrial(model, crossValidation(stream, foldSpec, reporter))),
   );
 }

@@ -1,4 +1,6 @@
-// Every fold's sums from one pass. Each part of the table is summed once, and a fold's training rows are the other parts.
+// Every fold's model from one pass over the rows. Naive Bayes and LDA learn from sufficient statistics: counts, sums and
+// sums of products. Those of two sets of rows add up to those of both. So each fold's own rows are summed once, and the
+// statistics of a fold's training rows are the sum of the other folds'.
 import { andFinally } from "../core/finally.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { runSync, waitFor } from "../core/task.ts";
@@ -11,52 +13,51 @@ import { SUMS } from "../passes/sums.ts";
 import { TALLY } from "../passes/tally.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 
-/** The parts of a table, and what passes have found in each. */
-export class SummedParts {
-  readonly #parts: readonly Dataset[];
-  readonly #answers = new Map<string, unknown[]>();
+/** Each fold's own rows, and their statistics once a fit has asked for them. */
+export class FoldStatistics {
+  readonly folds: readonly Dataset[];
+  /** For each kind of pass, an answer for each fold. */
+  readonly #answers = new Map<PassRequest["pass"], unknown[]>();
 
-  constructor(parts: readonly Dataset[]) {
-    this.#parts = parts;
+  constructor(folds: readonly Dataset[]) {
+    this.folds = folds;
   }
 
-  /** For a request that does not depend on the fold. */
-  answer(request: PassRequest, leftOut: number, recipe: Recipe, reporter: Reporter): unknown {
-    const answerOf = (part: Dataset): unknown => {
-      const executor = new LocalExecutor(part, recipe, reporter.muted());
+  /** The answer for all folds but one, to a request that is the same for every fold. */
+  without(leftOut: number, request: PassRequest, recipe: Recipe, reporter: Reporter): unknown {
+    const { pass, question } = request;
+    const answerOf = (fold: Dataset): unknown => {
+      const executor = new LocalExecutor(fold, recipe, reporter.muted());
       return andFinally(() => runSync(executor.answer(request)), () => executor.close());
     };
-    if (!this.#answers.has(request.pass.name)) this.#answers.set(request.pass.name, this.#parts.map(answerOf));
-    const others = this.#answers.get(request.pass.name)!.filter((_, part) => part !== leftOut);
-    return structuredClone(others).reduce((earlier, later) =>
-      request.pass.merge(earlier, later, request.question, { recipe, reporter })
-    );
+    if (!this.#answers.has(pass)) this.#answers.set(pass, this.folds.map(answerOf));
+    // Copies, since merging writes over an answer.
+    const others = structuredClone(this.#answers.get(pass)!.toSpliced(leftOut, 1));
+    return others.reduce((earlier, later) => pass.merge(earlier, later, question, { recipe, reporter }));
   }
 }
 
-/** All parts but one. The rows themselves are gathered only for a pass that needs more than the parts' sums. */
-export class OtherParts extends AnsweringRows {
-  readonly #parts: SummedParts;
-  readonly #leftOut: number;
+/** A fold's training rows. They are gathered only if a fit asks for more than their statistics, as kernel densities do. */
+export class SummedRows extends AnsweringRows {
+  readonly #statistics: FoldStatistics;
+  readonly #fold: number;
   readonly #gather: () => Dataset;
 
-  constructor(header: Dataset, parts: SummedParts, leftOut: number, gather: () => Dataset) {
+  constructor(header: Dataset, statistics: FoldStatistics, fold: number, gather: () => Dataset) {
     super(header, async function* (): AsyncGenerator<Dataset> {
       yield gather();
     });
-    this.#parts = parts;
-    this.#leftOut = leftOut;
+    this.#statistics = statistics;
+    this.#fold = fold;
     this.#gather = gather;
   }
 
   executor(recipe: Recipe, reporter: Reporter): Executor {
-    // A vocabulary would take in the words of the part that is left out.
-    const hasWords = recipe.steps.some(({ kind }) => kind === "text");
     let local: Executor | undefined;
     return {
       answer: (request) => {
-        const isSummed = !hasWords && !request.sample && (request.pass === TALLY || request.pass === SUMS);
-        if (isSummed) return waitFor(this.#parts.answer(request, this.#leftOut, recipe, reporter));
+        const isSummable = !request.sample && (request.pass === TALLY || request.pass === SUMS);
+        if (isSummable) return waitFor(this.#statistics.without(this.#fold, request, recipe, reporter));
         local ??= new LocalExecutor(this.#gather(), recipe, reporter);
         return local.answer(request);
       },

@@ -1,54 +1,85 @@
-// The folds of a table in memory: each is trained and tested, by whichever thread is free.
-import { type PieceRunner, runPieces } from "../core/parallel.ts";
-import type { Reporter, Said } from "../core/reporter.ts";
+// Cross-validation on a table in memory. Plainly, it is this loop:
+//
+//   for each fold: train a new model on the other folds' rows, and predict this fold's rows.
+//
+// Three shortcuts make it faster, and none lets a model see the rows that it is tested on. The gains are for ten folds of
+// about 50,000 rows, on two cores.
+//
+//   Summed statistics   Each fold's rows are counted once (summed_folds.ts).      Naive Bayes 3 times, LDA 1.4
+//   A warm start        Later folds start from the first fold's weights.          Logistic regression 1.3 times
+//   Workers             Whole folds go to whichever thread is free.               The additive model 1.2 to 1.4 times
+import { runPieces } from "../core/parallel.ts";
+import type { Reporter, SubjectWarning } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
+import type { PieceRunner } from "../core/workers.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import type { Rows } from "../data/rows.ts";
 import { CATALOGUE } from "../models/catalogue.ts";
 import { Classifier } from "../models/contract/classifier.ts";
 import type { ModelOptions } from "../models/contract/kind.ts";
-import { dealFolds, type Dealing, testPlaces, trainingPlaces } from "./folds.ts";
+import { needsHeldOutRows } from "../models/decision/options.ts";
+import { type FoldModel, trainFoldModel } from "./fold_model.ts";
+import { assignFolds, type FoldSpec, testPlaces, trainingPlaces } from "./folds.ts";
 import type { Folds } from "./keyed_folds.ts";
-import { learnFrom, type Learnt } from "./learnt.ts";
-import { canKeepProbabilities, type Verdicts } from "./outcomes.ts";
-import { OtherParts, SummedParts } from "./summed_folds.ts";
+import { canKeepProbabilities, type RowPredictions } from "./outcomes.ts";
+import { FoldStatistics, SummedRows } from "./summed_folds.ts";
 
-/** Below this, a fold takes too little time for shortcuts to matter. */
+/** Below this, a fold takes too little time for the first two shortcuts to matter. */
 const MANY_ROWS = 20_000;
-/** The parts' sums are merged anew for each fold. */
+/** Each fold adds up all the others' statistics, which grows as the square of their number. */
 const MOST_SUMMED_FOLDS = 20;
-/** Each thread holds a copy of its fold's training rows, so a larger table shares each fold's passes instead. */
-const MOST_CELLS_SHARED = 2 ** 23;
-/** A fold needs all of a model's code. */
+/** Each thread holds a copy of its fold's training rows. On a larger table, the threads share each fold's passes instead. */
+const MOST_CELLS_FOR_WORKERS = 2 ** 23;
+/** How long a new worker takes to load and compile all of a model's code. */
 const WARM_UP_MS = 450;
 
-/** A fold's model, and what it said of the fold's rows. */
-export interface TestedFold extends Pick<Learnt, "classWeights" | "threshold"> {
-  readonly verdicts: Verdicts;
+/** A counting model's statistics for a fold are the sum of the other folds', so the rows need be counted only once. */
+function sumsStatistics({ kind, options }: Classifier, table: Dataset, folds: Folds): boolean {
+  const arePartition = folds.trainsOn === undefined; // Folds by time train on only some of the others.
+  const hasText = table.attributes.some(({ type }) => type === "string"); // Each fold needs a vocabulary of its own.
+  const pays = table.length >= MANY_ROWS && folds.count <= MOST_SUMMED_FOLDS;
+  return Boolean(kind.hasSummableStatistics) && !needsHeldOutRows(options) && arePartition && !hasText && pays;
 }
 
-/** The same as plain data. */
-interface FoldResult extends Pick<Learnt, "classWeights" | "threshold"> {
+/** The objective is convex, so a fold ends at its own optimum wherever it starts, and one near it saves iterations. */
+function startsWarm({ kind }: Classifier, table: Dataset): boolean {
+  return Boolean(kind.takesWarmStart) && table.length >= MANY_ROWS;
+}
+
+/** A worker makes the model anew from its name and options, and sends back all its fold's probabilities. */
+function suitsWorkers(model: Classifier, table: Dataset): boolean {
+  const isBuiltIn = CATALOGUE.has(model.kind.command) && Object.getPrototypeOf(model.constructor) === Classifier;
+  const isSmall = table.length * table.parts.fields.length <= MOST_CELLS_FOR_WORKERS;
+  return isBuiltIn && isSmall && canKeepProbabilities(table.length, table.Y.labels.length);
+}
+
+/** What one fold's model said of that fold's rows. */
+export interface TestedFold extends Pick<FoldModel, "classWeights" | "threshold"> {
+  readonly predictions: RowPredictions;
+}
+
+/** The same as plain data, which a worker can send. */
+interface FoldResult extends Pick<FoldModel, "classWeights" | "threshold"> {
   readonly predicted: Uint16Array;
   readonly logs: Float64Array;
-  readonly said: readonly Said[];
+  readonly warnings: readonly SubjectWarning[];
 }
 
-interface Order {
-  /** How many folds come before the first piece. */
-  readonly done: number;
-  readonly hint?: unknown;
+/** The folds that are left: each piece is one of them. */
+interface RemainingFolds {
+  readonly first: number;
+  readonly warmStart?: unknown;
 }
 
-class FoldTester implements PieceRunner<Order, FoldResult> {
-  readonly isSummed: boolean;
+class FoldTester implements PieceRunner<RemainingFolds, FoldResult> {
   readonly #model: Classifier;
   readonly #table: Dataset;
   readonly #folds: Folds;
+  /** For each fold, the rows that it tests. */
   readonly #places: readonly number[][];
   readonly #reporter: Reporter;
-  #parts: { tables: Dataset[]; sums: SummedParts } | undefined;
+  readonly #statistics: FoldStatistics | undefined;
 
   constructor(model: Classifier, table: Dataset, folds: Folds, reporter: Reporter) {
     this.#model = model;
@@ -56,86 +87,83 @@ class FoldTester implements PieceRunner<Order, FoldResult> {
     this.#folds = folds;
     this.#places = testPlaces(folds, table, 0);
     this.#reporter = reporter;
-    const { calibrate, goal } = model.options;
-    this.isSummed = "update" in model && !calibrate && !goal && !folds.trainsOn && table.length >= MANY_ROWS &&
-      folds.count <= MOST_SUMMED_FOLDS && !table.attributes.some(({ type }) => type === "string");
+    if (sumsStatistics(model, table, folds)) {
+      this.#statistics = new FoldStatistics(this.#places.map((places) => takeRows(table, places)));
+    }
   }
 
   #rowsOf(fold: number): { train: Rows; test: Dataset } {
     const table = this.#table;
-    const gather = (): Dataset => takeRows(table, trainingPlaces(this.#folds, fold, table, 0));
-    if (!this.isSummed) return { train: gather(), test: takeRows(table, this.#places[fold]) };
-    if (!this.#parts) {
-      const tables = this.#places.map((places) => takeRows(table, places));
-      this.#parts = { tables, sums: new SummedParts(tables) };
-    }
-    return { train: new OtherParts(table, this.#parts.sums, fold, gather), test: this.#parts.tables[fold] };
+    const statistics = this.#statistics;
+    const trainingRows = (): Dataset => takeRows(table, trainingPlaces(this.#folds, fold, table, 0));
+    if (!statistics) return { train: trainingRows(), test: takeRows(table, this.#places[fold]) };
+    return { train: new SummedRows(table, statistics, fold, trainingRows), test: statistics.folds[fold] };
   }
 
-  test(fold: number, hint: unknown, reporter = this.#reporter): TestedFold & { hint?: unknown } {
+  /** The body of the plain loop. */
+  test(fold: number, warmStart?: unknown, reporter = this.#reporter): TestedFold & Pick<FoldModel, "parameters"> {
     reporter.progress(`${this.#model.name}, fold ${fold + 1} of ${this.#folds.count}`);
     const { train, test } = this.#rowsOf(fold);
-    const learnt = runSync(learnFrom(this.#model, train, reporter, hint));
-    const verdicts = learnt.verdicts(test);
-    learnt.finish();
-    return { classWeights: learnt.classWeights, threshold: learnt.threshold, verdicts, hint: learnt.hint };
+    const trained = runSync(trainFoldModel(this.#model, train, reporter, warmStart));
+    const predictions = trained.predict(test);
+    trained.finish();
+    const { classWeights, threshold, parameters } = trained;
+    return { classWeights, threshold, parameters, predictions };
   }
 
-  /** The warnings of all but the first wait for their fold's turn. */
-  run({ done, hint }: Order, piece: number): FoldResult {
+  /** Pieces end in any order, so all but the first hold their warnings back, to be given in the folds' order. */
+  run({ first, warmStart }: RemainingFolds, piece: number): FoldResult {
     const reporter = piece === 0 ? this.#reporter : this.#reporter.muted();
-    const { classWeights, threshold, verdicts: { predicted, logProbabilities } } = this.test(
-      done + piece,
-      hint,
-      reporter,
-    );
-    return { classWeights, threshold, predicted, logs: logProbabilities(0, predicted.length), said: reporter.said };
+    const { classWeights, threshold, predictions } = this.test(first + piece, warmStart, reporter);
+    const { predicted } = predictions;
+    const logs = predictions.logProbabilities(0, predicted.length);
+    return { classWeights, threshold, predicted, logs, warnings: reporter.withSubjects };
   }
 }
 
-interface Shared {
+/** All that a worker needs, as plain data. The same table and seed give it the same folds. */
+interface WorkerData {
   readonly command: string;
   readonly options: ModelOptions;
   readonly parts: DatasetParts;
-  readonly dealing: Dealing;
+  readonly spec: FoldSpec;
 }
 
-/** What a helper does. */
 export async function foldRunner(
-  { command, options, parts, dealing }: Shared,
+  { command, options, parts, spec }: WorkerData,
   reporter: Reporter,
 ): Promise<FoldTester> {
   const Model = await CATALOGUE.get(command)!();
   const table = new Dataset(parts);
-  return new FoldTester(new Model(options), table, dealFolds(table, dealing, reporter), reporter);
+  return new FoldTester(new Model(options), table, assignFolds(table, spec, reporter), reporter);
 }
 
-/** Each fold in turn. Where a model can use a hint, the later folds start from the first one's. */
+/** Each fold's result, in order. `folds` are those that `spec` gives. */
 export function* testFolds(
   model: Classifier,
   table: Dataset,
   folds: Folds,
-  dealing: Dealing,
+  spec: FoldSpec,
   reporter: Reporter,
 ): Generator<TestedFold> {
-  const { parts } = table;
-  const { kind: { command }, options } = model;
-  const runner = new FoldTester(model, table, folds, reporter);
-  const first = model.takesHints && table.length >= MANY_ROWS ? runner.test(0, undefined) : undefined;
-  if (first) yield first;
-  const order = { done: first ? 1 : 0, hint: first?.hint };
+  const tester = new FoldTester(model, table, folds, reporter);
+  let remaining: RemainingFolds = { first: 0 };
+  if (startsWarm(model, table)) {
+    const firstFold = tester.test(0);
+    yield firstFold;
+    remaining = { first: 1, warmStart: firstFold.parameters };
+  }
 
-  const isOurs = CATALOGUE.has(command) && Object.getPrototypeOf(model.constructor) === Classifier;
-  const isShared = isOurs && !runner.isSummed && parts.rows * parts.fields.length <= MOST_CELLS_SHARED &&
-    canKeepProbabilities(parts.rows, table.Y.labels.length);
-  if (!isShared) {
-    for (let fold = order.done; fold < folds.count; fold++) yield runner.test(fold, order.hint);
+  // Summed statistics leave a fold too little work to be worth sending.
+  if (sumsStatistics(model, table, folds) || !suitsWorkers(model, table)) {
+    for (let fold = remaining.first; fold < folds.count; fold++) yield tester.test(fold, remaining.warmStart);
     return;
   }
-  const data = (): Shared => ({ command, options, parts, dealing });
-  const job = { name: "folds", runner, data, warmUpMs: WARM_UP_MS } as const;
-  for (const { predicted, logs, said, ...learnt } of runPieces(job, folds.count - order.done, reporter, order)) {
-    for (const { code, message, subject } of said) reporter.warn(code, message, subject);
-    yield { ...learnt, verdicts: { predicted, logProbabilities: () => logs } };
+  const data = (): WorkerData => ({ command: model.kind.command, options: model.options, parts: table.parts, spec });
+  const job = { name: "folds", runner: tester, data, warmUpMs: WARM_UP_MS } as const;
+  for (const result of runPieces(job, folds.count - remaining.first, reporter, remaining)) {
+    const { classWeights, threshold, predicted, logs, warnings } = result;
+    for (const { code, message, subject } of warnings) reporter.warn(code, message, subject);
+    yield { classWeights, threshold, predictions: { predicted, logProbabilities: () => logs } };
   }
 }

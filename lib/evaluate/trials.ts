@@ -13,8 +13,8 @@ import type { DecisionOptions } from "../models/decision/options.ts";
 import { findClasses, recodeClasses } from "../passes/training_rows.ts";
 import type { RecipeReader } from "../recipe/reader.ts";
 import { Evaluation } from "./evaluation.ts";
-import { type Outcomes, remembering, verdictsOf } from "./outcomes.ts";
-import { scorecardOf, ScorecardSum } from "./scorecard.ts";
+import { type Outcomes, rowPredictions, withCachedProbabilities } from "./outcomes.ts";
+import { totalsOf, TotalsSum } from "./totals.ts";
 
 /** Is shown the outcomes of each chunk. */
 export type Visit = (outcomes: Outcomes) => Task<void> | void;
@@ -35,8 +35,8 @@ function testOutcomes(model: Classifier, data: Dataset, reader: RecipeReader, re
   const target = data.length > 0 ? findClasses(recipe, data).attribute.name : recipe.target;
   const classes = [...recipe.classes, ...unknown];
   checkLimit("classes", classes.length, `Column ${quote(target)}`);
-  const verdicts = remembering(verdictsOf(model.predictions(reader.read(data.parts), reporter)));
-  return { ...verdicts, data, actual, target, classes, known: recipe.classes.length, threshold: model.threshold };
+  const predictions = withCachedProbabilities(rowPredictions(model.predictions(reader.read(data.parts), reporter)));
+  return { ...predictions, data, actual, target, classes, known: recipe.classes.length, threshold: model.threshold };
 }
 
 /** Tells the user about test classes that the model lacks. If there are no others, nothing could be right. */
@@ -88,39 +88,39 @@ export function holdOut(train: Rows | undefined, test: Rows | Data, reporter: Re
 }
 
 /** Gathers the outcomes of a trial's chunks into an evaluation. */
-export class Gatherer {
+export class EvaluationBuilder {
   readonly #trial: Trial;
-  readonly #sum: ScorecardSum;
+  readonly #sum: TotalsSum;
   #whole: Outcomes | undefined;
 
   /** Without `withLoss`, a stream's evaluation has no log-loss, and takes less time. */
   constructor(trial: Trial, withLoss = true) {
     this.#trial = trial;
-    this.#sum = new ScorecardSum(withLoss);
+    this.#sum = new TotalsSum(withLoss);
   }
 
   add(outcomes: Outcomes): void {
     if (this.#trial.keepsRows) this.#whole = outcomes;
-    else this.#sum.add(scorecardOf(outcomes));
+    else this.#sum.add(totalsOf(outcomes));
   }
 
   evaluation(model: string, decision: DecisionOptions): Evaluation {
     const whole = this.#whole;
-    return new Evaluation(model, this.#trial.method, whole ? scorecardOf(whole) : this.#sum, decision, whole);
+    return new Evaluation(model, this.#trial.method, whole ? totalsOf(whole) : this.#sum, decision, whole);
   }
 }
 
-export function* judge(
+export function* runTrial(
   model: Classifier,
   trial: Trial,
   options: { withLoss?: boolean; visit?: Visit } = {},
 ): Task<Evaluation> {
-  const gatherer = new Gatherer(trial, options.withLoss);
+  const builder = new EvaluationBuilder(trial, options.withLoss);
   yield* trial.run(model, (outcomes) => {
-    gatherer.add(outcomes);
+    builder.add(outcomes);
     return options.visit?.(outcomes);
   });
-  return gatherer.evaluation(model.name, model.options);
+  return builder.evaluation(model.name, model.options);
 }
 
 /** For output that does not show the evaluation itself, which says so. */

@@ -1,4 +1,4 @@
-// The spread to believe of each class, for Naive Bayes and QDA.
+// A floor under the deviation of each class, for Naive Bayes and QDA.
 //
 // A class whose few values happen to agree would become a spike that rules out every other value. So a small deviation
 // is pulled up towards a floor, but only as far as the class's rows leave it in doubt.
@@ -27,7 +27,7 @@ function typicalDeviation(classes: readonly Moments[], all: Moments): number {
 }
 
 /** Each class's deviation, for a feature that is not constant. A class without values gets that of all rows. */
-export function believedDeviations(tally: NumbersTally): Float64Array {
+export function flooredDeviations(tally: NumbersTally): Float64Array {
   const classes = classMoments(tally);
   const all = overallMoments(tally);
   const typical = typicalDeviation(classes, all);

@@ -1,7 +1,7 @@
 // Every kind of pass, for a worker, which is told only a pass's name.
-import type { PieceRunner } from "../core/parallel.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { CLASS_CURVATURE } from "./class_curvature.ts";
+import type { PieceRunner } from "../core/workers.ts";
+import { CLASS_HESSIANS } from "./class_hessians.ts";
 import { HESSIAN } from "./hessian.ts";
 import { LIKELIHOOD } from "./likelihood.ts";
 import { LINE_COUNTS, LINE_RESIDUALS } from "./lines.ts";
@@ -20,7 +20,7 @@ const PASSES: readonly Pass<unknown, unknown>[] = [
   GRAM,
   LIKELIHOOD,
   HESSIAN,
-  CLASS_CURVATURE,
+  CLASS_HESSIANS,
   LINE_COUNTS,
   LINE_RESIDUALS,
   SAMPLE,

@@ -6,20 +6,15 @@ import { GradientCache, type Likelihood } from "./panels/gradient.ts";
 import { scoringBlocks } from "./panels/scoring.ts";
 import type { Pass } from "./pass.ts";
 
-export interface LikelihoodQuestion extends ModelQuestion {
-  /** Whether many more such passes are sure to follow, so that it pays to lay the rows out for them. */
-  readonly isOneOfMany?: boolean;
-}
-
 /** Rows that fit in one block stay loaded between passes, and each further block costs a walk over all the weights. */
 const LEAST_BLOCK_BYTES = 2 ** 25;
 
-export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
+export const LIKELIHOOD: Pass<ModelQuestion, Likelihood> = {
   name: "likelihood",
-  answer({ recipe, outputs, weights, isOneOfMany = false }, batch, context): Likelihood {
+  answer({ recipe, outputs, weights }, batch, context): Likelihood {
     const { reporter } = context;
     const gradients = context.gradients ??= new GradientCache();
-    const encoding = gradients.encodingOf(recipe);
+    const { encoding } = gradients.select(recipe, outputs);
     const score = linearScore(encoding, weights);
     const total = {
       logLikelihoods: new Float64Array(outputs.classes.length),
@@ -28,7 +23,7 @@ export const LIKELIHOOD: Pass<LikelihoodQuestion, Likelihood> = {
     const blockBytes = Math.max(LEAST_BLOCK_BYTES, weights.byteLength);
     for (const { block } of scoringBlocks(batch, outputs.classes.length, blockBytes)) {
       if (block !== batch) gradients.release();
-      gradients.load(block, encoding, outputs, score, isOneOfMany).addTo(total, score, reporter);
+      gradients.load(block, score).addTo(total, score, reporter);
     }
     return total;
   },

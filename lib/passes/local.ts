@@ -1,7 +1,8 @@
 // Answering passes on this machine: a batch at a time, and a large batch in pieces, which workers may share.
-import { type PieceRunner, type Scheduler, schedulerFor } from "../core/parallel.ts";
+import { schedulerFor } from "../core/parallel.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { Task } from "../core/task.ts";
+import type { PieceRunner, Scheduler } from "../core/workers.ts";
 import type { Rows } from "../data/rows.ts";
 import type { TrainingBatch } from "../recipe/batch.ts";
 import type { Recipe } from "../recipe/recipe.ts";

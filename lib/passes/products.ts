@@ -7,8 +7,9 @@ import { type Column, dense, type SparseColumn } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { addScaled, range, rowOf, transposed } from "../math/vectors.ts";
 import { wordColumns } from "../recipe/bag.ts";
-import { type Batch, isBag } from "../recipe/batch.ts";
-import { Encoding, type Span } from "../recipe/encoding.ts";
+import type { Batch } from "../recipe/batch.ts";
+import { Encoding } from "../recipe/encoding.ts";
+import { withInputs } from "../recipe/features.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { NumbersStep } from "../recipe/step.ts";
 import { crossProducts } from "./panels/cross_products.ts";
@@ -49,13 +50,14 @@ export interface ProductOptions {
   readonly origin?: Float64Array;
 }
 
-/** The columns of step `j`, which is a number. */
+/** The columns of the number at place `j`, whose encoded column is `first`. */
 export function productScalings(
-  { step, first }: Span,
+  step: NumbersStep,
   j: number,
+  first: number,
   options: ProductOptions,
 ): { key: number; scaling: Scaling }[] {
-  const { name, scale, center: mean, missingShare } = step as NumbersStep;
+  const { name, scale, center: mean, missingShare } = step;
   const origin = options.origin?.[first];
   const center = origin ? 2 * (mean / 2 + origin / (2 * scale)) : mean;
   const value = { key: keyOf(j, VALUE), scaling: { name, center, scale, gap: standardised(mean, center, scale) } };
@@ -79,20 +81,19 @@ export function productsOf(
     numberKeys.push(key);
   };
   addNumber(ONES, ZEROS, { name: "", center: -1, scale: 1, gap: 1 });
-  encoding.spans.forEach((span, j) => {
-    const { step } = span;
-    const input = batch.inputs[j];
-    if (isBag(input)) {
+  for (const { form, step, input, place } of withInputs(encoding.recipe.steps, batch)) {
+    if (form === "bag") {
       const { words, columns } = wordColumns(input);
-      columns.forEach((column, i) => addNumber(keyOf(j, words[i]), column));
-    } else if (step.form === "codes") {
+      columns.forEach((column, i) => addNumber(keyOf(place, words[i]), column));
+    } else if (form === "codes") {
       const count = step.labels.length + 1;
       codes.push({ column: dense(input, batch.rows, step.labels.length), count });
-      for (let code = 0; code < count; code++) codeKeys.push(keyOf(j, code));
-    } else if (step.form === "numbers") {
-      for (const { key, scaling } of productScalings(span, j, options)) addNumber(key, input, scaling);
+      for (let code = 0; code < count; code++) codeKeys.push(keyOf(place, code));
+    } else {
+      const scalings = productScalings(step, place, encoding.spans[place].first, options);
+      for (const { key, scaling } of scalings) addNumber(key, input, scaling);
     }
-  });
+  }
   return {
     keys: Float64Array.from(numberKeys.concat(codeKeys)),
     cells: crossProducts(numbers, codes, batch, reporter),
@@ -133,9 +134,9 @@ export function restandardised(products: Products, from: Recipe, to: Recipe): Pr
   const combinations = Array.from(products.keys, (key): Combination => {
     const j = key / KEYS_PER_STEP;
     const before = from.steps[j];
-    if (before?.form !== "numbers") return [[key, 1]];
+    const after = to.steps[j];
+    if (before?.form !== "numbers" || after.form !== "numbers") return [[key, 1]];
     if (before.missingShare === 1) return [];
-    const after = to.steps[j] as NumbersStep;
     const ratio = before.scale > 0 ? after.scale / before.scale : 0;
     const shift = standardised(before.center, after.center, after.scale);
     return [[key, ratio], [ONES, shift], [keyOf(j, IS_MISSING), -shift]];

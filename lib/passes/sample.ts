@@ -5,7 +5,7 @@ import type { Pass } from "./pass.ts";
 
 export interface SampleQuestion {
   /** For each class, the chance that one of its rows is taken. */
-  readonly chances: Float64Array;
+  readonly samplingRates: Float64Array;
 }
 
 /** 2 to this power rows in a run share their luck, as they share a cache line. */
@@ -14,16 +14,18 @@ const RUN_BITS = 3;
 export const SAMPLE: Pass<SampleQuestion, TrainingBatch[]> = {
   name: "sample",
   mostPieces: () => 1,
-  answer({ chances }, batch, _context, first): TrainingBatch[] {
-    if (chances.every((chance) => chance === 1)) return [batch];
+  answer({ samplingRates }, batch, _context, first): TrainingBatch[] {
+    if (samplingRates.every((chance) => chance === 1)) return [batch];
     const { classes } = batch;
     const chosen: number[] = [];
     for (let row = 0; row < batch.rows; row++) {
       const luck = scrambled(((first + row) >> RUN_BITS) + 1);
-      if (luck < chances[classes[row]]) chosen.push(row);
+      if (luck < samplingRates[classes[row]]) chosen.push(row);
     }
     const part = takeBatch(batch, chosen);
-    const weights = new Float64Array(part.rows).map((_, i) => (part.weights?.[i] ?? 1) / chances[part.classes[i]]);
+    const weights = new Float64Array(part.rows).map((_, i) =>
+      (part.weights?.[i] ?? 1) / samplingRates[part.classes[i]]
+    );
     return [{ ...part, weights }];
   },
   merge: (earlier, later) => [...earlier, ...later],

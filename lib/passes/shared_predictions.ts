@@ -1,8 +1,10 @@
 // Predictions by the kernels, with many rows in pieces that threads share.
-import { type PieceRunner, runPieces } from "../core/parallel.ts";
+import { runPieces } from "../core/parallel.ts";
 import type { Reporter } from "../core/reporter.ts";
+import type { PieceRunner } from "../core/workers.ts";
 import { Predictions } from "../predict/predictions.ts";
 import type { Predictor } from "../predict/predictor.ts";
+import { type ScoreFormula, scoreFunction } from "../predict/score_function.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
@@ -12,8 +14,9 @@ import { pieceOf, scoringPieces } from "./pieces.ts";
 type Wanted = "codes" | "scores" | "logProbabilities";
 
 interface Shared {
-  /** A predictor without its encoding, which is no plain data. */
-  readonly model: Omit<Predictor, "encoding">;
+  /** A predictor, as plain data. */
+  readonly model: Omit<Predictor, "encoding" | "score">;
+  readonly formula: ScoreFormula;
   readonly recipe: Recipe;
   readonly batch: Batch;
   readonly count: number;
@@ -22,11 +25,11 @@ interface Shared {
 
 /** What each thread does. */
 export function scoringRunner(
-  { model, recipe, batch, count, wanted }: Shared,
+  { model, formula, recipe, batch, count, wanted }: Shared,
   reporter: Reporter,
   encoding: Encoding = new Encoding(recipe),
 ): PieceRunner<object, Uint16Array | Float64Array> {
-  const predictor = { ...model, encoding };
+  const predictor = { ...model, encoding, score: scoreFunction(formula, encoding) };
   return {
     run: (_, piece) => new Predictions(predictor, pieceOf(batch, count, piece), kernelScoring(reporter))[wanted](),
   };
@@ -47,12 +50,11 @@ export class SharedPredictions extends Predictions {
 
   /** The pieces' results, which have one or more lines of a cell per row, joined line by line. */
   #gathered<T extends Uint16Array | Float64Array>(wanted: Wanted, from = 0, to = this.rows): T {
-    const { encoding, ...model } = this.#predictor;
-    const { recipe, width } = encoding;
+    const { encoding, score, ...model } = this.#predictor;
+    const { recipe } = encoding;
     const batch = sliceBatch(this.#batch, from, to);
-    const uses = recipe.classes.length * (model.score.shape === "quadratic" ? width : 1);
-    const count = scoringPieces(batch, recipe, uses);
-    const shared = { model, recipe, batch, count, wanted };
+    const count = scoringPieces(batch, recipe, score.usesPerCell);
+    const shared = { model, formula: score.formula, recipe, batch, count, wanted };
     const runner = scoringRunner(shared, this.#reporter, encoding);
     if (count === 1) return runner.run({}, 0) as T;
 

@@ -2,21 +2,15 @@
 import { checkLimit } from "../core/limits.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/text.ts";
-import { type Codes, type Column, dense, grown, isSparse, type SparseColumn, weighCodes } from "../data/columns.ts";
+import { type Column, dense, grown, isSparse, type SparseColumn, weighCodes } from "../data/columns.ts";
 import { pooled } from "../math/moments.ts";
 import { addScaled, extent, sum } from "../math/vectors.ts";
 import type { Bag } from "../recipe/bag.ts";
 import type { TrainingBatch } from "../recipe/batch.ts";
+import { withInputs } from "../recipe/features.ts";
 import { kindOf, type Recipe, type Tally, valuesOf } from "../recipe/recipe.ts";
 import type { Interval } from "../recipe/step.ts";
-import {
-  type BagTally,
-  classMoments,
-  type CodesTally,
-  type FeatureTally,
-  type NumbersTally,
-  numbersTally,
-} from "../recipe/tally.ts";
+import { classMoments, type FeatureTally, type NumbersTally, numbersTally } from "../recipe/tally.ts";
 import { MomentFinder } from "./class_moments.ts";
 import { type CodeInput, joinCodes } from "./panels/joint_codes.ts";
 import type { Pass } from "./pass.ts";
@@ -104,28 +98,23 @@ export function tallyBatch(recipe: Recipe, batch: TrainingBatch, reporter: Repor
   checkLimit("encoded columns times classes", columns * classCount, `A model of ${counted(columns, "column")}`);
   const classWeights = weighCodes(batch.classes, classCount, batch.weights).slice(0, classCount);
   const moments = new MomentFinder(batch, classWeights);
-  const denseCodes = recipe.steps.flatMap((step, j) => {
-    const column = batch.inputs[j] as Codes;
-    return step.form === "codes" && !isSparse(column) ? [{ column, count: step.labels.length + 1 }] : [];
+  const inputs = withInputs(recipe.steps, batch);
+  const denseCodes = inputs.flatMap(({ form, step, input }) => {
+    if (form !== "codes" || isSparse(input)) return [];
+    return [{ column: dense(input, batch.rows, step.labels.length), count: step.labels.length + 1 }];
   });
   const denseCounts = countLabels(denseCodes, batch, classCount).values();
-  const features = recipe.steps.map((step, j): FeatureTally => {
+  const features = inputs.map(({ form, step, input }): FeatureTally => {
     reporter.progress();
-    if (step.form === "bag") {
-      const bag = batch.inputs[j] as Bag;
-      return { form: "bag", counts: countWords(bag, step.words.length, batch, classCount), blankRows: sum(bag.blanks) };
+    if (form === "bag") {
+      return { form, counts: countWords(input, step.words.length, batch, classCount), blankRows: sum(input.blanks) };
     }
-    const column = batch.inputs[j] as Column;
-    if (step.form === "numbers") {
-      return numbersTally(
-        moments.of(step.name, column),
-        kindOf(step).needsRange ? rangeOf(column, batch.rows) : undefined,
-      );
+    if (form === "numbers") {
+      const range = kindOf(step).needsRange ? rangeOf(input, batch.rows) : undefined;
+      return numbersTally(moments.of(step.name, input), range);
     }
-    const counts = isSparse(column)
-      ? countSparseLabels(column, step.labels.length, batch, classWeights)
-      : denseCounts.next().value!;
-    return { form: "codes", counts };
+    if (isSparse(input)) return { form, counts: countSparseLabels(input, step.labels.length, batch, classWeights) };
+    return { form, counts: denseCounts.next().value! };
   });
   return { recipe, rows: batch.rows, classWeights, features };
 }
@@ -138,15 +127,19 @@ function mergeRanges(a: NumbersTally, b: NumbersTally): Interval | undefined {
 }
 
 function mergeFeature(earlier: FeatureTally, later: FeatureTally): FeatureTally {
-  if (later.form === "numbers") {
-    const own = earlier as NumbersTally;
+  if (earlier.form === "numbers" && later.form === "numbers") {
     const added = classMoments(later);
-    return numbersTally(classMoments(own).map((moments, k) => pooled(moments, added[k])), mergeRanges(own, later));
+    const both = classMoments(earlier).map((moments, k) => pooled(moments, added[k]));
+    return numbersTally(both, mergeRanges(earlier, later));
   }
   // A later bag has the earlier one's words, and perhaps more after them.
-  const { counts } = earlier as CodesTally | BagTally;
-  addScaled(later.counts.subarray(0, counts.length), 1, counts);
-  return later.form === "bag" ? { ...later, blankRows: later.blankRows + (earlier as BagTally).blankRows } : later;
+  if ("counts" in earlier && "counts" in later) {
+    addScaled(later.counts.subarray(0, earlier.counts.length), 1, earlier.counts);
+  }
+  if (earlier.form === "bag" && later.form === "bag") {
+    return { ...later, blankRows: later.blankRows + earlier.blankRows };
+  }
+  return later;
 }
 
 /** The tally of both sets of rows. It takes over the arrays of `later`, and leaves `earlier` as it was. */

@@ -8,7 +8,7 @@ import { columnOf, evenlySpaced, extent, indicesWhere, pick, range, sum } from "
 import { tableFor } from "../models/contract/arguments.ts";
 import type { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
-import type { Batch, Input } from "../recipe/batch.ts";
+import { type Batch, columnAt } from "../recipe/batch.ts";
 import { kindOf } from "../recipe/recipe.ts";
 import type { Interval, RecipeStep } from "../recipe/step.ts";
 import type { NumberAxis } from "../recipe/steps/grid.ts";
@@ -60,19 +60,19 @@ function gaussianCurve(mean: number, deviation: number, points: number): Curve {
 }
 
 /** Each knot's chance is spread over half of the way to each of its neighbours. */
-function kernelCurve(knots: Float64Array, chances: Float64Array): Curve {
+function kernelCurve(knots: Float64Array, probabilities: Float64Array): Curve {
   const widthAt = (i: number): number => ((knots[i + 1] ?? knots[i]) - (knots[i - 1] ?? knots[i])) / 2;
-  return { x: Array.from(knots), y: Array.from(chances, (chance, i) => chance / widthAt(i)) };
+  return { x: Array.from(knots), y: Array.from(probabilities, (chance, i) => chance / widthAt(i)) };
 }
 
 /** A function from a class to the histogram of one step's values in it, if it has any. */
 function histogramsOf(
   step: RecipeStep,
-  input: Input,
+  column: Column,
   { rows, weights }: Batch,
   actual: Codes,
 ): (k: number) => Curve | undefined {
-  const cells = dense(input as Column, rows);
+  const cells = dense(column, rows);
   const observed = extent(cells);
   const unit = unitOf(step);
   const areWhole = cells.every((cell) => Number.isNaN(cell) || Number.isInteger(cell / unit));
@@ -111,9 +111,9 @@ export function densities(model: NaiveBayes, second?: Data | FeatureOptions, thi
     const curveOf = (k: number, points: number): Curve =>
       place < 0 ? gaussianCurve(means[k], deviations[k], points) : kernelCurve(
         (recipe.grids![place].axes[0] as NumberAxis).knots,
-        columnOf(parameters.kernels![place].chances, k, recipe.classes.length),
+        columnOf(parameters.kernels![place].probabilities, k, recipe.classes.length),
       );
-    const histogramOf = batch && histogramsOf(step, batch.inputs[j], batch, actual!);
+    const histogramOf = batch && histogramsOf(step, columnAt(batch, j), batch, actual!);
     const perUnit = ({ x, y }: Curve): Curve => ({ x, y: y.map((density) => density * unitOf(step)) });
     const backdrop = lines.map(({ k }): Trace => ({
       kind: "faint line",

@@ -13,10 +13,11 @@ import {
   range,
   thinned,
 } from "../math/vectors.ts";
-import { axisShares } from "../models/additive/shapes.ts";
+import { axisShares } from "../models/additive/basis.ts";
+import type { GridTerm } from "../predict/terms.ts";
 import { kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
-import { type GridStep, lineCount, lineValues } from "../recipe/steps/grid.ts";
+import { lineCount, lineValues } from "../recipe/steps/grid.ts";
 import type { Band, Cells, Mark, Panel, Trace } from "../view/chart.ts";
 
 /** What all panels share. */
@@ -154,12 +155,12 @@ export function featurePanel(scene: EffectScene, feature: ShownFeature): Panel {
   return (feature.step.form === "codes" ? labelPanel : curvePanel)(scene, feature);
 }
 
-/** `j` is the pair's place among the encoding's steps. A cell without rows is left blank. */
-export function pairPanel({ classes }: EffectScene, effects: Effects, j: number): Panel {
-  const { recipe, encoding } = effects.model;
-  const grid = encoding.steps[j] as GridStep;
+/** A cell without rows is left blank. */
+export function pairPanel({ classes }: EffectScene, effects: Effects, pair: GridTerm): Panel {
+  const { recipe } = effects.model;
+  const grid = pair.step;
   const [down, across] = grid.axes.map((axis, a) => {
-    const source = recipe.steps[axis.source];
+    const source = pair.sources[a];
     const shares = axisShares(grid, a);
     const texts = lineValues(axis, source).map((cell) =>
       cell === null
@@ -173,7 +174,7 @@ export function pairPanel({ classes }: EffectScene, effects: Effects, j: number)
     return { title: source.name, lines, labels: lines.map((line) => texts[line]) };
   });
   const lines = down.lines.map((a) => across.lines.map((b) => a * lineCount(grid.axes[1]) + b));
-  const byLine = effects.ofPair(j);
+  const byLine = effects.ofPair(pair);
   const found = lines.map((row) => row.map((line) => grid.means[line] > 0 ? byLine[line] : undefined));
   const marks = classes.map((label, option): Cells => {
     const k = effects.model.classes.indexOf(label);

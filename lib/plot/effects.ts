@@ -2,16 +2,15 @@ import { ClasslabError } from "../core/errors.ts";
 import { silentReporter } from "../core/job.ts";
 import { checkArgument, checkOptions, is, isRecord, oneOf } from "../core/options.ts";
 import { distinctNames, sentences } from "../core/text.ts";
-import type { Column } from "../data/columns.ts";
 import type { Data } from "../data/dataset.ts";
 import { isDataFrame } from "../data/polars.ts";
 import { columnFinder } from "../data/roles.ts";
 import { MODELS } from "../evaluate/compare.ts";
 import { type Distribution, Effects, observedDistribution } from "../evaluate/effects.ts";
-import { greatest, indicesWhere, pick, range, sum } from "../math/vectors.ts";
+import { greatest, pick, range, sum } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { isVarying } from "../models/naive_bayes/parameters.ts";
-import type { GridStep } from "../recipe/steps/grid.ts";
+import { columnAt } from "../recipe/batch.ts";
 import { isProduct } from "../recipe/steps/product.ts";
 import { presentClasses } from "../recipe/tally.ts";
 import { asSpelt } from "../schema/apply/labels.ts";
@@ -49,7 +48,7 @@ function distributionFinder(all: readonly Effects[], data: Data | undefined): (j
   const batch = data === undefined ? undefined : lead.model.read(data, silentReporter());
   return (j) => {
     const step = recipe.steps[j];
-    const observed = batch && observedDistribution(step, batch.inputs[j] as Column, batch);
+    const observed = batch && observedDistribution(step, columnAt(batch, j), batch);
     if (observed && sum(observed.shares) > 0) return observed;
     const knows = ({ model }: Effects): boolean =>
       model.encoding.steps[j]?.form === "grid" && model.encoding.steps[j].name === step.name;
@@ -103,20 +102,17 @@ export function effects(
   };
   const shown = options.features ? features : greatest(features.map(sizeOf), MOST.features).map((i) => features[i]);
 
-  const paired = all.find(({ model }) => model.encoding.steps.length > model.recipe.steps.length) ?? lead;
-  const { encoding, recipe } = paired.model;
-  const isWanted = (j: number): boolean =>
-    j >= recipe.steps.length &&
-    (encoding.steps[j] as GridStep).axes.every(({ source }) =>
-      features.some(({ step }) => step.name === recipe.steps[source].name)
-    );
-  const pairs = indicesWhere(encoding.steps.length, isWanted);
-  const pairSizes = pairs.map((j) => paired.sizeOf(paired.ofPair(j), encoding.steps[j].means));
+  const { recipe } = lead.model;
+  const paired = all.find(({ pairs }) => pairs.length > 0) ?? lead;
+  const pairs = paired.pairs.filter(({ sources }) =>
+    sources.every(({ name }) => features.some(({ step }) => step.name === name))
+  );
+  const pairSizes = pairs.map((pair) => paired.sizeOf(paired.ofPair(pair), pair.step.means));
   const shownPairs = greatest(pairSizes, options.features ? pairs.length : MOST.pairs).map((i) => pairs[i]);
 
   const panels = [
     ...shown.map((feature) => featurePanel(scene, feature)),
-    ...shownPairs.map((j) => pairPanel(scene, paired, j)),
+    ...shownPairs.map((pair) => pairPanel(scene, paired, pair)),
   ];
   const has = (...kinds: string[]): boolean =>
     panels.some(({ marks }) => marks.some(({ kind }) => kinds.includes(kind)));

@@ -3,7 +3,7 @@ import { ClasslabError } from "../core/errors.ts";
 import { silentReporter } from "../core/job.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import { percent, quote, sentences } from "../core/text.ts";
-import { type Column, dense } from "../data/columns.ts";
+import { dense } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
 import { eigen } from "../math/eigen.ts";
@@ -13,6 +13,7 @@ import { tableFor } from "../models/contract/arguments.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { LDA } from "../models/lda/lda.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
+import { columnAt } from "../recipe/batch.ts";
 import { attributesOf, kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
 import { isProduct } from "../recipe/steps/product.ts";
@@ -111,7 +112,7 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
   const unheard = silentReporter();
   const batch = model.read(table, unheard);
   const [across, up] = pair.map((j) => features[j].name);
-  const cells = pair.map((j) => dense(batch.inputs[j] as Column, batch.rows));
+  const cells = pair.map((j) => dense(columnAt(batch, j), batch.rows));
   const [x, y] = cells.map((column, i) => {
     const [low, high] = extent(column);
     const margin = (high - low || 1) / 20;

@@ -3,9 +3,9 @@ import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
 import { formatNumber, grouped, percent, sentences } from "../core/text.ts";
 import type { Scored } from "../evaluate/curves.ts";
-import { type Flagging, flaggingAt } from "../evaluate/cuts.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { costIn } from "../evaluate/metrics.ts";
+import { countsAtThresholds, type ThresholdCounts } from "../evaluate/threshold_counts.ts";
 import { sigmoid } from "../math/probability.ts";
 import { extent, greatest, range, sum } from "../math/vectors.ts";
 import { A_COSTS, costMatrix, type Costs } from "../models/decision/options.ts";
@@ -26,8 +26,8 @@ const STEPS = 100;
 const ENDS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1];
 
 /** The threshold that the model had for class `k`, if it had one. */
-export function ownThreshold({ outcomes: { threshold }, stakes }: Evaluation, k: number): number | undefined {
-  return threshold === undefined || k === (stakes.positive ?? k) ? threshold : 1 - threshold;
+export function ownThreshold({ outcomes: { threshold }, setting }: Evaluation, k: number): number | undefined {
+  return threshold === undefined || k === (setting.positive ?? k) ? threshold : 1 - threshold;
 }
 
 /** Even steps, one of which gives way to the model's own threshold. */
@@ -39,14 +39,18 @@ function thresholdsFor(folds: readonly Scored[], own: number): { thresholds: num
 }
 
 /** The mean cost of a row. With more than two classes, only a miss and a false alarm are told apart. */
-function costOf({ caught, missed, alarms, passed }: Flagging, costs: Float64Array | undefined, k: number): number {
+function costOf(
+  { caught, missed, alarms, passed }: ThresholdCounts,
+  costs: Float64Array | undefined,
+  k: number,
+): number {
   const total = caught + missed + alarms + passed;
   if (!costs) return (missed + alarms) / total;
   const confusion = [[passed, alarms], [missed, caught]];
   return costIn(confusion, k === 1 ? costs : costs.toReversed()) / total;
 }
 
-function matrixOf({ caught, missed, alarms, passed }: Flagging): Cells {
+function matrixOf({ caught, missed, alarms, passed }: ThresholdCounts): Cells {
   const counts = [[passed, alarms], [missed, caught]];
   const names = [["passed", "false alarms"], ["missed", "caught"]];
   const shades = counts.map((row) => row.map((count) => count / sum(row) || 0));
@@ -65,11 +69,15 @@ export function threshold(result: Evaluation, options: ThresholdOptions = {}): F
   const { classes } = result;
   const k = result.placeOf(given.positive?.toString());
   if (given.costs && classes.length > 2) throw new ArgumentError("plot.threshold: costs need two classes.");
-  const costs = given.costs ? costMatrix(given.costs, classes) : classes.length === 2 ? result.stakes.costs : undefined;
+  const costs = given.costs
+    ? costMatrix(given.costs, classes)
+    : classes.length === 2
+    ? result.setting.costs
+    : undefined;
   const folds = result.scored(k);
   const own = ownThreshold(result, k);
   const { thresholds, chosen } = thresholdsFor(folds, own ?? 0.5);
-  const cuts = flaggingAt(thresholds, folds);
+  const cuts = countsAtThresholds(thresholds, folds);
   const positives = cuts[0].caught + cuts[0].missed;
   const negatives = cuts[0].alarms + cuts[0].passed;
   if (positives === 0 || negatives === 0) {

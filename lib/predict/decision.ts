@@ -1,4 +1,4 @@
-// What comes after the scores: mending the probabilities, and choosing a class by them.
+// What comes after the scores: correcting the probabilities, and choosing a class by them.
 import * as v from "valibot";
 import { numbers, type Schema, SHARE } from "../core/stored.ts";
 import { logOddsOf, normaliseLogs } from "../math/probability.ts";
@@ -6,7 +6,7 @@ import { addScaled, rowOf } from "../math/vectors.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import { presentClasses, type Totals } from "../recipe/tally.ts";
 
-/** A class's new score is its bias plus `weights` times the shapes of its log-odds. Every shape rises, so order is kept. */
+/** A class's new score is its bias plus `weights` times basis functions of its log-odds. Each of those rises, so order is kept. */
 export interface Calibration {
   readonly weights: Float64Array;
   readonly biases: Float64Array;
@@ -24,14 +24,14 @@ export interface Decision {
   readonly costs?: Float64Array;
 }
 
-export const SHAPE_COUNT = 3;
+export const CALIBRATION_BASIS_SIZE = 3;
 /** Log-odds are held within this, since a model may rule a class out. */
 export const GREATEST_LOG_ODDS = 500;
 
 /** The log-odds themselves, which suit a model that is about right; and two that level off, for one that is too sure. */
-export function shapeOfLogOdds(shape: number, logOdds: number): number {
+export function calibrationBasis(which: number, logOdds: number): number {
   const z = Math.max(-GREATEST_LOG_ODDS, Math.min(GREATEST_LOG_ODDS, logOdds));
-  return shape === 0 ? z : shape === 1 ? Math.asinh(z) : Math.tanh(z / 2);
+  return which === 0 ? z : which === 1 ? Math.asinh(z) : Math.tanh(z / 2);
 }
 
 /** Log probabilities, one class after another, as they are after calibration. */
@@ -46,7 +46,9 @@ export function calibrated(
     for (let row = 0; row < rows; row++) {
       const logOdds = logOddsOf(logs, rows, row, k);
       let score = biases[k];
-      for (let shape = 0; shape < SHAPE_COUNT; shape++) score += weights[shape] * shapeOfLogOdds(shape, logOdds);
+      for (let which = 0; which < CALIBRATION_BASIS_SIZE; which++) {
+        score += weights[which] * calibrationBasis(which, logOdds);
+      }
       scores[k * rows + row] = score;
     }
   }
@@ -60,7 +62,7 @@ export function orderedClasses({ positive }: Pick<Recipe, "positive">, totals: P
 }
 
 /** For each class and row, how good a choice it is under a decision, from its probabilities. The highest is chosen. */
-export function merits(
+export function utilities(
   probabilities: Float64Array,
   { threshold, costs }: Decision,
   ordered: readonly number[],
@@ -107,7 +109,7 @@ export function thresholdOf(
 export function decisionSchema(totals: Totals): Schema<Decision> {
   const K = totals.classWeights.length;
   return v.strictObject({
-    calibration: v.optional(v.strictObject({ weights: numbers(SHAPE_COUNT, 0), biases: numbers(K) })),
+    calibration: v.optional(v.strictObject({ weights: numbers(CALIBRATION_BASIS_SIZE, 0), biases: numbers(K) })),
     threshold: v.optional(
       presentClasses(totals).length === 2 ? SHARE : v.never("Expected no threshold, which needs two classes"),
     ),

@@ -1,9 +1,12 @@
 // score(k) = w_k . x + b_k, as one term per step, so that no row has to be written out in its encoded columns.
 import { columnOf } from "../math/vectors.ts";
 import type { Encoding, Span } from "../recipe/encoding.ts";
+import type { RecipeStep } from "../recipe/step.ts";
+import { sourcesOf } from "../recipe/steps/grid.ts";
 import type { Additive, Term } from "./terms.ts";
 
-function termOf({ step, first, width }: Span, weights: Float64Array, size: number): Term {
+/** A step's weights with a line for each column. A label without a column has zeros, and a missing one the mean line. */
+function tableOf({ step, first, width }: Span, weights: Float64Array, size: number): Float64Array {
   const outputs = weights.length / size | 0;
   const skipped = step.form === "codes" ? step.firstEncoded : 0;
   const missingLine = (skipped + width) * outputs;
@@ -14,17 +17,29 @@ function termOf({ step, first, width }: Span, weights: Float64Array, size: numbe
     if (step.form !== "codes") continue;
     for (let k = 0; k < outputs; k++) table[missingLine + k] += table[line + k] * step.means[i];
   }
-  if (step.form === "numbers") return { kind: "slope", slopes: table };
-  return { kind: step.form === "codes" ? "lookup" : step.form === "bag" ? "words" : "grid", table };
+  return table;
+}
+
+function termOf({ step }: Span, place: number, table: Float64Array, steps: readonly RecipeStep[]): Term {
+  switch (step.form) {
+    case "numbers":
+      return { kind: "slope", step, place, slopes: table };
+    case "codes":
+      return { kind: "lookup", step, place, table };
+    case "bag":
+      return { kind: "words", step, place, table };
+    case "grid":
+      return { kind: "grid", step, place, table, sources: sourcesOf(step, steps) };
+  }
 }
 
 /** `weights` has a row per output: a weight for each encoded column, then the bias. */
-export function linearScore(encoding: Encoding, weights: Float64Array): Additive {
-  const size = encoding.width + 1;
+export function linearScore({ recipe, spans, width }: Encoding, weights: Float64Array): Additive {
+  const size = width + 1;
   return {
     shape: "additive",
-    start: columnOf(weights, encoding.width, size),
-    terms: encoding.spans.map((span) => termOf(span, weights, size)),
+    start: columnOf(weights, width, size),
+    terms: spans.map((span, place) => termOf(span, place, tableOf(span, weights, size), recipe.steps)),
     startsFrom: "bias",
   };
 }

@@ -4,8 +4,9 @@ import { exponentiate, logSigmoid, normaliseLogs } from "../math/probability.ts"
 import { sum } from "../math/vectors.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import { presentClasses } from "../recipe/tally.ts";
-import { calibrated, merits, orderedClasses } from "./decision.ts";
-import { type Predictor, type ScoreBlock, type Scoring, sharesOf } from "./predictor.ts";
+import { calibrated, orderedClasses, utilities } from "./decision.ts";
+import { type Predictor, sharesOf } from "./predictor.ts";
+import type { ScoreBlock, Scoring } from "./score_function.ts";
 import type { Share } from "./terms.ts";
 
 /** Scores this close differ by the order of their additions alone, and are a tie. */
@@ -61,7 +62,7 @@ export class Predictions {
   }
 
   #score(batch: Batch, visit: (block: ScoreBlock) => void): void {
-    this.#scoring(this.#predictor.score, this.#predictor.encoding, batch, visit);
+    this.#scoring(this.#predictor.score, batch, visit);
   }
 
   /** Each row's class. A row that is impossible in every class gets the commonest. */
@@ -76,7 +77,7 @@ export class Predictions {
     const K = classWeights.length;
     const ordered = orderedClasses(encoding.recipe, this.#predictor);
     for (const [first, end] of blocksOf(this.rows, 8 * K, BLOCK_BYTES)) {
-      const scores = merits(this.probabilities(first, end), decision, ordered, K);
+      const scores = utilities(this.probabilities(first, end), decision, ordered, K);
       chooseClasses({ first, rows: end - first, pitch: end - first, scores }, Uint16Array.from(ordered), chosen);
     }
     return chosen;

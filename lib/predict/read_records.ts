@@ -38,6 +38,6 @@ export function convertPlainly(
   askAll(questionsIn(schemas), inRow, false);
   reportDoubts(schemas, reporter);
   const [schema] = schemas;
-  const column = new CellConverter(schema, context).convert({ storage: "texts", codes }, spellings, (row) => row);
+  const column = new CellConverter(schema, context).convert({ storage: "dictionary", codes }, spellings, (row) => row);
   return { attribute, column };
 }

@@ -8,7 +8,8 @@ import { columnOf, greatest } from "../math/vectors.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import { namesRead } from "../recipe/recipe.ts";
 import { Predictions } from "./predictions.ts";
-import { type Predictor, type Scoring, sharesOf } from "./predictor.ts";
+import { type Predictor, sharesOf } from "./predictor.ts";
+import type { Scoring } from "./score_function.ts";
 import { ABSENT_WORDS } from "./shares.ts";
 import type { Share } from "./terms.ts";
 

@@ -10,8 +10,9 @@ import type { Attribute } from "../schema/attribute.ts";
 import { type Account, accountFor } from "./account.ts";
 import { positiveOf, thresholdOf } from "./decision.ts";
 import { Predictions } from "./predictions.ts";
-import { type Predictor, scorePlainly } from "./predictor.ts";
+import type { Predictor } from "./predictor.ts";
 import { convertPlainly } from "./read_records.ts";
+import { scorePlainly } from "./score_function.ts";
 
 /** Options of `modelFrom`. */
 export interface SavedModelOptions {

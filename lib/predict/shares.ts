@@ -2,16 +2,14 @@
 //
 // A linear model's shares are measured from the average training row: weight * (x - mean of x). Measured from zero, the
 // label that happens to have no column would always get nothing, however much it mattered.
-import { type Column, storedAt } from "../data/columns.ts";
+import { numberAt } from "../data/columns.ts";
 import { addScaled, difference, rowOf, scaled } from "../math/vectors.ts";
 import { type Bag, forEachEntry } from "../recipe/bag.ts";
-import type { Batch } from "../recipe/batch.ts";
-import { type EncodedStep, encodedSteps } from "../recipe/encoding.ts";
+import { bagAt, type Batch, columnAt } from "../recipe/batch.ts";
 import type { Recipe } from "../recipe/recipe.ts";
-import type { BagStep, RecipeStep } from "../recipe/step.ts";
 import { gridCells } from "../recipe/steps/grid.ts";
 import { isProduct } from "../recipe/steps/product.ts";
-import { type Additive, type GridTerm, gridValues, type Share, type Term, termValue, type WordTerm } from "./terms.ts";
+import { type Additive, gridValues, type Share, type Term, termValue, type WordTerm } from "./terms.ts";
 
 /** What stands for the word in the share of all the words that a row lacks. */
 export const ABSENT_WORDS = "(absent words)";
@@ -20,19 +18,17 @@ export const ABSENT_WORDS = "(absent words)";
 const AVERAGES = new WeakMap<Term, Float64Array>();
 
 /** A linear term's mean over the training rows. A missing cell is the mean cell, so for most terms it is that one's. */
-export function averageOf(term: Term, step: EncodedStep, outputs: number): Float64Array {
+export function averageOf(term: Term, outputs: number): Float64Array {
   if (AVERAGES.has(term)) return AVERAGES.get(term)!;
   const average = new Float64Array(outputs);
-  if (term.kind !== "words" && term.kind !== "grid") {
-    return average.map((_, k) => termValue(term, step as RecipeStep, NaN, k, outputs));
-  }
-  step.means.forEach((mean, line) => addScaled(average, mean, rowOf(term.table, line, outputs)));
+  if (term.kind !== "words" && term.kind !== "grid") return average.map((_, k) => termValue(term, NaN, k, outputs));
+  term.step.means.forEach((mean, line) => addScaled(average, mean, rowOf(term.table, line, outputs)));
   AVERAGES.set(term, average);
   return average;
 }
 
 /** A share for each word in the row and, if they are measured from an average, one for all the others. */
-function wordShares({ table }: WordTerm, step: BagStep, bag: Bag, outputs: number, average?: Float64Array): Share[] {
+function wordShares({ step, table }: WordTerm, bag: Bag, outputs: number, average?: Float64Array): Share[] {
   const shares: Share[] = [];
   const ofAbsent = average && scaled(average, -1);
   forEachEntry(bag, (_row, word, count) => {
@@ -46,25 +42,24 @@ function wordShares({ table }: WordTerm, step: BagStep, bag: Bag, outputs: numbe
 }
 
 /** For a batch of one row. The first share is the one that no feature gives. */
-export function additiveShares({ start, terms, startsFrom }: Additive, recipe: Recipe, { inputs }: Batch): Share[] {
-  const steps = encodedSteps(recipe);
+export function additiveShares({ start, terms, startsFrom }: Additive, recipe: Recipe, batch: Batch): Share[] {
   const outputs = start.length;
   const isLinear = startsFrom === "bias";
   const base = start.slice();
-  const shares = terms.flatMap((term, j): Share[] => {
-    const step = steps[j];
-    const average = isLinear ? averageOf(term, step, outputs) : undefined;
+  const shares = terms.flatMap((term): Share[] => {
+    const feature = term.step.name;
+    const average = isLinear ? averageOf(term, outputs) : undefined;
     if (average) addScaled(base, 1, average);
-    if (term.kind === "words") return wordShares(term, step as BagStep, inputs[j] as Bag, outputs, average);
-    if (step.form === "grid") {
-      const values = gridValues(term as GridTerm, step, recipe, gridCells(step, inputs, 0));
-      const pair = step.axes.length > 1 && { pair: step.axes.map(({ source }) => recipe.steps[source].name) };
-      return [{ feature: step.name, ...pair, amounts: average ? difference(values, average) : values }];
+    if (term.kind === "words") return wordShares(term, bagAt(batch, term.place), outputs, average);
+    if (term.kind === "grid") {
+      const values = gridValues(term, gridCells(term.step, batch, 0));
+      const pair = term.sources.length > 1 && { pair: term.sources.map(({ name }) => name) };
+      return [{ feature, ...pair, amounts: average ? difference(values, average) : values }];
     }
-    const cell = storedAt(inputs[j] as Column, 0) as number;
-    const amounts = start.map((_, k) => termValue(term, step, cell, k, outputs) - (average?.[k] ?? 0));
-    const pair = isProduct(step) && { pair: step.factors.map(({ source }) => recipe.steps[source].name) };
-    return [{ feature: step.name, ...pair, amounts }];
+    const cell = numberAt(columnAt(batch, term.place), 0);
+    const amounts = start.map((_, k) => termValue(term, cell, k, outputs) - (average?.[k] ?? 0));
+    const pair = isProduct(term.step) && { pair: term.step.factors.map(({ source }) => recipe.steps[source].name) };
+    return [{ feature, ...pair, amounts }];
   });
   return [{ feature: isLinear ? "average row" : "prior", amounts: base }, ...shares];
 }

@@ -1,49 +1,60 @@
-// All models but QDA score a row as a start plus one term per feature.
-// An output is a class's score. A table has lines of one cell per output.
+// All models but QDA have an additive score:
+//
+//   score(k) = start[k] + the sum over terms of what each adds to class k, given its own feature's cell
+//
+// An output is one class's score. A term's table has a line for each label, word or knot, with a cell for each output.
 import { infiniteValue } from "../core/errors.ts";
-import { type Column, storedAt } from "../data/columns.ts";
+import { type Column, numberAt } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { addScaled, rowOf } from "../math/vectors.ts";
 import { type Bag, forEachEntry } from "../recipe/bag.ts";
-import type { Batch } from "../recipe/batch.ts";
-import { encodedSteps } from "../recipe/encoding.ts";
-import type { Recipe } from "../recipe/recipe.ts";
-import type { NumbersStep, RecipeStep } from "../recipe/step.ts";
+import { bagAt, type Batch, columnAt } from "../recipe/batch.ts";
+import type { BagStep, CodesStep, NumbersStep, RecipeStep } from "../recipe/step.ts";
 import { cornersOf, gridCells, type GridStep } from "../recipe/steps/grid.ts";
 
-/** For codes: a line for each label, then one for missing. */
-export interface LookupTerm {
+interface TermOf<Step> {
+  readonly step: Step;
+  /** The step's place in the encoding. For all but a grid, that is also the place of its input in a batch. */
+  readonly place: number;
+}
+
+/** A line for each label, then one for missing. */
+export interface LookupTerm extends TermOf<CodesStep> {
   readonly kind: "lookup";
   readonly table: Float64Array;
 }
 
-/** For a bag: a line for each word, which is multiplied by its count. */
-export interface WordTerm {
+/** A line for each word, which is multiplied by its count. */
+export interface WordTerm extends TermOf<BagStep> {
   readonly kind: "words";
   readonly table: Float64Array;
 }
 
-/** For a number, which is first standardised to z: slope * z. A missing number adds nothing. */
-export interface SlopeTerm {
+/** slope * z, where z is the standardised number. A missing number adds nothing. */
+export interface SlopeTerm extends TermOf<NumbersStep> {
   readonly kind: "slope";
   readonly slopes: Float64Array;
 }
 
-/** The same, with the logarithm of a Gaussian: peak + curvature * (z - mean)^2. */
-export interface GaussianTerm {
+/** The logarithm of a Gaussian density: peak + curvature * (z - mean)^2. */
+export interface GaussianTerm extends TermOf<NumbersStep> {
   readonly kind: "gaussian";
   readonly means: Float64Array;
   readonly curvatures: Float64Array;
   readonly peaks: Float64Array;
 }
 
-/** For a grid: a line for each of its own. A row gets its share of each line that it touches. */
-export interface GridTerm {
+/** A line for each of the grid's. A row between knots is interpolated linearly. */
+export interface GridTerm extends TermOf<GridStep> {
   readonly kind: "grid";
+  /** The step that each axis reads. */
+  readonly sources: readonly RecipeStep[];
   readonly table: Float64Array;
 }
 
-export type Term = LookupTerm | WordTerm | GridTerm | SlopeTerm | GaussianTerm;
+/** A term that reads one cell of each row. */
+export type CellTerm = LookupTerm | SlopeTerm | GaussianTerm;
+export type Term = CellTerm | WordTerm | GridTerm;
 
 /** @internal */
 export interface Additive {
@@ -72,59 +83,59 @@ export interface Share {
 }
 
 /** What a cell adds to one of `outputs` scores. The cell is a number or a code, and NaN if it is missing. */
-export function termValue(term: Term, step: RecipeStep, cell: number, output: number, outputs: number): number {
+export function termValue(term: CellTerm, cell: number, output: number, outputs: number): number {
   if (term.kind === "lookup") {
-    const line = Number.isNaN(cell) ? term.table.length - outputs : cell * outputs;
-    return term.table[line + output];
+    const line = Number.isNaN(cell) ? term.step.labels.length : cell;
+    return term.table[line * outputs + output];
   }
   if (Number.isNaN(cell)) return 0;
-  if (Math.abs(cell) === Infinity) throw infiniteValue(step.name);
-  const { center, scale } = step as NumbersStep;
+  const { name, center, scale } = term.step;
+  if (Math.abs(cell) === Infinity) throw infiniteValue(name);
   const z = standardised(cell, center, scale);
   if (term.kind === "slope") return term.slopes[output] * z;
-  const { means, curvatures, peaks } = term as GaussianTerm;
-  return peaks[output] + curvatures[output] * (z - means[output]) ** 2;
+  return term.peaks[output] + term.curvatures[output] * (z - term.means[output]) ** 2;
 }
 
 /** What a grid adds to each score, given a cell for each of its axes. */
-export function gridValues(
-  { table }: GridTerm,
-  grid: GridStep,
-  { steps }: Recipe,
-  cells: readonly number[],
-): Float64Array {
-  const values = new Float64Array(table.length / grid.means.length);
-  for (const [line, share] of cornersOf(grid, steps, cells)) {
-    addScaled(values, share, rowOf(table, line, values.length));
-  }
+export function gridValues({ step, sources, table }: GridTerm, cells: readonly number[]): Float64Array {
+  const outputs = table.length / step.means.length;
+  const values = new Float64Array(outputs);
+  for (const [line, share] of cornersOf(step, sources, cells)) addScaled(values, share, rowOf(table, line, outputs));
   return values;
 }
 
-/** Every row's scores by plain loops, one output after another. */
-export function additiveScores({ start, terms }: Additive, recipe: Recipe, { rows, inputs }: Batch): Float64Array {
-  const steps = encodedSteps(recipe);
-  const outputs = start.length;
-  const scores = new Float64Array(outputs * rows);
-  start.forEach((value, k) => scores.fill(value, k * rows, (k + 1) * rows));
-  terms.forEach((term, j) => {
-    if (term.kind === "words") return addWordTerm(scores, term, inputs[j] as Bag, rows, outputs);
-    const step = steps[j];
-    for (let row = 0; row < rows; row++) {
-      if (step.form === "grid") {
-        gridValues(term as GridTerm, step, recipe, gridCells(step, inputs, row)).forEach((value, k) =>
-          scores[k * rows + row] += value
-        );
-        continue;
-      }
-      const cell = storedAt(inputs[j] as Column, row) as number;
-      for (let k = 0; k < outputs; k++) scores[k * rows + row] += termValue(term, step, cell, k, outputs);
-    }
-  });
-  return scores;
+function addCellTerm(scores: Float64Array, term: CellTerm, column: Column, rows: number): void {
+  const outputs = scores.length / rows;
+  for (let row = 0; row < rows; row++) {
+    const cell = numberAt(column, row);
+    for (let k = 0; k < outputs; k++) scores[k * rows + row] += termValue(term, cell, k, outputs);
+  }
 }
 
-function addWordTerm(scores: Float64Array, { table }: WordTerm, bag: Bag, rows: number, outputs: number): void {
+function addWordTerm(scores: Float64Array, { table }: WordTerm, bag: Bag, rows: number): void {
+  const outputs = scores.length / rows;
   forEachEntry(bag, (row, word, count) => {
     for (let k = 0; k < outputs; k++) scores[k * rows + row] += count * table[word * outputs + k];
   });
+}
+
+function addGridTerm(scores: Float64Array, term: GridTerm, batch: Batch): void {
+  const { rows } = batch;
+  for (let row = 0; row < rows; row++) {
+    const values = gridValues(term, gridCells(term.step, batch, row));
+    values.forEach((value, k) => scores[k * rows + row] += value);
+  }
+}
+
+/** Every row's scores by plain loops, one output after another. */
+export function additiveScores({ start, terms }: Additive, batch: Batch): Float64Array {
+  const { rows } = batch;
+  const scores = new Float64Array(start.length * rows);
+  start.forEach((value, k) => scores.fill(value, k * rows, (k + 1) * rows));
+  for (const term of terms) {
+    if (term.kind === "grid") addGridTerm(scores, term, batch);
+    else if (term.kind === "words") addWordTerm(scores, term, bagAt(batch, term.place), rows);
+    else addCellTerm(scores, term, columnAt(batch, term.place), rows);
+  }
+  return scores;
 }

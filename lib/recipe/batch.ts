@@ -22,7 +22,17 @@ export interface TrainingBatch extends Batch {
 }
 
 export function isBag(input: Input): input is Bag {
-  return (input as Bag).words !== undefined;
+  return "words" in input;
+}
+
+/** The input of the step at `place`, which gives codes or numbers. */
+export function columnAt({ inputs }: Pick<Batch, "inputs">, place: number): Column {
+  return inputs[place] as Column;
+}
+
+/** The input of the step at `place`, which gives a bag of words. */
+export function bagAt({ inputs }: Batch, place: number): Bag {
+  return inputs[place] as Bag;
 }
 
 function mapColumns<B extends Batch>(

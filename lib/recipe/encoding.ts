@@ -1,22 +1,22 @@
 // The encoded columns of a recipe's steps, side by side: the x that the weights of a linear model multiply.
 import { infiniteValue } from "../core/errors.ts";
 import { distinctNames } from "../core/text.ts";
-import { type Codes, type Column, dense, grown } from "../data/columns.ts";
+import { type Codes, dense, grown } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
 import { dot } from "../math/vectors.ts";
-import { type Bag, forEachEntry } from "./bag.ts";
-import type { Batch } from "./batch.ts";
+import { forEachEntry } from "./bag.ts";
+import { bagAt, type Batch, columnAt } from "./batch.ts";
+import { type StepWithTally, withTallies } from "./features.ts";
 import { kindOf, type Recipe, type Tally } from "./recipe.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "./step.ts";
-import { cornersOf, gridCells, type GridStep } from "./steps/grid.ts";
-import type { FeatureTally } from "./tally.ts";
+import { cornersOf, gridCells, type GridStep, sourcesOf } from "./steps/grid.ts";
 import { unitOf } from "./units.ts";
 
 /** @internal */
 export type EncodedStep = RecipeStep | GridStep;
 
 /** The steps in their places, or the grids that stand in for them, and then the pairs. */
-export function encodedSteps({ steps, grids }: Recipe): readonly EncodedStep[] {
+function encodedSteps({ steps, grids }: Recipe): readonly EncodedStep[] {
   if (!grids) return steps;
   const all: EncodedStep[] = [...steps];
   for (const grid of grids) all[grid.axes.length === 1 ? grid.axes[0].source : all.length] = grid;
@@ -96,41 +96,46 @@ export class Encoding {
   classMeans({ features, classWeights }: Omit<Tally, "recipe">): Float64Array {
     const classes = classWeights.length;
     const means = new Float64Array(classes * this.width);
-    this.spans.forEach(({ step, first, width }, j) => {
+    for (const feature of withTallies(this.recipe.steps, features)) {
+      const { first, width } = this.spans[feature.place];
       for (let k = 0; k < classes; k++) {
         for (let i = 0; i < width; i++) {
           const mean = classWeights[k] > 0
-            ? columnSum(step, features[j], i, k, classes) / classWeights[k]
-            : step.means[i];
+            ? columnSum(feature, i, k, classes) / classWeights[k]
+            : feature.step.means[i];
           means[k * this.width + first + i] = mean;
         }
       }
-    });
+    }
     return means;
   }
 
-  /** The rows written out in full, one after another. */
-  expand({ rows, inputs }: Batch): Float64Array {
-    const cells = new Float64Array(rows * this.width);
+  /** The rows written out in full, one after another: the design matrix. */
+  expand(batch: Batch): Float64Array {
+    const { rows } = batch;
+    const pitch = this.width;
+    const cells = new Float64Array(rows * pitch);
     this.spans.forEach(({ step, first }, j) => {
       const own = cells.subarray(first);
-      if (step.form === "codes") {
-        expandCodes(own, this.width, step, dense(inputs[j] as Column, rows, step.labels.length));
-      } else if (step.form === "numbers") expandNumbers(own, this.width, step, dense(inputs[j] as Column, rows));
-      else if (step.form === "grid") expandGrid(own, this.width, step, this.recipe, { rows, inputs });
-      else forEachEntry(inputs[j] as Bag, (row, word, count) => own[row * this.width + word] = count);
+      switch (step.form) {
+        case "codes":
+          return expandCodes(own, pitch, step, dense(columnAt(batch, j), rows, step.labels.length));
+        case "numbers":
+          return expandNumbers(own, pitch, step, dense(columnAt(batch, j), rows));
+        case "grid":
+          return expandGrid(own, pitch, step, this.recipe, batch);
+        case "bag":
+          return forEachEntry(bagAt(batch, j), (row, word, count) => own[row * pitch + word] = count);
+      }
     });
     return cells;
   }
 }
 
 /** The sum of a step's encoded column `i` over the rows of class `k`. */
-function columnSum(step: EncodedStep, tally: FeatureTally, i: number, k: number, classes: number): number {
-  if (tally.form === "numbers") {
-    const { center, scale } = step as NumbersStep;
-    return tally.weights[k] * standardised(tally.means[k], center, scale);
-  }
-  if (step.form !== "codes") return tally.counts[i * classes + k];
+function columnSum({ form, step, tally }: StepWithTally, i: number, k: number, classes: number): number {
+  if (form === "numbers") return tally.weights[k] * standardised(tally.means[k], step.center, step.scale);
+  if (form === "bag") return tally.counts[i * classes + k];
   const missing = tally.counts[step.labels.length * classes + k];
   return tally.counts[(step.firstEncoded + i) * classes + k] + missing * step.means[i];
 }
@@ -151,14 +156,11 @@ function expandNumbers(cells: Float64Array, pitch: number, step: NumbersStep, va
   }
 }
 
-function expandGrid(
-  cells: Float64Array,
-  pitch: number,
-  grid: GridStep,
-  { steps }: Recipe,
-  { rows, inputs }: Batch,
-): void {
-  for (let row = 0; row < rows; row++) {
-    for (const [line, share] of cornersOf(grid, steps, gridCells(grid, inputs, row))) cells[row * pitch + line] = share;
+function expandGrid(cells: Float64Array, pitch: number, grid: GridStep, { steps }: Recipe, batch: Batch): void {
+  const sources = sourcesOf(grid, steps);
+  for (let row = 0; row < batch.rows; row++) {
+    for (const [line, share] of cornersOf(grid, sources, gridCells(grid, batch, row))) {
+      cells[row * pitch + line] = share;
+    }
   }
 }

@@ -10,8 +10,8 @@ import {
   type SparseColumn,
 } from "../data/columns.ts";
 import { range, sum } from "../math/vectors.ts";
-import { type Bag, gatherBag } from "./bag.ts";
-import type { Input, TrainingBatch } from "./batch.ts";
+import { gatherBag } from "./bag.ts";
+import { bagAt, columnAt, type Input, type TrainingBatch } from "./batch.ts";
 import type { RecipeStep } from "./step.ts";
 
 function joinColumns(parts: readonly Column[], sizes: readonly number[], labels?: number): Column {
@@ -39,12 +39,12 @@ export function joinBatches(batches: readonly TrainingBatch[], steps: readonly R
   if (batches.length === 1) return batches[0];
   const sizes = batches.map(({ rows }) => rows);
   const inputs = steps.map((step, j): Input => {
-    const parts = batches.map((batch) => batch.inputs[j]);
     if (step.form === "bag") {
-      return gatherBag(parts.flatMap((bag, i) => range(sizes[i]).map((row) => [bag as Bag, row] as const)));
+      return gatherBag(batches.flatMap((batch) => range(batch.rows).map((row) => [bagAt(batch, j), row] as const)));
     }
-    if ((parts as Column[]).every(isSparse)) return joinSparse(parts as SparseColumn[], sizes);
-    return joinColumns(parts as Column[], sizes, step.form === "codes" ? step.labels.length : undefined);
+    const parts = batches.map((batch) => columnAt(batch, j));
+    if (parts.every(isSparse)) return joinSparse(parts, sizes);
+    return joinColumns(parts, sizes, step.form === "codes" ? step.labels.length : undefined);
   });
   const allWeights = batches.map(({ weights, rows }) => weights ?? new Float64Array(rows).fill(1));
   return {

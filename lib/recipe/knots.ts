@@ -5,12 +5,12 @@ import { firstAtLeast, largestSize, sum } from "../math/vectors.ts";
 const ROUNDING = 1e-9;
 
 /** The distinct values of a column, ascending, and the weight of each. */
-export interface Spread {
+export interface ValueCounts {
   readonly values: Float64Array;
   readonly weights: Float64Array;
 }
 
-export function spreadOf(cells: Float64Array, rowWeights?: Float64Array): Spread {
+export function countValues(cells: Float64Array, rowWeights?: Float64Array): ValueCounts {
   const sorted = cells.toSorted(); // NaN goes last.
   const weights = new Float64Array(sorted.length);
   let count = 0;
@@ -37,7 +37,7 @@ function cappedWeights(weights: Float64Array, segments: number): Float64Array {
 }
 
 /** At most `most` quantiles, with the least and the greatest value. Those of -x are minus those of x. */
-export function quantileKnots({ values, weights }: Spread, most: number): Float64Array {
+export function quantileKnots({ values, weights }: ValueCounts, most: number): Float64Array {
   const chosen = values.length <= most ? Array.from(values) : [values[0]];
   if (values.length > most) {
     const capped = cappedWeights(weights, most - 1);

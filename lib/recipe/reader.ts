@@ -62,8 +62,8 @@ export class RecipeReader {
     if (!this.#isTraining) this.#drift.add(columns, rows);
     this.#rows += rows;
     const inputs: Input[] = [];
-    const occasion = { rows, isTraining: this.#isTraining, reporter: this.#reporter, steps, inputs };
-    steps.forEach((step, j) => inputs.push(kindOf(step).apply(step, columns[j], occasion)));
+    const context = { rows, isTraining: this.#isTraining, reporter: this.#reporter, steps, inputs };
+    steps.forEach((step, j) => inputs.push(kindOf(step).apply(step, columns[j], context)));
     return { rows, inputs, weights };
   }
 

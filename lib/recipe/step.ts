@@ -66,7 +66,7 @@ export interface RawColumns {
 }
 
 /** The rows that a step is reading. */
-export interface Occasion {
+export interface StepContext {
   readonly rows: number;
   /** Whether they are training rows, whose new words and values are yet to be learnt. */
   readonly isTraining: boolean;
@@ -94,7 +94,7 @@ export interface StepKind<Step extends RecipeStep = RecipeStep, Tally extends Fe
   learn(step: Step, tally: Tally, totals: Totals): Step;
   reads(step: Step): RawColumns;
   /** `columns` are those that it reads, each in the type that it had in training. */
-  apply(step: Step, columns: readonly Column[], occasion: Occasion): Input;
+  apply(step: Step, columns: readonly Column[], context: StepContext): Input;
   /** The names of its encoded columns. */
   columnNames(step: Step): readonly string[];
 }

@@ -1,11 +1,11 @@
 // How a model stands against guessing, on the rows that it was tested on.
 import type { Dataset } from "../data/dataset.ts";
 import type { Comparison } from "../evaluate/comparison.ts";
+import { decisionSetting } from "../evaluate/decision_setting.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
 import { bestGuess, guessedOutcomes } from "../evaluate/guessing.ts";
 import { type Criterion, isAhead, Jackknife } from "../evaluate/paired.ts";
-import { scorecardOf } from "../evaluate/scorecard.ts";
-import { stakesOf } from "../evaluate/stakes.ts";
+import { totalsOf } from "../evaluate/totals.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { hasRule } from "../models/decision/options.ts";
 import { orderedClasses } from "../predict/decision.ts";
@@ -49,9 +49,9 @@ export function standingOf(tested: TestedModel): Standing {
   const { outcomes } = result;
   // A rule that is not about costs gives up accuracy on purpose, for the sake of a rare class.
   const criterion = options.costs ? "cost" : hasRule(options) ? "balancedAccuracy" : "accuracy";
-  const k = bestGuess(classWeights, stakesOf(options, classes, classes.length), criterion);
+  const k = bestGuess(classWeights, decisionSetting(options, classes, classes.length), criterion);
   const guessed = guessedOutcomes(outcomes, classWeights, k);
-  const guessing = new Evaluation("Guessing", result.method, scorecardOf(guessed), options, guessed);
+  const guessing = new Evaluation("Guessing", result.method, totalsOf(guessed), options, guessed);
   const isBetter = (by: Criterion): boolean => {
     const [own, other] = [result, guessing].map((each) => ({
       result: each,

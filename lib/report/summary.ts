@@ -40,7 +40,7 @@ function testing({ train, result: { outcomes, method, total } }: TestedModel): s
 }
 
 /** For two classes, what each kind of mistake counts. */
-function pricing({ classes, stakes: { costs } }: Evaluation): string | false {
+function pricing({ classes, setting: { costs } }: Evaluation): string | false {
   return costs !== undefined && classes.length === 2 &&
     `Missing a ${quote(classes[1])} counts ${formatNumber(costs[2])}, and missing a ${quote(classes[0])} ${
       formatNumber(costs[1])

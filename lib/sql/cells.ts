@@ -52,7 +52,7 @@ function codeSql(dialect: Dialect, text: string, labels: readonly string[], nota
   const isLowerUnique = uniqueBy(["", ...labels], (label) => tidy(label).toLowerCase());
   const isValueUnique = uniqueBy(labels, valueOf);
   const exact: Branch[] = missing.map((own) => [textSql(own), labels.length]);
-  const tidied: Branch[] = [];
+  const normalisedLabel: Branch[] = [];
   const lower: Branch[] = [];
   const values: Branch[] = [];
   labels.forEach((label, place) => {
@@ -61,7 +61,7 @@ function codeSql(dialect: Dialect, text: string, labels: readonly string[], nota
     if (goesByValue) values.push([dialect.number(value), place]);
     if (goesByValue && parseDecimal(label) === value) return;
     if (!isTidyUnique(label)) exact.push([textSql(label), place]);
-    else if (!isLowerUnique(label) || (areCodes && !isWord(label))) tidied.push([textSql(tidy(label)), place]);
+    else if (!isLowerUnique(label) || (areCodes && !isWord(label))) normalisedLabel.push([textSql(tidy(label)), place]);
     // Engines differ on the case of letters beyond ASCII, so those are left to them.
     else if (/^[ -~]*$/.test(label)) lower.push([textSql(tidy(label).toLowerCase()), place]);
     else lower.push([`lower(${dialect.text(textSql(tidy(label)))})`, place]);
@@ -72,7 +72,7 @@ function codeSql(dialect: Dialect, text: string, labels: readonly string[], nota
   }
   const trimmed = `trim(${dialect.replaced(text, `${BLANK}+`, " ")})`;
   const bare = `trim(TRAILING '.' FROM ${trimmed})`;
-  const ways = [[text, exact], [bare, tidied], [`lower(${bare})`, lower], [
+  const ways = [[text, exact], [bare, normalisedLabel], [`lower(${bare})`, lower], [
     dialect.tryNumber(dialect.replaced(trimmed, ",00?$", "")),
     values,
   ]] as const;

@@ -3,7 +3,7 @@ import { ClasslabError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
 import { range } from "../math/vectors.ts";
 import type { Recipe } from "../recipe/recipe.ts";
-import type { BagStep, CodesStep, NumbersStep } from "../recipe/step.ts";
+import type { BagStep, NumbersStep } from "../recipe/step.ts";
 import type { DateStep } from "../recipe/steps/date.ts";
 import { type GridAxis, type GridStep, lineCount, linesByCode } from "../recipe/steps/grid.ts";
 import { isProduct, type ProductFactor } from "../recipe/steps/product.ts";
@@ -106,7 +106,7 @@ export class SqlInputs {
     const lineAt = (position: string): string =>
       query.column(`${source.name} line`, `CAST(floor(${position}) AS INTEGER)`);
     if (!("knots" in axis)) {
-      return { line: lineAt(query.pick(source.name, x, [...linesByCode(axis, source as CodesStep)])) };
+      return { line: lineAt(query.pick(source.name, x, [...linesByCode(axis, source)])) };
     }
     const { knots } = axis;
     const between = range(knots.length - 1).map((i) => {

@@ -7,7 +7,7 @@ import { grouped, printable, quote } from "../core/text.ts";
 import { newColumn } from "../data/columns.ts";
 import { Dataset } from "../data/dataset.ts";
 import { continuousClass } from "../data/labels.ts";
-import { assignColumns, type Assignment } from "../data/reading/assignments.ts";
+import { type ColumnPlan, planColumns } from "../data/reading/column_plan.ts";
 import { A_TEMPLATE, type Template, TYPE_RULES, type TypeOptions } from "../data/roles.ts";
 import { WEIGHT_RULE } from "../data/weights.ts";
 import type { DialectName, SqlSource } from "../models/contract/extensions.ts";
@@ -38,23 +38,23 @@ const MOST_COLUMNS = 500;
 const REPEATS = { rows: 2000, share: 0.01, times: 3 };
 
 /** The columns to read. One of a type that is not known is refused, unless the user asks for its text as labels. */
-function columnsToRead(declared: readonly DeclaredColumn[], options: SqlTableOptions): Assignment[] {
+function columnsToRead(declared: readonly DeclaredColumn[], options: SqlTableOptions): ColumnPlan[] {
   const columns = declared.map((column) => ({ name: column.name, holds: holdingOf(column) }));
-  const assignments = assignColumns({ columns }, { ...options, onlyKnown: true });
-  if (!assignments.some(({ context }) => context.isClass)) {
+  const plans = planColumns({ columns }, { ...options, onlyKnown: true });
+  if (!plans.some(({ context }) => context.isClass)) {
     throw new ArgumentError(
       options.like ? "sqlTable: the table lacks the class column." : "sqlTable: no column is left for the class.",
     );
   }
-  if (assignments.length > MOST_COLUMNS) {
+  if (plans.length > MOST_COLUMNS) {
     throw new ClasslabError(
-      `The table has ${grouped(assignments.length)} columns, and the limit for SQL is ${MOST_COLUMNS}. Select fewer.`,
+      `The table has ${grouped(plans.length)} columns, and the limit for SQL is ${MOST_COLUMNS}. Select fewer.`,
     );
   }
-  const unknown = assignments.find(({ place, context }) =>
+  const unknown = plans.find(({ place, context }) =>
     declared[place].declared === "other" && context.type !== "nominal"
   );
-  if (!unknown) return assignments;
+  if (!unknown) return plans;
   const name = quote(unknown.column.name);
   throw new ClasslabError(
     `Column ${name} has the type ${
@@ -86,8 +86,8 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
   const dialect = dialectNamed("sqlTable", options.dialect);
   const source = sourceSql(from);
   const declared = await declaredColumns(run, dialect, source, reporter);
-  const assignments = columnsToRead(declared, options);
-  const asked = assignments.map(({ place, context }) => ({ column: declared[place], context }));
+  const plans = columnsToRead(declared, options);
+  const asked = plans.map(({ place, context }) => ({ column: declared[place], context }));
   const origin: Origin = {
     run,
     dialect,
@@ -104,7 +104,7 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
   const all = await applySchemas(newScan(), surveyed, schemas);
   reportDoubts(schemas, reporter);
 
-  const weight = all.find((_, j) => assignments[j].use === "weights");
+  const weight = all.find((_, j) => plans[j].use === "weights");
   if (weight) checkWeights(weight);
   const columns = all.filter((column) => column !== weight);
   for (const { column, extent } of surveyed) if (column.declared === "float") origin.cells.ranges.set(column, extent!);

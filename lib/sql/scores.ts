@@ -3,8 +3,7 @@ import { columnOf, range, rowOf } from "../math/vectors.ts";
 import type { Predictor } from "../predict/predictor.ts";
 import type { Quadratic } from "../predict/quadratic.ts";
 import type { Additive, Term } from "../predict/terms.ts";
-import type { EncodedStep, Encoding } from "../recipe/encoding.ts";
-import type { BagStep, NumbersStep } from "../recipe/step.ts";
+import type { Encoding } from "../recipe/encoding.ts";
 import { type GridStep, lineCount } from "../recipe/steps/grid.ts";
 import type { SqlInputs } from "./inputs.ts";
 import type { Query } from "./query.ts";
@@ -43,13 +42,14 @@ function gridTerms(inputs: SqlInputs, grid: GridStep, values: readonly number[])
   );
 }
 
-function termsOf(inputs: SqlInputs, term: Term, step: EncodedStep, j: number, k: number, outputs: number): string[] {
+/** What a term adds to output k, as expressions to be summed. */
+function termSql(inputs: SqlInputs, term: Term, k: number, outputs: number): string[] {
   const { query } = inputs;
   if (term.kind === "slope") {
-    return term.slopes[k] === 0 ? [] : weighted(query, [term.slopes[k]], [inputs.filledZ(j, step as NumbersStep)]);
+    return term.slopes[k] === 0 ? [] : weighted(query, [term.slopes[k]], [inputs.filledZ(term.place, term.step)]);
   }
   if (term.kind === "gaussian") {
-    const z = query.column(`${step.name} z`, inputs.z(j, step as NumbersStep));
+    const z = query.column(`${term.step.name} z`, inputs.z(term.place, term.step));
     const offset = `(${z} - ${query.number(term.means[k])})`;
     return [
       `COALESCE(${query.number(term.peaks[k])} + ${query.number(term.curvatures[k])} * ${offset} * ${offset}, 0)`,
@@ -57,14 +57,14 @@ function termsOf(inputs: SqlInputs, term: Term, step: EncodedStep, j: number, k:
   }
   const values = ofOutput(term.table, k, outputs);
   if (values.every((value) => value === 0)) return [];
-  if (term.kind === "lookup") return [query.pick(step.name, inputs.of(j), values)];
-  if (term.kind === "words") return weighted(query, values, inputs.counts(step as BagStep));
-  return gridTerms(inputs, step as GridStep, values);
+  if (term.kind === "lookup") return [query.pick(term.step.name, inputs.of(term.place), values)];
+  if (term.kind === "words") return weighted(query, values, inputs.counts(term.step));
+  return gridTerms(inputs, term.step, values);
 }
 
 /** Output k's start plus its terms. */
-export function additiveSql(inputs: SqlInputs, { start, terms }: Additive, { steps }: Encoding, k: number): string {
-  const own = terms.flatMap((term, j) => termsOf(inputs, term, steps[j], j, k, start.length));
+export function additiveSql(inputs: SqlInputs, { start, terms }: Additive, k: number): string {
+  const own = terms.flatMap((term) => termSql(inputs, term, k, start.length));
   return sumSql([inputs.query.number(Math.max(start[k], IMPOSSIBLE)), ...own], TERM_BREAK);
 }
 
@@ -100,8 +100,9 @@ function quadraticSql(inputs: SqlInputs, { columns, gaussians }: Quadratic, enco
 
 /** A column with the score of class `k`. */
 export function scoreColumn(inputs: SqlInputs, { score, encoding }: Predictor, k: number): string {
-  const sum = score.shape === "additive"
-    ? additiveSql(inputs, score, encoding, k)
-    : quadraticSql(inputs, score, encoding, k);
+  const sum = score.translate({
+    additive: (formula) => additiveSql(inputs, formula, k),
+    quadratic: (formula) => quadraticSql(inputs, formula, encoding, k),
+  });
   return inputs.query.column(`score ${encoding.recipe.classes[k]}`, sum);
 }

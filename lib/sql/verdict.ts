@@ -55,17 +55,17 @@ function calibratedScores(
     );
     const z = query.column("log odds held", query.within(logOdds, -GREATEST_LOG_ODDS, GREATEST_LOG_ODDS));
     const asinh = `sign(${z}) * ln(abs(${z}) + sqrt(${z} * ${z} + 1))`;
-    const terms = [z, asinh, `tanh(${z} / 2)`].map((shape, s) => `${query.number(weights[s])} * ${shape}`);
+    const terms = [z, asinh, `tanh(${z} / 2)`].map((basis, i) => `${query.number(weights[i])} * ${basis}`);
     return query.column("calibrated", sumSql([query.number(biases[i]), ...terms]));
   });
 }
 
 /** The first class whose merit is the highest, or as good as that. */
-function chooser(query: Query, classes: readonly number[], merits: readonly string[]): Verdict["choose"] {
-  const best = query.column("top", greatestSql(merits));
+function chooser(query: Query, classes: readonly number[], utilities: readonly string[]): Verdict["choose"] {
+  const best = query.column("top", greatestSql(utilities));
   const bar = `${best} - ${query.number(TIE)} * abs(${best})`;
   return (resultOf) => {
-    const branches = classes.slice(0, -1).map((k, i) => `WHEN ${merits[i]} >= ${bar} THEN ${resultOf(k)}`);
+    const branches = classes.slice(0, -1).map((k, i) => `WHEN ${utilities[i]} >= ${bar} THEN ${resultOf(k)}`);
     return `CASE ${branches.join("\n    ")}\n    ELSE ${resultOf(classes.at(-1)!)} END`;
   };
 }
@@ -83,8 +83,7 @@ export function verdictSql(inputs: SqlInputs, predictor: Predictor): Verdict {
   const { classWeights, decision, link, score } = predictor;
   const present = presentClasses(predictor);
   let scores = present.map((k) => scoreColumn(inputs, predictor, k));
-  const canRuleOut = score.shape === "additive" &&
-    score.terms.some((term) => "table" in term && term.table.includes(-Infinity));
+  const canRuleOut = score.additive?.terms.some((term) => "table" in term && term.table.includes(-Infinity));
   if (canRuleOut) scores = withFallback(query, scores, present.map((k) => classWeights[k]));
 
   let softmax = softmaxSql(query, link === "one against all" ? scores.map((z) => logSigmoidSql(query, z)) : scores);
@@ -109,6 +108,6 @@ export function verdictSql(inputs: SqlInputs, predictor: Predictor): Verdict {
     if (threshold !== undefined) return k === ordered[0] ? query.number(threshold) : probabilityOf(k);
     return costs ? savingOf(k) : probabilityOf(k);
   };
-  const merits = ordered.map((k) => query.column(`merit ${recipe.classes[k]}`, meritOf(k)));
-  return { probabilityOf, logProbabilityOf, choose: chooser(query, ordered, merits) };
+  const utilities = ordered.map((k) => query.column(`merit ${recipe.classes[k]}`, meritOf(k)));
+  return { probabilityOf, logProbabilityOf, choose: chooser(query, ordered, utilities) };
 }

@@ -19,8 +19,8 @@ import { stratifiedFolds } from "../../lib/data/splits.ts";
 import { crossValidation } from "../../lib/evaluate/cross_validation.ts";
 import { averagePrecision } from "../../lib/evaluate/curves.ts";
 import { Evaluation } from "../../lib/evaluate/evaluation.ts";
-import { scorecardOf } from "../../lib/evaluate/scorecard.ts";
-import { judge } from "../../lib/evaluate/trials.ts";
+import { totalsOf } from "../../lib/evaluate/totals.ts";
+import { runTrial } from "../../lib/evaluate/trials.ts";
 import { extent, range, sum } from "../../lib/math/vectors.ts";
 import {
   assertClose,
@@ -74,7 +74,7 @@ Deno.test("AUC is the chance that a positive outranks a negative of its fold, an
         logProbabilities: () => Float64Array.from([...p.map((each) => 1 - each), ...p], Math.log),
         folds,
       };
-      const found = new Evaluation("", "", scorecardOf(outcomes), {}, outcomes);
+      const found = new Evaluation("", "", totalsOf(outcomes), {}, outcomes);
       if (chances.length === 0) return assert.equal(found.auc, undefined);
       const mean = sum(chances) / chances.length;
       assertClose([found.auc, found.aucOf("n"), areaUnder(found.roc())], [mean, mean, mean]);
@@ -202,7 +202,7 @@ Deno.test("a stream is judged as the whole table is", async () => {
   assertClose(streamed.logLoss, result.logLoss);
   assert.match(String(streamed), /a stream does not keep/);
   const crossed = (size) =>
-    runAsync(judge(model, crossValidation(inChunks(train, size), { folds: 3 }, new Reporter())));
+    runAsync(runTrial(model, crossValidation(inChunks(train, size), { folds: 3 }, new Reporter())));
   const [a, b] = [await crossed(200), await crossed(900)];
   assert.deepEqual([a.confusion, a.confusion.map(sum)], [b.confusion, [554, 319]]);
 });

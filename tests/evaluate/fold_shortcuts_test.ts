@@ -1,6 +1,8 @@
 // Large tables' folds share sums and starting points. They must give what a plain loop over the folds gives.
 import assert from "node:assert/strict";
 import { crossValidate, Dataset, evaluate, LDA, LogisticRegression, NaiveBayes, seededRandom } from "classlab";
+import { Reporter } from "../../lib/core/reporter.ts";
+import { runSync } from "../../lib/core/task.ts";
 import { range, sum } from "../../lib/math/vectors.ts";
 import { SUMS } from "../../lib/passes/sums.ts";
 import { TALLY } from "../../lib/passes/tally.ts";
@@ -59,7 +61,7 @@ Deno.test("a fold that needs more than sums reads its own rows", () => {
 Deno.test("logistic folds that start from the first one's weights end at their own optimum", () => {
   const model = new LogisticRegression();
   assertClose(crossValidate(model, data, { folds }).logLoss, plainLoss(model), 1e-6);
-  const hinted = model.untrained();
-  hinted.hint = model.train(data).fitted.parameters;
-  assert.equal(hinted.train(data).runs[0].iterations, 1);
+  const warm = model.untrained();
+  runSync(warm.training(data, new Reporter(), { warmStart: model.train(data).fitted.parameters }));
+  assert.equal(warm.runs[0].iterations, 1);
 });

@@ -278,7 +278,7 @@ Deno.test("how a column was written goes through the model file to new rows", as
   );
 });
 
-Deno.test("a test label is matched by its value and its gist, and no known class is an error", async () => {
+Deno.test("a test label is matched by its value and its looseSpelling, and no known class is an error", async () => {
   const model = new NaiveBayes().train(count(8, (i) => ({ grade: i % 2 ? "1" : "2", pay: i % 2 ? ">50K" : "<=50K" })), {
     types: { grade: "nominal" },
   });

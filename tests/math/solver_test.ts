@@ -12,10 +12,10 @@ function solve(value, gradient, start, { negligibleGain, ...plan } = {}) {
     negligibleGain,
   };
   const usual = {
-    curvature: (g) => g,
-    isCurvatureUnsure: false,
-    patience: Infinity,
-    precision: 1e-8,
+    preconditioner: (g) => g,
+    isPreconditionerSampled: false,
+    stepsPerHessian: Infinity,
+    tolerance: 1e-8,
     mostIterations: 500,
   };
   return minimise(problem, { ...usual, start: Float64Array.from(start), ...plan }).next().value;

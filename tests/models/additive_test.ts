@@ -15,7 +15,7 @@ import {
 } from "classlab";
 import { Cholesky } from "../../lib/math/cholesky.ts";
 import { dot, range, sum } from "../../lib/math/vectors.ts";
-import { quantileKnots, spreadOf } from "../../lib/recipe/knots.ts";
+import { countValues, quantileKnots } from "../../lib/recipe/knots.ts";
 import {
   assertClose,
   cells,
@@ -142,7 +142,7 @@ Deno.test("pairs are named by their columns, in the library and on the command l
 });
 
 Deno.test("knots are quantiles, with a heavy tie counted once, and are mirrored with their values", () => {
-  const knotsOf = (values, most) => Array.from(quantileKnots(spreadOf(Float64Array.from(values)), most));
+  const knotsOf = (values, most) => Array.from(quantileKnots(countValues(Float64Array.from(values)), most));
   assert.deepEqual(knotsOf([...range(9), NaN], 3), [0, 4, 8]);
   assert.ok(
     knotsOf([...range(1000).fill(0), ...range(90).map((i) => i + 1)], 6).filter((knot) => knot > 0).length >= 4,

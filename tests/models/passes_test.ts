@@ -64,12 +64,12 @@ Deno.test("the products are X' X, from a table or from chunks", async () => {
 Deno.test("terms of any kinds score side by side as they do one by one", () => {
   const batch = trained.read(data, reporter);
   const bayes = new NaiveBayes().train(data);
-  const gaussian = bayes.kind.scoreFunction(bayes.fitted, bayes.encoding);
+  const gaussian = bayes.kind.formula(bayes.fitted, bayes.encoding);
   fc.assert(
     fc.property(fc.nat(), fc.array(fc.boolean(), { minLength: 5, maxLength: 5 }), (seed, areLinear) => {
       const linear = linearScore(encoding, randomWeights(seed, 3));
       const score = { ...linear, terms: areLinear.map((isLinear, j) => (isLinear ? linear : gaussian).terms[j]) };
-      assertClose([...allScores(score, encoding, batch, reporter)], [...additiveScores(score, recipe, batch)], 1e-12);
+      assertClose([...allScores(score, encoding, batch, reporter)], [...additiveScores(score, batch)], 1e-12);
     }),
     SEEDED,
   );

@@ -28,7 +28,7 @@ export type ColumnPart =
     readonly lines: readonly number[];
     /** For every spelling. */
     readonly counts: readonly number[];
-    readonly hasVastIntegers: boolean;
+    readonly hasUnsafeIntegers: boolean;
   };
 
 /** Some rows that one thread has read. */
@@ -86,7 +86,7 @@ export class PartReader {
     const table = this.#table;
     const { storage, codes, digits, afterColon, quotesLabels } = this.#target;
     if (quotesLabels) space.kernels.emptyBareNa(cells.rows, cells.column, cells.count);
-    if (storage === "list") {
+    if (storage === "strings") {
       const { bytes, lengths } = space.joinedCells(cells);
       return { joined: { bytes: bytes.slice(), lengths: lengths.slice() } };
     }
@@ -100,6 +100,6 @@ export class PartReader {
     const known = this.#target.texts!.length;
     const lines = table.spellings.slice(known).map(({ line }) => line);
     const texts = lines.length > 0 ? table.textsFrom(known) : [];
-    return { texts, lines, counts, hasVastIntegers: this.#digits.hasVastIntegers };
+    return { texts, lines, counts, hasUnsafeIntegers: this.#digits.hasUnsafeIntegers };
   }
 }

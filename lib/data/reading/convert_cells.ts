@@ -23,8 +23,8 @@ export interface ShapedCells {
 /** The cells of some rows. */
 export type HeldCells =
   | { storage: "shapes" } & ShapedCells
-  | { storage: "texts"; codes: Codes }
-  | { storage: "list"; texts: string[] };
+  | { storage: "dictionary"; codes: Codes }
+  | { storage: "strings"; texts: string[] };
 
 export type LineOf = (row: number) => number;
 
@@ -114,9 +114,9 @@ export class CellConverter {
       return isAlwaysMissing(trimmed) || (missing.length > 0 && missing.includes(trimmed)) ? null : trimmed;
     };
     return (cells, spellings) => {
-      const texts: (string | null)[] = cells.storage === "list" ? cells.texts : new Array(cells.codes.length);
+      const texts: (string | null)[] = cells.storage === "strings" ? cells.texts : new Array(cells.codes.length);
       for (let row = 0; row < texts.length; row++) {
-        texts[row] = cellOf(cells.storage === "list" ? texts[row]! : spellings[cells.codes[row]].text);
+        texts[row] = cellOf(cells.storage === "strings" ? texts[row]! : spellings[cells.codes[row]].text);
       }
       return texts;
     };
@@ -127,7 +127,7 @@ export class CellConverter {
     const places = new Map<string | null, number>(labels.map((label, code) => [label, code])).set(null, labels.length);
     const placesOf = perSpelling((spelling) => places.get(labelOf(spelling.text)) ?? this.#note(spelling, NEW_LABEL));
     return (cells, spellings) => {
-      if (cells.storage === "list") throw new Error("Labels are never held as a list.");
+      if (cells.storage === "strings") throw new Error("Labels are never held as a list.");
       const { codes } = cells;
       const isSameSize = codes.BYTES_PER_ELEMENT === newCodes(labels.length, 0).BYTES_PER_ELEMENT;
       const column = isSameSize ? codes : newCodes(labels.length, codes.length);
@@ -145,7 +145,7 @@ export class CellConverter {
     return (cells, spellings, lineOf) => {
       const values = cells.storage === "shapes"
         ? byShapes(cells, spellings, lineOf) as Float64Array
-        : cells.storage === "texts"
+        : cells.storage === "dictionary"
         ? lookUp(cells.codes, new Float64Array(valuesOf(spellings)))
         : Float64Array.from(cells.texts, (text, row) => valueOf({ text: text.trim(), line: lineOf(row) }));
       return parser instanceof DateParser ? values : withoutMissing(values, this.#schema.notation.missing);

@@ -13,7 +13,7 @@ export interface Digits {
 export class DigitReader {
   hasColons = false;
   /** Whether a shape's cell was an integer past 2^53, which the shape does not show. */
-  hasVastIntegers = false;
+  hasUnsafeIntegers = false;
   readonly #space: CellSpace;
   readonly #table: SpellingTable;
   #shapesLookedAt = 0;
@@ -35,7 +35,7 @@ export class DigitReader {
     const doubles = (address: number): Float64Array => space.doubles.subarray(address / 8, address / 8 + cells.count);
     const digits = doubles(digitsAt);
     if (this.#hasLongNumbers) this.#readLongNumbers(cells, digits);
-    if (this.#hasLongIntegers) this.hasVastIntegers ||= largestSize(digits) > Number.MAX_SAFE_INTEGER;
+    if (this.#hasLongIntegers) this.hasUnsafeIntegers ||= largestSize(digits) > Number.MAX_SAFE_INTEGER;
     return { digits, afterColon: doubles(afterColonAt) };
   }
 

@@ -2,10 +2,11 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { sum } from "../../math/vectors.ts";
 import type { ColumnTarget, RowSharing, TablePart } from "./column_part.ts";
-import type { ColumnReader, TextColumnReader } from "./column_reader.ts";
+import type { ColumnReader } from "./column_reader.ts";
 import type { LineOf } from "./convert_cells.ts";
 import { LineMap } from "./line_map.ts";
 import type { Block } from "./source.ts";
+import type { TextColumnReader } from "./text_column_reader.ts";
 
 /** Each part's spellings are looked up again, which with more than so many costs what threads would gain. */
 const MOST_SPELLINGS_SHARED = 1000;
@@ -47,7 +48,7 @@ export class HeldRows implements RowSharing {
   }
 
   get #isWorthSharing(): boolean {
-    return sum(this.#textReaders.map(({ partCost }) => partCost)) <= MOST_SPELLINGS_SHARED;
+    return sum(this.#textReaders.map(({ spellingsPerPart }) => spellingsPerPart)) <= MOST_SPELLINGS_SHARED;
   }
 
   share(room: number): ColumnTarget[] | undefined {

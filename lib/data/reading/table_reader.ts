@@ -13,12 +13,13 @@ import type { ColumnSurvey } from "../../schema/survey.ts";
 import type { Field } from "../columns.ts";
 import type { DatasetParts } from "../parts.ts";
 import { weightQuestions } from "../weights.ts";
-import { assignColumns, type Assignment } from "./assignments.ts";
 import type { CellSpace } from "./cell_space.ts";
 import type { RowSharing } from "./column_part.ts";
-import { type ColumnReader, columnReader, readerLike, TextColumnReader } from "./column_reader.ts";
+import { type ColumnPlan, planColumns } from "./column_plan.ts";
+import { type ColumnReader, firstReader, laterReader } from "./column_reader.ts";
 import { HeldRows } from "./held_rows.ts";
 import type { Block, ReadOptions, Source } from "./source.ts";
+import { TextColumnReader } from "./text_column_reader.ts";
 import { ClassCounter } from "./whole_counter.ts";
 
 /** A pass over a table whose schema is known, for a stream. */
@@ -62,14 +63,14 @@ export class TableReader {
     this.#source = source;
     this.#space = space;
     this.#holdsCells = holdsCells;
-    const readers = assignColumns(source, options).map((assignment) => columnReader(assignment, space, holdsCells));
+    const readers = planColumns(source, options).map((plan) => firstReader(plan, space, holdsCells));
     this.#all = new HeldRows(readers, holdsCells);
     this.#current = this.#all;
   }
 
   /** The places in the source of the columns that this pass needs. */
   get wanted(): number[] {
-    return this.#current.readers.map(({ assignment }) => assignment.place);
+    return this.#current.readers.map(({ plan }) => plan.place);
   }
 
   /** For the first pass over a text file whose cells are held. */
@@ -99,14 +100,15 @@ export class TableReader {
     const { readers, lineOf } = this.#all;
     readers.forEach((reader, j) => this.#surveys[j] ??= reader.survey(this.#rows, lineOf));
     const again = indicesWhere(readers.length, (j) => !this.#surveys[j]);
+    const reading = { storage: "dictionary", holdsCells: this.#holdsCells, isSurveying: true } as const;
     for (const j of again) {
-      readers[j] = new TextColumnReader(readers[j].assignment, this.#space, this.#holdsCells, "texts", true);
+      readers[j] = new TextColumnReader(readers[j].plan, this.#space, reading);
     }
     return again.length > 0 ? again.map((j) => readers[j]) : undefined;
   }
 
   get #surveyed(): Surveyed[] {
-    return this.#all.readers.map(({ assignment: { context } }, j) => {
+    return this.#all.readers.map(({ plan: { context } }, j) => {
       const classCounts = this.#classCounters?.get(j)?.counts;
       return { context, survey: classCounts ? { ...this.#surveys[j]!, classCounts } : this.#surveys[j]! };
     });
@@ -117,13 +119,13 @@ export class TableReader {
     const { readers } = this.#all;
     const columns = this.#surveyed;
     const target = columns.findIndex(({ context }) => context.isClass);
-    const hasClasses = readers[target]?.storage === "texts" &&
+    const hasClasses = readers[target]?.storage === "dictionary" &&
       columns[target].survey.spellings!.length <= LIMITS.classes;
     if (this.#classCounters || !hasClasses) return undefined;
     const series = indicesWhere(columns.length, (j) => needsClassCounts(columns[j], this.#rows));
     if (series.length === 0) return undefined;
     this.#classCounters = new Map(series.map((j) => [j, new ClassCounter(wholeNumbersOf(columns[j])!)]));
-    return [target, ...series].map((j) => readerLike(readers[j], "numeric", this.#space));
+    return [target, ...series].map((j) => laterReader(readers[j], "numeric", this.#space));
   }
 
   #countClasses(counters: Map<number, ClassCounter>, { lineOf }: Block): void {
@@ -153,7 +155,7 @@ export class TableReader {
 
   /** A pass that reads the rows again. */
   newPass(space: CellSpace): ReadingPass {
-    const readers = this.#all.readers.map((reader, j) => readerLike(reader, this.#schemas[j].attribute.type, space));
+    const readers = this.#all.readers.map((reader, j) => laterReader(reader, this.#schemas[j].attribute.type, space));
     const rows = new HeldRows(readers, true);
     return { add: (block) => rows.add(block), take: () => this.#partsOf(rows) };
   }
@@ -162,13 +164,13 @@ export class TableReader {
   #partsOf(held: HeldRows): DatasetParts {
     const { readers, lineOf, count: rows } = held;
     held.clear();
-    const taken: Record<Assignment["use"], Field[]> = { column: [], weights: [], copy: [] };
+    const taken: Record<ColumnPlan["use"], Field[]> = { column: [], weights: [], copy: [] };
     const notations = new Map<string, Notation>();
     const leftOut = new Map<string, string>();
     const questions = readers.flatMap((reader, j) => {
       const schema = this.#schemas[j];
       const { attribute, notation } = schema;
-      const { use, column: { isSpare } } = reader.assignment;
+      const { use, column: { isSpare } } = reader.plan;
       if (schema.questions?.length) return schema.questions;
       const column = reader.take(schema, lineOf);
       if (isSpare && use === "column" && (schema.leftOut === EMPTY || this.#rows === 0)) return [];
@@ -184,7 +186,7 @@ export class TableReader {
       fields: taken.column,
       rows,
       weights: taken.weights[0]?.column as Float64Array | undefined,
-      target: readers.find(({ assignment }) => assignment.context.isClass)?.assignment.column.name,
+      target: readers.find(({ plan }) => plan.context.isClass)?.plan.column.name,
       leftOut,
       notations,
       copies: taken.copy,

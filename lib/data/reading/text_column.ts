@@ -8,11 +8,8 @@ import type { HeldCells, ShapedCells } from "./convert_cells.ts";
 import { DigitReader } from "./digit_reader.ts";
 import { canHold, SpellingTable } from "./spelling_table.ts";
 
-/**
- * How the cells are held. By "shapes", each is a code and its digits, which suits numbers and dates. By "texts", each is
- * the code of its text, which suits labels. In a "list", each is a string, which suits texts that seldom repeat.
- */
-export type Storage = "shapes" | "texts" | "list";
+/** How the cells are held. text_column_reader.ts describes each way, and chooses. */
+export type Storage = "shapes" | "dictionary" | "strings";
 
 const NO_CODES = new Uint8Array(0);
 const NO_DIGITS = new Float64Array(0);
@@ -40,8 +37,8 @@ export class TextColumn {
     this.#reader = new DigitReader(space, this.#table);
   }
 
-  get hasVastIntegers(): boolean {
-    return this.#reader.hasVastIntegers;
+  get hasUnsafeIntegers(): boolean {
+    return this.#reader.hasUnsafeIntegers;
   }
 
   get distinct(): number {
@@ -74,7 +71,7 @@ export class TextColumn {
   add(cells: StagedCells, expected: number): ShapedCells | undefined {
     const space = this.#space;
     this.length += cells.count;
-    if (this.storage === "list") {
+    if (this.storage === "strings") {
       if (this.#holdsCells) appendTexts(this.#texts, space.joinedCells(cells));
       return undefined;
     }
@@ -107,11 +104,11 @@ export class TextColumn {
     const { storage } = this;
     const shared = <T extends Codes | Float64Array>(cells: T): T =>
       isShared(cells) && cells.length >= room ? cells : grownShared([cells.subarray(0, this.#held) as T], room)[0];
-    if (storage === "list") return { storage };
+    if (storage === "strings") return { storage };
     const isRoomy = canHold(this.#codes, 2 * this.distinct);
     const codes = this.#codes = shared(isRoomy ? this.#codes : new Uint32Array(this.#codes.subarray(0, this.#held)));
     const target = { storage, codes, texts: this.#table.textsFrom(0) };
-    if (storage === "texts") return target;
+    if (storage === "dictionary") return target;
     this.#digits = shared(this.#digits);
     if (!this.#reader.hasColons) return { ...target, digits: this.#digits };
     this.#afterColon = shared(this.#afterColon);
@@ -141,7 +138,7 @@ export class TextColumn {
       ownCodes.set(this.#codesOf(examples), ownCodes.length - examples.count);
     }
     ownCodes.forEach((code, i) => this.#table.addToCount(code, part.counts[i]));
-    this.#reader.hasVastIntegers ||= part.hasVastIntegers;
+    this.#reader.hasUnsafeIntegers ||= part.hasUnsafeIntegers;
 
     const isInPlace = canHold(this.#codes, this.distinct);
     if (!isInPlace) this.#codes = new Uint32Array(this.#codes);
@@ -157,11 +154,11 @@ export class TextColumn {
   }
 
   /** Stops counting texts, and holds each cell as a string from now on. */
-  switchToList(): void {
+  switchToStrings(): void {
     const { spellings } = this;
     this.#texts = Array.from(this.#codes.subarray(0, this.#held), (code) => spellings[code].text);
     this.#codes = NO_CODES;
-    this.storage = "list";
+    this.storage = "strings";
   }
 
   /** Hands over the cells added since the last call. */
@@ -173,7 +170,7 @@ export class TextColumn {
     this.#codes = NO_CODES;
     this.#digits = this.#afterColon = NO_DIGITS;
     this.#texts = [];
-    if (storage === "list") return { storage, texts };
-    return storage === "texts" ? { storage, codes } : { storage, codes, digits, afterColon };
+    if (storage === "strings") return { storage, texts };
+    return storage === "dictionary" ? { storage, codes } : { storage, codes, digits, afterColon };
   }
 }

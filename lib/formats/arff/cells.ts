@@ -1,5 +1,5 @@
 import { ContentError } from "../../core/errors.ts";
-import { fold } from "../../core/spelling.ts";
+import { foldCase } from "../../core/spelling.ts";
 import { listOf, quote } from "../../core/text.ts";
 import { parseDecimal } from "../../schema/notation/numbers.ts";
 import { dateCellReader } from "./dates.ts";
@@ -50,7 +50,7 @@ export class CellReader {
     const text = this.#tokens.text();
     const code = (this.#codes[column] ??= new Map(labels.map((label, code) => [label, code]))).get(text);
     if (code !== undefined) return code;
-    const close = labels.find((label) => fold(label) === fold(text));
+    const close = labels.find((label) => foldCase(label) === foldCase(text));
     if (close === undefined) {
       this.#refuse(
         column,

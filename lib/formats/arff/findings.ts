@@ -33,7 +33,7 @@ export function withNotations(parts: DatasetParts, notations: Notations): Datase
 }
 
 /** The places of the numeric columns that hold nothing but integers, some of them past 2^53. */
-export function vastColumns({ fields }: DatasetParts): number[] {
+export function unsafeIntegerColumns({ fields }: DatasetParts): number[] {
   const isVast = (cells: Float64Array): boolean => {
     let hasVast = false;
     for (let row = 0; row < cells.length; row++) {

@@ -1,6 +1,7 @@
 // The rows of a large ARFF file, by the scanner's fast lane in several threads.
-import { type PieceRunner, runPieces } from "../../core/parallel.ts";
+import { runPieces } from "../../core/parallel.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import type { PieceRunner } from "../../core/workers.ts";
 import type { Codes } from "../../data/columns.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import { type FileCut, MOST_OVERHANG, PIECE_BYTES, PieceReader } from "../file_pieces.ts";

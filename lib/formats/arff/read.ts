@@ -20,7 +20,7 @@ import { DatasetStream } from "../../data/stream.ts";
 import { ENCODING_RULE, expectedSize, type ReadAhead, utf8Chunks } from "../bytes.ts";
 import { checkFitsInMemory, reportReading, STREAM_CHUNK_BYTES } from "../file_source.ts";
 import { type FileInput, InputFile } from "../input_file.ts";
-import { dateNotations, vastColumns, withNotations } from "./findings.ts";
+import { dateNotations, unsafeIntegerColumns, withNotations } from "./findings.ts";
 import type { Header } from "./header.ts";
 import { ArffParser } from "./parser.ts";
 
@@ -98,7 +98,7 @@ async function firstPart(file: InputFile, options: ArffOptions, cut: Cut): Promi
 
 /** Integers past 2^53 would merge as numbers, so their columns are read again and judged as text is. */
 async function withExactIntegers(file: InputFile, options: ArffOptions, parts: DatasetParts): Promise<DatasetParts> {
-  const places = vastColumns(parts);
+  const places = unsafeIntegerColumns(parts);
   if (places.length === 0) return parts;
   const written = (await firstPart(file, options, { bytes: Infinity, asWritten: new Set(places) })).parts.fields;
   const areDigits = (place: number): boolean =>

@@ -1,7 +1,8 @@
 // The rows of a large CSV file, in several threads. Each splits a piece and counts its spellings, as the reader does.
 import { ClasslabError } from "../../core/errors.ts";
-import { type PieceRunner, runPieces } from "../../core/parallel.ts";
+import { runPieces } from "../../core/parallel.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import type { PieceRunner } from "../../core/workers.ts";
 import { CellSpace, ROW_WORDS } from "../../data/reading/cell_space.ts";
 import { type ColumnPart, type ColumnTarget, PartReader } from "../../data/reading/column_part.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";

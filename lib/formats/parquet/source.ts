@@ -136,7 +136,7 @@ function isVast(value: unknown): boolean {
 }
 
 /** Whether a column of integers goes past 2^53: by the file's statistics, or where it has none, by the values. */
-async function hasVastIntegers(
+async function hasUnsafeIntegers(
   file: AsyncBuffer,
   metadata: FileMetaData,
   name: string,
@@ -183,7 +183,7 @@ async function describeFile(input: InputFile): Promise<ParquetFile> {
     const { name } = tree.element;
     const column = { ...describeColumn(tree, annotations), isIndex: indexNames.has(name) && UNNAMED_INDEX.test(name) };
     const mayBeVast = column.holds === "numeric" && !column.unit && isWideInteger(tree.element);
-    const isCode = mayBeVast && await hasVastIntegers(file, metadata, name, leaves.get(name)!, groups);
+    const isCode = mayBeVast && await hasUnsafeIntegers(file, metadata, name, leaves.get(name)!, groups);
     stored.push(isCode ? asDigits(column, tree.element) : column);
   }
   // An index with a name comes first, as in the CSV file that pandas would write.

@@ -1,5 +1,5 @@
 import { dot, scaled } from "../vectors.ts";
-import type { Curvature, Point } from "./problem.ts";
+import type { Point, Preconditioner } from "./problem.ts";
 
 /** With very many unknowns, going through the remembered steps costs more than the steps that they save. */
 const REMEMBERED_STEPS = { usual: 12, ofVeryMany: 5 };
@@ -7,7 +7,7 @@ const VERY_MANY = 2 ** 17;
 
 /**
  * A step, the change that it made in the gradient, and their dot product: s, y and s . y in the textbooks. They only
- * aim the next step, so single precision is enough, and halves the memory that each direction goes through.
+ * aim the next step, so single tolerance is enough, and halves the memory that each direction goes through.
  */
 interface Step {
   readonly move: Float32Array;
@@ -38,15 +38,15 @@ function scaleThenDot(to: Float64Array, factor: number, next: Float32Array): num
 }
 
 /**
- * L-BFGS on top of a given curvature. With a fresh, exact Hessian its direction is Newton's; as the Hessian ages, the
+ * L-BFGS on top of a preconditioner. With a fresh, exact Hessian its direction is Newton's; as the Hessian ages, the
  * remembered steps correct it.
  */
 export class Lbfgs {
-  readonly curvature: Curvature;
+  readonly preconditioner: Preconditioner;
   readonly #steps: Step[] = [];
 
-  constructor(curvature: Curvature) {
-    this.curvature = curvature;
+  constructor(preconditioner: Preconditioner) {
+    this.preconditioner = preconditioner;
   }
 
   get hasMemory(): boolean {
@@ -71,10 +71,10 @@ export class Lbfgs {
   direction(gradient: Float64Array): Float64Array {
     const steps = this.#steps;
     const last = steps.at(-1);
-    if (!last) return scaled(this.curvature(gradient), -1);
+    if (!last) return scaled(this.preconditioner(gradient), -1);
 
     const rest = new Float64Array(last.change);
-    const scale = last.product / dot(rest, this.curvature(rest));
+    const scale = last.product / dot(rest, this.preconditioner(rest));
     rest.set(gradient);
     const shares = new Float64Array(steps.length);
     let along = scaleThenDot(rest, 1, last.move);
@@ -82,7 +82,7 @@ export class Lbfgs {
       shares[i] = along / steps[i].product;
       along = addThenDot(rest, -shares[i], steps[i].change, (steps[i - 1] ?? last).move);
     }
-    const direction = this.curvature(rest);
+    const direction = this.preconditioner(rest);
     along = scaleThenDot(direction, -scale, steps[0].change);
     steps.forEach(({ move, product }, i) => {
       along = addThenDot(direction, -shares[i] - along / product, move, (steps[i + 1] ?? last).change);

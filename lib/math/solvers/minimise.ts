@@ -1,20 +1,23 @@
-// The solver: L-BFGS, which pays for a true Hessian whenever the steps since the last one have cost as much.
+// The solver: L-BFGS with a preconditioner, which is a cheap stand-in for the inverse of the Hessian. Whenever the steps
+// since the last true Hessian have cost as much as one, it pays for a new one, and that becomes the preconditioner.
+//
+// Source: Nocedal and Wright, Numerical Optimization (2nd edition, 2006), sections 3.1 and 7.2.
 import { runSync, waitFor } from "../../core/task.ts";
 import { addScaled, dot, largestSize } from "../vectors.ts";
 import { Lbfgs } from "./lbfgs.ts";
 import { searchLine } from "./line_search.ts";
-import type { Curvature, Point, Problem } from "./problem.ts";
+import type { Point, Preconditioner, Problem } from "./problem.ts";
 
-/** How to go about one problem. It changes the time taken, and the answer only within `precision`. */
-export interface Plan {
+/** How to go about one problem. It changes the time taken, and the answer only within `tolerance`. */
+export interface SolverOptions {
   readonly start: Float64Array;
-  readonly curvature: Curvature;
-  /** Whether that curvature may be far too low in some direction, as that of a sample may be. */
-  readonly isCurvatureUnsure: boolean;
+  readonly preconditioner: Preconditioner;
+  /** Whether it is from a sample of the rows, and so may be far too large in a direction that the sample missed. */
+  readonly isPreconditionerSampled?: boolean;
   /** How many steps cost as much as a Hessian. With 0, this is Newton's method. */
-  readonly patience: number;
+  readonly stepsPerHessian: number;
   /** The last step is the first that moves no unknown by more than this, or this share of one above 1. */
-  readonly precision: number;
+  readonly tolerance: number;
   readonly mostIterations: number;
 }
 
@@ -30,9 +33,7 @@ export interface Minimum {
   readonly direction: Float64Array;
 }
 
-/** Within this many times the precision, another step or two is cheaper than a Hessian. */
-const NEARLY_DONE = 30;
-/** Unsure curvature makes L-BFGS shorten every step, so the plain step must be within this many times the precision. */
+/** A sampled preconditioner can make L-BFGS shorten every step, so the plain step must be within this many times the tolerance. */
 const PLAIN_STEP_LEEWAY = 3;
 /** So many long steps in a row that gain nothing mean that the minimum is at infinity. */
 const IDLE_STEPS = 3;
@@ -58,35 +59,35 @@ function lastStep({ x, value, gradient }: Point, direction: Float64Array): Point
   return { x: addScaled(x.slice(), 1, direction), value: value + dot(gradient, direction) / 2, gradient };
 }
 
-export function* minimise<Request>(problem: Problem<Request>, plan: Plan): Generator<Request, Minimum> {
-  const { patience, precision } = plan;
-  let point = yield* problem.at(plan.start);
-  let lbfgs = new Lbfgs(plan.curvature);
-  let isCurvatureUnsure = plan.isCurvatureUnsure;
-  let curvatureAge = 0;
+export function* minimise<Request>(problem: Problem<Request>, options: SolverOptions): Generator<Request, Minimum> {
+  const { stepsPerHessian, tolerance } = options;
+  let point = yield* problem.at(options.start);
+  let lbfgs = new Lbfgs(options.preconditioner);
+  let isPreconditionerSampled = options.isPreconditionerSampled;
+  let stepsSinceHessian = 0;
   let idleSteps = 0;
   let iterations = 0;
   while (true) {
     let direction = lbfgs.direction(point.gradient);
-    const isFar = stepSize(direction, point.x) > NEARLY_DONE * precision;
-    if (curvatureAge >= (isFar ? patience : 2 * patience)) {
-      lbfgs = new Lbfgs(yield* problem.exactCurvature(point.x));
+    if (stepsSinceHessian >= stepsPerHessian) {
+      lbfgs = new Lbfgs(yield* problem.inverseHessian(point.x));
       direction = lbfgs.direction(point.gradient);
-      isCurvatureUnsure = false;
-      curvatureAge = 0;
+      isPreconditionerSampled = false;
+      stepsSinceHessian = 0;
     }
-    curvatureAge++;
+    stepsSinceHessian++;
     const end = (ending: Ending): Minimum => ({ x: point.x, value: point.value, iterations, ending, direction });
 
     idleSteps = isIdle(point, direction, problem.negligibleGain) ? idleSteps + 1 : 0;
     if (idleSteps === IDLE_STEPS) return end("unbounded");
 
-    const isLast = stepSize(direction, point.x) < precision &&
-      (!isCurvatureUnsure || stepSize(lbfgs.curvature(point.gradient), point.x) < PLAIN_STEP_LEEWAY * precision);
+    const isLast = stepSize(direction, point.x) < tolerance &&
+      (!isPreconditionerSampled ||
+        stepSize(lbfgs.preconditioner(point.gradient), point.x) < PLAIN_STEP_LEEWAY * tolerance);
     const next = isLast ? lastStep(point, direction) : yield* searchLine(problem, point, direction, iterations === 0);
     if (!next) {
       if (!lbfgs.hasMemory) return end("stalled");
-      lbfgs = new Lbfgs(lbfgs.curvature); // The remembered steps may be what misleads it.
+      lbfgs = new Lbfgs(lbfgs.preconditioner); // The remembered steps may be what misleads it.
       continue;
     }
 
@@ -96,12 +97,15 @@ export function* minimise<Request>(problem: Problem<Request>, plan: Plan): Gener
     point = next;
     if (isLast) return end("converged");
     if (isInterrupted) return end("interrupted");
-    if (iterations === plan.mostIterations) return end("iteration limit");
+    if (iterations === options.mostIterations) return end("iteration limit");
   }
 }
 
-/** For a function that needs no passes. It keeps the plan's curvature throughout. */
-export function minimisePlainly(at: (x: Float64Array) => Point, plan: Plan): Minimum {
-  const problem: Problem<unknown> = { at: (x) => waitFor(at(x)), exactCurvature: () => waitFor(plan.curvature) };
-  return runSync(minimise(problem, plan));
+/** For a function that needs no passes. It keeps the first preconditioner throughout. */
+export function minimisePlainly(at: (x: Float64Array) => Point, options: SolverOptions): Minimum {
+  const problem: Problem<unknown> = {
+    at: (x) => waitFor(at(x)),
+    inverseHessian: () => waitFor(options.preconditioner),
+  };
+  return runSync(minimise(problem, options));
 }

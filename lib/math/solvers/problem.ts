@@ -8,13 +8,13 @@ export interface Point {
   readonly gradient: Float64Array;
 }
 
-/** Multiplies by the inverse of a Hessian, or of a stand-in for it. */
-export type Curvature = (gradient: Float64Array) => Float64Array;
+/** Multiplies by the inverse of a Hessian, or of an approximation to it. */
+export type Preconditioner = (gradient: Float64Array) => Float64Array;
 
 export interface Problem<Request> {
   at(x: Float64Array): Generator<Request, Point>;
   /** From the true Hessian, which costs much more than `at`. */
-  exactCurvature(x: Float64Array): Generator<Request, Curvature>;
+  inverseHessian(x: Float64Array): Generator<Request, Preconditioner>;
   /** Is told of each step, and answers whether to end there. */
   afterStep?(iteration: number, from: Point, to: Point): Generator<Request, boolean>;
   /** For a function whose minimum may lie at infinity: the gain that is too small to go far for. */

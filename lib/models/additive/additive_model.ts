@@ -1,3 +1,14 @@
+// A generalised additive model, with a few pairwise interactions:
+//
+//   score(k) = b_k + the sum over features j of f_kj(x_j) + the sum over some pairs (i, j) of f_kij(x_i, x_j)
+//
+// and P(k | x) is the softmax of the scores. Each f is a weighted sum of basis functions, so this is logistic regression on
+// those, with a ridge penalty that is learnt for each group of them. The weights, like logistic regression's, are d + 1
+// numbers for each class that has any. Here d counts every knot, label and cell of a pair, and the bias is last.
+//
+// fit.ts has the steps of training, and is the file to read next.
+//
+// Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), sections 5.2 and 9.1.
 import { runJob } from "../../core/job.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
@@ -7,10 +18,10 @@ import type { Fit } from "../../passes/requests.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Classifier } from "../contract/classifier.ts";
 import type { Fitted, ModelOptions } from "../contract/kind.ts";
+import { additivePrior } from "./basis.ts";
 import { fitAdditive } from "./fit.ts";
 import { ADDITIVE_KIND, type AdditiveParameters } from "./parameters.ts";
-import { additivePrior } from "./shapes.ts";
-import { effectTable, shapeTable, termTable } from "./tables.ts";
+import { basisTable, effectTable, termTable } from "./tables.ts";
 
 /** Options of {@linkcode AdditiveModel}. None is needed. */
 export interface AdditiveModelOptions extends ModelOptions {
@@ -64,16 +75,16 @@ export class AdditiveModel extends Classifier<AdditiveModelOptions, Fitted<Addit
   /** Rows as the columns whose weights are penalised, with the bias last. With `l2`, the model is logistic regression on these. */
   encode(data: Data): Table {
     const batch = runJob("Encoding", (reporter) => this.read(data, reporter));
-    return shapeTable(additivePrior(this.encoding), batch);
+    return basisTable(additivePrior(this.encoding), batch);
   }
 
   /** The terms. */
   protected details(): Block[] {
-    const { rows, parameters: { studiedRows } } = this.fitted;
+    const { rows, parameters: { sampleRows } } = this.fitted;
     const text = `Its knots, penalties and pairs are from a sample of ${
-      counted(studiedRows, "row")
+      counted(sampleRows, "row")
     }, and its weights from all.`;
-    return [...studiedRows < rows ? [{ text }] : [], ...this.terms().view()];
+    return [...sampleRows < rows ? [{ text }] : [], ...this.terms().view()];
   }
 
   /** The terms, and every number. */

@@ -1,19 +1,19 @@
-import { type Column, dense } from "../../data/columns.ts";
+import { dense } from "../../data/columns.ts";
 import type { Moments } from "../../math/moments.ts";
 import { greatest, rowSums, sum } from "../../math/vectors.ts";
-import type { TrainingBatch } from "../../recipe/batch.ts";
-import { quantileKnots, type Spread, spreadOf } from "../../recipe/knots.ts";
+import { columnAt, type TrainingBatch } from "../../recipe/batch.ts";
+import { countValues, quantileKnots, type ValueCounts } from "../../recipe/knots.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import type { GridAxis } from "../../recipe/steps/grid.ts";
 import { classMoments, type FeatureTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
-import type { Study } from "../evidence/study.ts";
+import type { TrainingSample } from "../evidence/training_sample.ts";
 
 // Which features get a grid, and how fine.
 
 /** Of a wider table, the other features are plain columns, as in logistic regression. */
 const MOST_CURVES = 150;
 const KNOTS = { least: 4, most: 32, perRootOfRows: 0.4 };
-/** Knots are fewer where classes times all knots cubed would pass this, which is the time that their curvature takes. */
+/** Knots are fewer where classes times all knots cubed would pass this, which is the time that factoring their Hessian takes. */
 const AFFORDABLE = 3e7;
 const PAIR_KNOTS = { least: 4, most: 8 };
 const PAIR_LABELS = 7;
@@ -37,27 +37,27 @@ function separation(tally: FeatureTally, classWeights: Float64Array): number {
   return (sum(chiSquare) - (lineWeights.length - 1) * (K - 1)) / total;
 }
 
-/** Chooses axes from the tally of all rows and the values of the studied ones. */
+/** Chooses axes from the tally of all rows and the values of the sample. */
 export class AxisChooser {
   /** The steps that get a grid, from the one that says most by itself. */
   readonly features: readonly number[];
   readonly #tally: Tally;
-  readonly #spreads = new Map<number, Spread>();
+  readonly #valueCounts = new Map<number, ValueCounts>();
   readonly #rows: TrainingBatch;
   readonly #knots: number;
   readonly #pairKnots: number;
 
-  constructor(tally: Tally, { rows }: Study) {
+  constructor(tally: Tally, { rows }: TrainingSample) {
     const { features, classWeights } = tally;
     this.#tally = tally;
     this.#rows = rows;
     const strengths = features.map((own) => own.form === "bag" ? -Infinity : separation(own, classWeights));
     const ranked = greatest(strengths, strengths.length).filter((j) => features[j].form !== "bag");
     this.features = ranked.slice(0, MOST_CURVES).filter((j) =>
-      features[j].form === "codes" || this.#spreadOf(j).values.length > 0
+      features[j].form === "codes" || this.#countValues(j).values.length > 0
     );
     const curves =
-      this.features.filter((j) => features[j].form === "numbers" && this.#spreadOf(j).values.length > 2).length;
+      this.features.filter((j) => features[j].form === "numbers" && this.#countValues(j).values.length > 2).length;
     const outputs = presentClasses(tally).length === 2 ? 1 : presentClasses(tally).length;
     const weight = rows.weights ? sum(rows.weights) : rows.rows;
     const within = (wanted: number, { least, most }: { least: number; most: number }): number =>
@@ -69,17 +69,17 @@ export class AxisChooser {
     this.#pairKnots = within((weight / outputs ** 2) ** 0.25, PAIR_KNOTS);
   }
 
-  #spreadOf(j: number): Spread {
-    const { inputs, rows, weights } = this.#rows;
-    if (!this.#spreads.has(j)) this.#spreads.set(j, spreadOf(dense(inputs[j] as Column, rows), weights));
-    return this.#spreads.get(j)!;
+  #countValues(j: number): ValueCounts {
+    const { rows, weights } = this.#rows;
+    if (!this.#valueCounts.has(j)) this.#valueCounts.set(j, countValues(dense(columnAt(this.#rows, j), rows), weights));
+    return this.#valueCounts.get(j)!;
   }
 
   #axis(source: number, knots: number, labels: number): GridAxis {
     const own = this.#tally.features[source];
     if (own.form === "numbers") {
-      const spread = this.#spreadOf(source);
-      return { source, knots: spread.values.length > 0 ? quantileKnots(spread, knots) : Float64Array.of(0) };
+      const counted = this.#countValues(source);
+      return { source, knots: counted.values.length > 0 ? quantileKnots(counted, knots) : Float64Array.of(0) };
     }
     const weights = rowSums(own.counts, this.#tally.classWeights.length).subarray(0, -1);
     return { source, kept: greatest(weights, labels).filter((code) => weights[code] > 0).sort((a, b) => a - b) };

@@ -1,3 +1,11 @@
+// Fitting the additive model, which is logistic regression on grids:
+//
+//   1. give each feature a grid (axes.ts) and a basis on it (basis.ts);
+//   2. fit, and learn each group's penalty by MacKay's rule, in a few rounds (../evidence/evidence.ts);
+//   3. add the pairs that the residuals show (pairs.ts), and go back to step 2, up to three times;
+//   4. with the knots, pairs and penalties fixed, fit the weights to all the rows.
+//
+// Steps 1 to 3 use a sample of a large table (../evidence/training_sample.ts).
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
@@ -11,15 +19,13 @@ import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
 import { EvidenceFit } from "../evidence/evidence.ts";
 import type { Prior } from "../evidence/prior.ts";
-import { studiedWeights, type Study, studyRows } from "../evidence/study.ts";
+import { drawTrainingSample, sampleClassWeights, type TrainingSample } from "../evidence/training_sample.ts";
 import { pairPlaces } from "../logistic/baselines.ts";
-import type { Stop, WeightRun } from "../logistic/parameters.ts";
+import type { WeightRun } from "../logistic/parameters.ts";
 import { AxisChooser } from "./axes.ts";
+import { additivePrior } from "./basis.ts";
 import { findPairs } from "./pairs.ts";
 import type { AdditiveParameters } from "./parameters.ts";
-import { additivePrior } from "./shapes.ts";
-
-// Logistic regression on grids: first a term for each feature, then the pairs that those leave unexplained.
 
 export interface AdditiveSettings {
   readonly pairs?: number | readonly (readonly [string, string])[];
@@ -30,106 +36,112 @@ export interface AdditiveSettings {
 const PAIRS = { rowsForEach: 100, most: 24 };
 /** Pairs are sought this many times, since the best of them change what is left. */
 const SEARCHES = 3;
-/** Rounds of setting the penalties: at first, and after each search that finds something. */
+/** Rounds of MacKay's rule: at first, and after each search that finds something. */
 const ROUNDS = { first: 4, afterPairs: 2 };
-/** After a start from a sample, what is left to gain is soon far below the weights' standard errors. */
-const PRECISION = { fixedPenalties: 1e-7, whole: 1e-4, sampled: 3e-3 };
-const FINAL = { patience: 20, mostIterations: 500 };
+/** Of the last fit. After a start from a sample, what is left to gain is soon far below the weights' standard errors. */
+const TOLERANCE = { fixedPenalties: 1e-7, whole: 1e-4, sampled: 3e-3 };
+const LAST_FIT = { stepsPerHessian: 20, mostIterations: 500 };
 
 /** The same recipe with more grids, whose rows are counted. One pass. */
-function* withGrids(recipe: Recipe, added: readonly GridStep[], { rows, standIns }: Study): Fit<Recipe> {
-  const counts = yield* onSample([standIns ?? rows], ask(LINE_COUNTS, { grids: added }));
+function* withGrids(recipe: Recipe, added: readonly GridStep[], { rows, reweighted }: TrainingSample): Fit<Recipe> {
+  const counts = yield* onSample([reweighted ?? rows], ask(LINE_COUNTS, { grids: added }));
   return { ...recipe, grids: [...recipe.grids ?? [], ...added.map((grid, i) => withShares(grid, counts[i]))] };
 }
 
-/** The unknowns of an earlier fit, in a prior that has more steps after its own. */
-function carriedOver({ x, prior: { size } }: EvidenceFit, larger: Prior): Float64Array {
+/** The unknowns of an earlier fit, as a start for a prior that has more terms after its own. Theirs start at 0. */
+function warmStart({ x, prior: { size } }: EvidenceFit, larger: Prior): Float64Array {
   const blocks = x.length / size;
-  const carried = new Float64Array(blocks * larger.size);
+  const start = new Float64Array(blocks * larger.size);
   for (let block = 0; block < blocks; block++) {
     const own = rowOf(x, block, size);
-    carried.set(own.subarray(0, -1), block * larger.size);
-    carried[(block + 1) * larger.size - 1] = own[size - 1];
+    start.set(own.subarray(0, -1), block * larger.size);
+    start[(block + 1) * larger.size - 1] = own[size - 1]; // The bias stays last.
   }
-  return carried;
+  return start;
 }
 
-/** Knots, pairs and penalties, from the studied rows. */
-function* learnForm(
+/** Steps 1 to 3. */
+function* learnTerms(
   tally: Tally,
-  study: Study,
+  sample: TrainingSample,
   settings: AdditiveSettings,
   reporter: Reporter,
 ): Fit<EvidenceFit> {
-  const chooser = new AxisChooser(tally, study);
-  const classWeights = studiedWeights(study, tally);
-  const { rows } = study.rows;
-  const { l2, pairs = Math.min(PAIRS.most, Math.ceil(sum(classWeights) / PAIRS.rowsForEach)) } = settings;
+  const chooser = new AxisChooser(tally, sample);
+  const totals = { rows: sample.rows.rows, classWeights: sampleClassWeights(sample, tally) };
+  const { l2, pairs = Math.min(PAIRS.most, Math.ceil(sum(totals.classWeights) / PAIRS.rowsForEach)) } = settings;
   const base = learnRecipe(tally);
-  function* fitTo(recipe: Recipe, rounds: number, earlier?: EvidenceFit): Fit<EvidenceFit> {
-    const prior = additivePrior(new Encoding(recipe), l2);
-    const fit = new EvidenceFit(prior, classWeights, rows, reporter, earlier?.penalties);
-    if (earlier) fit.x = carriedOver(earlier, prior);
+
+  function* fitWith(
+    recipe: Recipe,
+    added: readonly GridStep[],
+    rounds: number,
+    earlier?: EvidenceFit,
+  ): Fit<EvidenceFit> {
+    const prior = additivePrior(new Encoding(yield* withGrids(recipe, added, sample)), l2);
+    const fit = new EvidenceFit(prior, totals.classWeights, totals.rows, reporter, earlier?.penalties);
+    if (earlier) fit.x = warmStart(earlier, prior);
     for (let round = 0; round < (l2 === undefined ? rounds : 1); round++) yield* fit.round();
     return fit;
   }
 
   reporter.progress("curves");
-  const own = chooser.features.map((j) => newGrid(base.steps, [chooser.fine(j)]));
-  const named = typeof pairs === "number"
-    ? []
-    : pairPlaces("pairs", base.steps, pairs).map((pair) => newGrid(base.steps, pair.map((j) => chooser.coarse(j))));
-  let fit = yield* fitTo(yield* withGrids(base, [...own, ...named], study), ROUNDS.first);
-  let left = typeof pairs === "number" ? pairs : 0;
-  for (let search = 0; search < SEARCHES && left > 0; search++) {
+  const singles = chooser.features.map((j) => newGrid(base.steps, [chooser.fine(j)]));
+  const namedPlaces = typeof pairs === "number" ? [] : pairPlaces("pairs", base.steps, pairs);
+  const named = namedPlaces.map((places) => newGrid(base.steps, places.map((j) => chooser.coarse(j))));
+  let fit = yield* fitWith(base, [...singles, ...named], ROUNDS.first);
+
+  let pairsLeft = typeof pairs === "number" ? pairs : 0;
+  for (let search = 0; search < SEARCHES && pairsLeft > 0; search++) {
     reporter.progress("pairs");
-    const found = yield* findPairs(
-      fit.objective.modelAt(fit.x),
-      chooser,
-      { rows, classWeights },
-      Math.ceil(left / (SEARCHES - search)),
-    );
+    const most = Math.ceil(pairsLeft / (SEARCHES - search));
+    const found = yield* findPairs(fit.objective.modelAt(fit.x), chooser, totals, most);
     if (found.length === 0) break;
-    left -= found.length;
-    fit = yield* fitTo(yield* withGrids(fit.prior.encoding.recipe, found, study), ROUNDS.afterPairs, fit);
+    pairsLeft -= found.length;
+    fit = yield* fitWith(fit.prior.encoding.recipe, found, ROUNDS.afterPairs, fit);
   }
   return fit;
 }
 
+/** A class that was sampled at a lower rate looked that much rarer, so its bias gains the logarithm of the ratio. */
+function correctBiases(fit: EvidenceFit, tally: Tally, { samplingRates }: TrainingSample): void {
+  const [first, ...others] = orderedClasses(tally.recipe, tally);
+  others.forEach((k, block) => {
+    fit.x[(block + 1) * fit.prior.size - 1] += Math.log(samplingRates[first] / samplingRates[k]);
+  });
+}
+
 export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fit<Fitted<AdditiveParameters>> {
   const tally = yield* tallyRows();
-  const study = yield* studyRows(tally);
-  const fit = yield* onSample([study.rows], learnForm(tally, study, settings, reporter));
+  const sample = yield* drawTrainingSample(tally);
+  const { rows, reweighted } = sample;
+  const fit = yield* onSample([rows], learnTerms(tally, sample, settings, reporter));
   const { prior } = fit;
-  const { rows, standIns, chances } = study;
 
+  // Step 4. Gradients are from all the rows, and Hessians, which cost far more, from the sample.
   reporter.progress("all rows");
-  if (standIns) {
-    // A class that was sampled at a lower rate looked that much rarer.
-    const [first, ...others] = orderedClasses(tally.recipe, tally);
-    others.forEach((k, block) => fit.x[(block + 1) * prior.size - 1] += Math.log(chances[first] / chances[k]));
-    yield* onSample([standIns], fit.findPosteriors());
+  if (reweighted) {
+    correctBiases(fit, tally, sample);
+    yield* onSample([reweighted], fit.findPosteriors());
   }
-  const plan = { ...FINAL, precision: PRECISION[standIns ? "sampled" : settings.l2 ? "fixedPenalties" : "whole"] };
-  const { x, iterations, ending } = yield* onSample(
-    standIns ? undefined : [rows],
-    fit.optimise(plan, standIns && [standIns]),
-  );
+  const tolerance = TOLERANCE[reweighted ? "sampled" : settings.l2 ? "fixedPenalties" : "whole"];
+  const lastFit = fit.optimise({ ...LAST_FIT, tolerance }, reweighted && [reweighted]);
+  const { x, iterations, ending } = yield* onSample(reweighted ? undefined : [rows], lastFit);
   if (ending !== "converged") {
     reporter.warn("not converged", `The additive model did not converge in ${counted(iterations, "iteration")}.`);
   }
 
-  const posteriors = yield* onSample([standIns ?? rows], fit.findPosteriors());
+  const posteriors = yield* onSample([reweighted ?? rows], fit.findPosteriors());
   const runs = fit.objective.shown(x).map((own, k): WeightRun => ({
     class: own.class,
     weights: prior.weightsOf(own.weights),
     iterations,
-    stop: ending as Stop,
-    standardErrors: posteriors[k].standardErrors(prior),
+    stop: ending === "unbounded" ? "separable" : ending,
+    standardErrors: posteriors[k].standardErrors(),
   }));
-  const freedoms = Float64Array.from(
-    prior.parts,
-    ({ first, count }) => sum(fit.settled.subarray(first, first + count)),
+  const degreesOfFreedom = Float64Array.from(
+    prior.terms,
+    ({ first, count }) => sum(fit.degreesOfFreedom.subarray(first, first + count)),
   );
-  return fittedModel(prior.encoding.recipe, tally, { link: "softmax", runs, freedoms, studiedRows: rows.rows });
+  return fittedModel(prior.encoding.recipe, tally, { link: "softmax", runs, degreesOfFreedom, sampleRows: rows.rows });
 }

@@ -1,146 +1,59 @@
-import { addScaled, dot, greatest, rowOf, sum, transposed } from "../../math/vectors.ts";
+// Finding the pairs of features that interact. Every candidate is tested on the residuals of the model so far, all in
+// one pass (pair_evidence.ts), and the best are returned for the model to be fitted with.
+//
+// Source of the plan: Lou, Caruana, Gehrke and Hooker, "Accurate intelligible models with pairwise interactions" (2013).
+import { greatest, sum } from "../../math/vectors.ts";
 import { LINE_RESIDUALS, type ModelQuestion } from "../../passes/lines.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
-import { type GridAxis, type GridStep, lineCount, newGrid } from "../../recipe/steps/grid.ts";
+import { type GridAxis, type GridStep, newGrid } from "../../recipe/steps/grid.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import type { AxisChooser } from "./axes.ts";
-import { axisShares, waves } from "./shapes.ts";
+import { pairEvidence } from "./pair_evidence.ts";
 
-// Finding the pairs of features that act together, by a score test on what the model has left unexplained.
-
-/** Candidates times rows times classes, and the cells of all their sums. Beyond these, only the strongest features are tried. */
-const AFFORDABLE = { work: 2e8, cells: 4e6 };
-/** The lines of a pair's grid, for that estimate. */
-const USUAL_LINES = 50;
-/** Of a number, only the slowest waves are tested. */
-const TESTED_WAVES = 3;
-/** A feature's own term is taken out in so many sweeps, and held back by this penalty. */
-const OWN_TERMS = { sweeps: 2, penalty: 0.1 };
-/** The share of their curvature that pairs' shapes keep, beside the other features: see `usualShare`. */
-const SHARE = { least: 0.1, overMedian: 2.2, leastCandidates: 10 };
-/** A pair's evidence is the best under any of these penalties. */
-const PENALTIES = [0.25, 1, 4, 16, 64];
-/**
- * The first pair must have this much evidence, beyond the odds against it of one to the number of candidates. Once the
- * rows are known to have pairs, another needs only to be likelier than not, and to matter. A strong pair that is still
- * lacking makes others seem to be there, so those far behind it wait for the next search.
- */
-const LEAST_EVIDENCE = { first: 3, later: 1, perRow: 5e-4, ofBest: 0.2 };
-
-/** Takes from a shape its weighted mean along each of `count` strips, whose cells are `step` apart and start `gap` apart. */
-function removeMeans(shape: Float64Array, weights: Float64Array, count: number, gap: number, step: number): void {
-  const length = shape.length / count;
-  for (let strip = 0; strip < count; strip++) {
-    const end = strip * gap + length * step;
-    let total = 0;
-    let weight = 0;
-    for (let at = strip * gap; at < end; at += step) {
-      total += weights[at] * shape[at];
-      weight += weights[at];
-    }
-    const mean = total / (weight + OWN_TERMS.penalty);
-    for (let at = strip * gap; at < end; at += step) shape[at] -= mean;
-  }
-}
-
-/** For each output and shape of a pair: the square of the log-likelihood's gradient, and its curvature. */
-interface Scores {
-  readonly squares: number[];
-  readonly curvatures: number[];
-}
-
-/** What the two features can do apart is first taken out of each shape. */
-function scoresOf(grid: GridStep, sums: Float64Array, outputs: number): Scores {
-  const lines = grid.means.length;
-  const [height, width] = grid.axes.map(lineCount);
-  const ofLines = transposed(sums, 2 * outputs);
-  const pooled = new Float64Array(lines);
-  for (let k = 0; k < outputs; k++) addScaled(pooled, 1, rowOf(ofLines, outputs + k, lines));
-  const [downs, acrosses] = [0, 1].map((a) =>
-    waves(grid.axes[a], axisShares({ ...grid, means: pooled }, a)).slice(
-      0,
-      "knots" in grid.axes[a] ? TESTED_WAVES : Infinity,
-    )
-  );
-  const scores: Scores = { squares: [], curvatures: [] };
-  const shape = new Float64Array(lines);
-  for (let k = 0; k < outputs; k++) {
-    const residuals = rowOf(ofLines, k, lines);
-    const variances = rowOf(ofLines, outputs + k, lines);
-    for (const down of downs) {
-      for (const across of acrosses) {
-        for (let a = 0; a < height; a++) {
-          for (let b = 0; b < width; b++) shape[a * width + b] = down[a] * across[b];
-        }
-        for (let sweep = 0; sweep < OWN_TERMS.sweeps; sweep++) {
-          removeMeans(shape, variances, height, width, 1);
-          removeMeans(shape, variances, width, 1, width);
-        }
-        let curvature = 0;
-        for (let line = 0; line < lines; line++) curvature += variances[line] * shape[line] ** 2;
-        scores.squares.push(dot(shape, residuals) ** 2);
-        scores.curvatures.push(curvature);
-      }
-    }
-  }
-  return scores;
-}
+/** The pass's time grows as candidates × outputs × rows, and its memory, at 800 bytes each, as candidates × outputs. */
+const BUDGET = { time: 2e8, memory: 40_000 };
+/** Whatever the budget, the pairs of this many features are tried. */
+const LEAST_FEATURES = 4;
 
 /**
- * With no pair at work, a gradient's square is on average its curvature. It is less where the other features can mimic
- * a pair's shapes, and the middle candidate shows by how much.
+ * A model gets its first pair only if that pair's Bayes factor is e^3, about 20, times the number of candidates. Without
+ * the 20, 4 of 60 simulated tables that had no interaction got a pair; with it, none did.
  */
-function usualShare(all: readonly Scores[]): number {
-  if (all.length < SHARE.leastCandidates) return 1;
-  const shares = all.map(({ squares, curvatures }) => sum(squares) / sum(curvatures) || 0).sort((a, b) => a - b);
-  return Math.max(SHARE.least, Math.min(1, SHARE.overMedian * shares[all.length >> 1]));
+const FIRST_LOG_BAYES_FACTOR = 3;
+/** A pair must gain this much log-likelihood for each row. Smaller ones add time, and terms to read, but no accuracy. */
+const LEAST_GAIN_PER_ROW = 5e-4;
+/** A strong pair that the model still lacks makes others seem to be there. Those under this share of it wait a search. */
+const LEAST_SHARE_OF_BEST = 0.2;
+
+function varies(axis: GridAxis): boolean {
+  return ("knots" in axis ? axis.knots : axis.kept).length > 1;
 }
 
-/**
- * ln of how much likelier the rows are with a pair than without. For each shape, with gradient g and curvature h, that
- * is (g^2 / (h + penalty) - ln(1 + h / penalty)) / 2.
- */
-function evidenceOf({ squares, curvatures }: Scores, share: number): number {
-  const under = (penalty: number): number =>
-    sum(
-      squares.map((square, i) =>
-        square / (share * curvatures[i] + penalty) - Math.log1p(share * curvatures[i] / penalty)
-      ),
-    ) / 2;
-  return Math.max(...PENALTIES.map(under));
+/** The pairs that the model does not have yet, of as many of the strongest features as the budget allows. */
+function candidatePairs({ recipe, outputs }: ModelQuestion, chooser: AxisChooser, rows: number): GridStep[] {
+  const mostCandidates = Math.min(BUDGET.time / rows, BUDGET.memory) / outputs.classes.length;
+  const mostFeatures = Math.max(LEAST_FEATURES, Math.sqrt(2 * mostCandidates)); // n features have n^2 / 2 pairs.
+  const strongest = chooser.features.map((j) => chooser.coarse(j)).filter(varies).slice(0, mostFeatures);
+  const axes = strongest.sort((a, b) => a.source - b.source);
+  const all = axes.flatMap((first, i) => axes.slice(i + 1).map((second) => newGrid(recipe.steps, [first, second])));
+  const keyOf = (grid: GridStep): string => grid.axes.map(({ source }) => source).join();
+  const taken = new Set(recipe.grids?.map(keyOf));
+  return all.filter((pair) => !taken.has(keyOf(pair)));
 }
 
 /** The best new pairs, at most `most` of them. One pass. */
-export function* findPairs(
-  model: ModelQuestion,
-  chooser: AxisChooser,
-  { rows, classWeights }: Totals,
-  most: number,
-): Fit<GridStep[]> {
-  const { steps, grids = [] } = model.recipe;
-  const outputs = model.outputs.classes.length;
-  const mostCandidates = Math.min(AFFORDABLE.work / (rows * outputs), AFFORDABLE.cells / (2 * outputs * USUAL_LINES));
-  const varies = (axis: GridAxis): boolean => ("knots" in axis ? axis.knots : axis.kept).length > 1;
-  const axes = chooser.features.map((j) => chooser.coarse(j)).filter(varies)
-    .slice(0, Math.max(4, Math.sqrt(2 * mostCandidates))).sort((a, b) => a.source - b.source);
-  const isNew = (pair: GridStep): boolean =>
-    !grids.some((grid) => grid.axes.length === 2 && grid.axes.every(({ source }, a) => source === pair.axes[a].source));
-  const candidates = axes.flatMap((first, i) => axes.slice(i + 1).map((second) => newGrid(steps, [first, second])))
-    .filter(isNew);
+export function* findPairs(model: ModelQuestion, chooser: AxisChooser, totals: Totals, most: number): Fit<GridStep[]> {
+  const candidates = candidatePairs(model, chooser, totals.rows);
   if (candidates.length === 0) return [];
   const sums = yield* ask(LINE_RESIDUALS, { ...model, grids: candidates });
-  const scores = candidates.map((grid, i) => scoresOf(grid, sums[i], outputs));
-  const share = usualShare(scores);
-  const freeShare = outputs === 1 ? 1 : (outputs - 1) / outputs;
-  const evidences = scores.map((own) => freeShare * evidenceOf(own, share));
-  const hasPairs = grids.some(({ axes }) => axes.length === 2) ||
-    Math.max(...evidences) > LEAST_EVIDENCE.first + Math.log(candidates.length);
-  if (!hasPairs) return [];
-  const best = greatest(evidences, most);
-  const least = Math.max(
-    LEAST_EVIDENCE.later,
-    LEAST_EVIDENCE.perRow * sum(classWeights),
-    LEAST_EVIDENCE.ofBest * evidences[best[0]],
-  );
-  return best.filter((i) => evidences[i] > least).map((i) => candidates[i]);
+  const evidence = pairEvidence(candidates, sums, model.outputs.classes.length);
+  const best = greatest(evidence, most);
+  const strongest = evidence[best[0]];
+
+  const hasPairs = model.recipe.grids?.some(({ axes }) => axes.length === 2);
+  const isBeyondChance = strongest > FIRST_LOG_BAYES_FACTOR + Math.log(candidates.length);
+  if (!hasPairs && !isBeyondChance) return [];
+
+  const least = Math.max(LEAST_GAIN_PER_ROW * sum(totals.classWeights), LEAST_SHARE_OF_BEST * strongest);
+  return best.filter((i) => evidence[i] > least).map((i) => candidates[i]);
 }

@@ -25,13 +25,13 @@ function spreadOfTerm({ step, first, width }: Span, weights: Float64Array): numb
   return Math.sqrt(Math.max(0, sum(own.map((weight, i) => step.means[i] * weight ** 2)) - mean ** 2));
 }
 
-export function termTable({ parameters: { runs, freedoms } }: Model, { spans }: Encoding): Table {
+export function termTable({ parameters: { runs, degreesOfFreedom } }: Model, { spans }: Encoding): Table {
   const sizes = spans.map((span) =>
     Math.sqrt(sum(runs.map(({ weights }) => spreadOfTerm(span, weights) ** 2)) / runs.length)
   );
   const rows = greatest(sizes, sizes.length).map((
     j,
-  ) => [spans[j].step.name, formOf(spans[j].step), sizes[j], Number(freedoms[j].toFixed(1))]);
+  ) => [spans[j].step.name, formOf(spans[j].step), sizes[j], Number(degreesOfFreedom[j].toFixed(1))]);
   const note =
     "Size is how far a term moves the log-odds in a typical row. A straight line has 1 effective weight for each class but one.";
   return Table.fromRows(["term", "form", "size", "effective weights"], rows, { title: "Terms", notes: [note] });
@@ -67,16 +67,16 @@ export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: 
   });
 }
 
-export function shapeTable(prior: Prior, batch: Batch): Table {
-  const { encoding, parts, size } = prior;
+export function basisTable(prior: Prior, batch: Batch): Table {
+  const { encoding, terms, size } = prior;
   const cells = encoding.expand(batch);
   const withOnes = new Float64Array(batch.rows * (encoding.width + 1)).fill(1);
   for (let row = 0; row < batch.rows; row++) {
     withOnes.set(rowOf(cells, row, encoding.width), row * (encoding.width + 1));
   }
-  const shaped = prior.alongShapes(withOnes);
-  const names = parts.flatMap(({ span, groups }) =>
+  const inBasis = prior.timesBasis(withOnes);
+  const names = terms.flatMap(({ span, groups }) =>
     groups.flatMap(({ kind, count }) => range(count).map((r) => `${span.step.name}: ${kind} ${r + 1}`))
   );
-  return new Table([...names, "bias"].map((name, j) => [name, columnOf(shaped, j, size)]), { rows: 15 });
+  return new Table([...names, "bias"].map((name, j) => [name, columnOf(inBasis, j, size)]), { rows: 15 });
 }

@@ -32,14 +32,14 @@ import type { Attribute } from "../../schema/attribute.ts";
 import type { Notations } from "../../schema/notation/notation.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
-import { holdOutRows, type Prober } from "../decision/held_out.ts";
+import { holdOutRows, type LogProbabilitiesOf } from "../decision/held_out.ts";
 import { describeDecision, learnDecision, withPositive } from "../decision/learn.ts";
-import { checkOneRule } from "../decision/options.ts";
+import { checkOneRule, needsHeldOutRows } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
 import type { Debugging, DebugOutput } from "./debug_output.ts";
 import { Explanation } from "./explanation.ts";
 import type { Extensions, ToSqlOptions } from "./extensions.ts";
-import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf } from "./kind.ts";
+import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf, type Start } from "./kind.ts";
 
 /** A fitted model, with what is worked out from it on first use. */
 interface State<F> {
@@ -62,13 +62,6 @@ export abstract class Classifier<
   readonly options: Readonly<Options>;
   /** @internal */
   readonly kind: ModelKind;
-  /**
-   * Whether training is quicker with a `hint`: the parameters that much the same rows gave.
-   * @internal
-   */
-  readonly takesHints: boolean = false;
-  /** @internal */
-  hint: unknown;
   #state: State<F> | undefined;
 
   /** @internal */
@@ -80,10 +73,10 @@ export abstract class Classifier<
   }
 
   /**
-   * Asks for passes over the rows, and returns what it has learnt. For `update`, it goes on from `earlier`.
+   * Asks for passes over the rows, and returns what it has learnt.
    * @internal
    */
-  protected abstract estimate(reporter: Reporter, earlier?: F): Fit<F>;
+  protected abstract estimate(reporter: Reporter, start: Start<F>): Fit<F>;
 
   /** What a trained model shows under its heading. */
   protected abstract details(): Block[];
@@ -186,11 +179,11 @@ export abstract class Classifier<
   /** Adds rows to what the model has learnt, for models whose `estimate` can go on from earlier rows. */
   protected trainFurther(data: Data, classes?: Classes): this {
     if (!this.isTrained) return this.train(data, classes);
-    if (this.options.calibrate || this.options.goal) {
+    if (needsHeldOutRows(this.options)) {
       throw new ArgumentError("update: calibrate and goal need all the rows at once. Train on them together.");
     }
     const table = labelledFor("update", this.recipe, data, classes);
-    runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter, this.fitted)));
+    runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter, { earlier: this.fitted })));
     return this;
   }
 
@@ -198,13 +191,14 @@ export abstract class Classifier<
    * Runs the fit, and yields its updates. The model changes only when this ends.
    * @internal
    */
-  *training(rows: Rows, reporter: Reporter, earlier?: F): Task<void> {
+  *training(rows: Rows, reporter: Reporter, start: Start<F> = {}): Task<void> {
+    const { earlier } = start;
     const options = { numbersAreCounts: this.options.numeric === "counts", dampensCounts: !this.kind.rawCounts };
     const recipe = earlier
       ? reopenRecipe(earlier.recipe)
       : withPositive(startRecipe(headerOf(rows), options, reporter), this.options);
-    const fitted = yield* this.fitting(rows, reopenRecipe(recipe), reporter, earlier);
-    const learn = (part: Rows): Task<Prober> => this.#learnQuietly(part, recipe);
+    const fitted = yield* this.fitting(rows, reopenRecipe(recipe), reporter, start);
+    const learn = (part: Rows): Task<LogProbabilitiesOf> => this.#learnQuietly(part, recipe);
     const decision = yield* learnDecision(
       this.options,
       fitted,
@@ -218,12 +212,12 @@ export abstract class Classifier<
    * The fit alone, with no decision rule.
    * @internal
    */
-  protected fitting(rows: Rows, recipe: Recipe, reporter: Reporter, earlier?: F): Task<F> {
-    return drive(this.estimate(reporter, earlier), executorFor(rows, recipe, reporter));
+  protected fitting(rows: Rows, recipe: Recipe, reporter: Reporter, start: Start<F> = {}): Task<F> {
+    return drive(this.estimate(reporter, start), executorFor(rows, recipe, reporter));
   }
 
   /** Trains a twin on part of the rows. Its warnings would repeat the model's own, and its updates are not the model's. */
-  *#learnQuietly(rows: Rows, recipe: Recipe): Task<Prober> {
+  *#learnQuietly(rows: Rows, recipe: Recipe): Task<LogProbabilitiesOf> {
     const twin = this.untrained();
     const reporter = silentReporter();
     twin.fitted = yield* withoutUpdates(twin.fitting(rows, reopenRecipe(recipe), reporter));

@@ -2,7 +2,8 @@
 import { oneOf, type Rules } from "../../core/options.ts";
 import type { Schema } from "../../core/stored.ts";
 import type { Decision } from "../../predict/decision.ts";
-import type { Link, Predictor, ScoreFunction } from "../../predict/predictor.ts";
+import type { Link, Predictor } from "../../predict/predictor.ts";
+import { type ScoreFormula, scoreFunction } from "../../predict/score_function.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { Totals } from "../../recipe/tally.ts";
@@ -26,6 +27,17 @@ export interface Fitted<Parameters> extends Totals {
   readonly incompleteRows?: number;
 }
 
+/**
+ * What training may start from.
+ * @internal
+ */
+export interface Start<F extends Fitted<unknown>> {
+  /** For `update`: the model so far, whose rows count too. */
+  readonly earlier?: F;
+  /** The parameters that much the same rows gave. They change the time taken, and not the result. */
+  readonly warmStart?: F["parameters"];
+}
+
 /** @internal */
 export interface ModelKind<Parameters = unknown> {
   /** The subcommand, the folder of its labels in capitals, and the name in model files. */
@@ -37,10 +49,14 @@ export interface ModelKind<Parameters = unknown> {
   readonly argument?: string;
   /** Whether words keep their raw counts, instead of ln(1 + count). */
   readonly rawCounts?: boolean;
+  /** Whether it learns from counts and sums alone, so that those of some rows and of others add up to those of both. */
+  readonly hasSummableStatistics?: boolean;
+  /** Whether training is quicker from the parameters that much the same rows gave. */
+  readonly takesWarmStart?: boolean;
   /** The parameters that fit this recipe, as a model file holds them. */
   schema(encoding: Encoding, totals: Totals): Schema<Parameters>;
-  /** The formula: how the parameters score a row. */
-  scoreFunction(fitted: Fitted<Parameters>, encoding: Encoding): ScoreFunction;
+  /** How the parameters score a row. */
+  formula(fitted: Fitted<Parameters>, encoding: Encoding): ScoreFormula;
   /** "softmax", unless this says otherwise. */
   link?(parameters: Parameters): Link;
 }
@@ -57,7 +73,7 @@ export function predictorOf<Parameters>(
   return {
     encoding,
     classWeights: fitted.classWeights,
-    score: kind.scoreFunction(fitted, encoding),
+    score: scoreFunction(kind.formula(fitted, encoding), encoding),
     link: kind.link?.(fitted.parameters) ?? "softmax",
     decision: fitted.decision,
   };

@@ -1,20 +1,21 @@
-// Mending probabilities: a small logistic regression from each class's log-odds to the truth, on held-out rows.
+// Calibration: a small logistic regression from each class's log-odds to the true class, fitted on held-out rows. It is
+// Platt scaling (Platt, 1999), with three basis functions of the log-odds in place of one (lib/predict/decision.ts).
 import { checkStop } from "../../core/stop.ts";
 import { logOddsOf, normaliseLogs } from "../../math/probability.ts";
 import { minimisePlainly } from "../../math/solvers/minimise.ts";
-import type { Curvature, Point } from "../../math/solvers/problem.ts";
+import type { Point, Preconditioner } from "../../math/solvers/problem.ts";
 import { addScaled, dot, greatest, range, rowSums, squaredLength, sum } from "../../math/vectors.ts";
-import { type Calibration, SHAPE_COUNT, shapeOfLogOdds } from "../../predict/decision.ts";
+import { type Calibration, CALIBRATION_BASIS_SIZE, calibrationBasis } from "../../predict/decision.ts";
 import { presentClasses, type Totals } from "../../recipe/tally.ts";
 import type { HeldOut } from "./held_out.ts";
 
 /** So slight that it matters only where the held-out rows are all classed rightly. */
 const PENALTY = 0.01;
-const PLAN = { isCurvatureUnsure: false, patience: Infinity, precision: 1e-7, mostIterations: 200 };
+const STOPPING = { stepsPerHessian: Infinity, tolerance: 1e-7, mostIterations: 200 };
 
-/** `shapes` have a cell for each present class and row. The unknowns are their weights, and then the biases. */
-function fitShapes(
-  shapes: readonly Float64Array[],
+/** `columns` have a cell for each present class and row. The unknowns are their weights, and then the biases. */
+function fitWeights(
+  columns: readonly Float64Array[],
   targets: Uint16Array,
   weights: Float64Array,
   classCount: number,
@@ -24,44 +25,45 @@ function fitShapes(
   const at = (x: Float64Array): Point => {
     checkStop();
     const logs = new Float64Array(rows * classCount);
-    for (let k = 0; k < classCount; k++) logs.fill(x[shapes.length + k], k * rows, (k + 1) * rows);
-    shapes.forEach((shape, s) => addScaled(logs, x[s], shape));
+    for (let k = 0; k < classCount; k++) logs.fill(x[columns.length + k], k * rows, (k + 1) * rows);
+    columns.forEach((column, s) => addScaled(logs, x[s], column));
     normaliseLogs(logs, rows);
     const loss = -sum(weights.map((weight, row) => weight * logs[targets[row] * rows + row]));
     // The loss's derivative by each score is weight * (p - y).
     const slopes = logs.map((log, cell) =>
       weights[cell % rows] * (Math.exp(log) - (targets[cell % rows] === Math.floor(cell / rows) ? 1 : 0))
     );
-    const gradient = Float64Array.from([...shapes.map((shape) => dot(shape, slopes)), ...rowSums(slopes, rows)]);
+    const gradient = Float64Array.from([...columns.map((column) => dot(column, slopes)), ...rowSums(slopes, rows)]);
     return { x, value: loss + PENALTY * squaredLength(x) / 2, gradient: addScaled(gradient, PENALTY, x) };
   };
-  const sizes = [...shapes.map((shape) => squaredLength(shape) / shape.length), ...range(classCount).map(() => 1)];
-  const curvature: Curvature = (gradient) => gradient.map((cell, j) => cell / (PENALTY + total * sizes[j] / 8));
-  return minimisePlainly(at, { ...PLAN, start: new Float64Array(sizes.length), curvature }).x;
+  const sizes = [...columns.map((column) => squaredLength(column) / column.length), ...range(classCount).map(() => 1)];
+  const preconditioner: Preconditioner = (gradient) =>
+    gradient.map((cell, j) => cell / (PENALTY + total * sizes[j] / 8));
+  return minimisePlainly(at, { ...STOPPING, start: new Float64Array(sizes.length), preconditioner }).x;
 }
 
-/** No shape may have a negative weight, so one that gets it is left out and the others are fitted again. */
+/** No basis function may have a negative weight, so one that gets it is left out and the others are fitted again. */
 export function learnCalibration({ logs, classes, weights }: HeldOut, totals: Totals): Calibration {
   const rows = weights.length;
   const present = presentClasses(totals);
   const logOdds = new Float64Array(present.length * rows).map((_, cell) =>
     logOddsOf(logs, rows, cell % rows, present[Math.floor(cell / rows)])
   );
-  const shapes = range(SHAPE_COUNT).map((shape) => logOdds.map((z) => shapeOfLogOdds(shape, z)));
+  const columns = range(CALIBRATION_BASIS_SIZE).map((column) => logOdds.map((z) => calibrationBasis(column, z)));
   const targets = Uint16Array.from(classes, (k) => Math.max(0, present.indexOf(k)));
-  let used = range(SHAPE_COUNT);
+  let used = range(CALIBRATION_BASIS_SIZE);
   while (true) {
-    const x = fitShapes(used.map((shape) => shapes[shape]), targets, weights, present.length);
-    const [lowest] = greatest(used.map((shape, i) => -x[i] * Math.sqrt(squaredLength(shapes[shape]))), 1);
+    const x = fitWeights(used.map((column) => columns[column]), targets, weights, present.length);
+    const [lowest] = greatest(used.map((column, i) => -x[i] * Math.sqrt(squaredLength(columns[column]))), 1);
     if (x[lowest] < 0) {
       used = used.toSpliced(lowest, 1);
       continue;
     }
     const calibration = {
-      weights: new Float64Array(SHAPE_COUNT),
+      weights: new Float64Array(CALIBRATION_BASIS_SIZE),
       biases: new Float64Array(totals.classWeights.length),
     };
-    used.forEach((shape, i) => calibration.weights[shape] = x[i]);
+    used.forEach((column, i) => calibration.weights[column] = x[i]);
     present.forEach((k, i) => calibration.biases[k] = x[used.length + i]);
     return calibration;
   }

@@ -19,7 +19,7 @@ export interface HeldOut {
 }
 
 /** A model's log probabilities of some rows. */
-export type Prober = (rows: Dataset) => Float64Array;
+export type LogProbabilitiesOf = (rows: Dataset) => Float64Array;
 
 const FOLDS = 5;
 /** Beyond this many rows, or rows times classes, one fold of about that size is held out. */
@@ -63,7 +63,7 @@ function joined(parts: readonly HeldOut[], K: number): HeldOut {
 export function* holdOutRows(
   all: Rows,
   { rows, classWeights }: Totals,
-  learn: (rows: Rows) => Task<Prober>,
+  learn: (rows: Rows) => Task<LogProbabilitiesOf>,
   reporter: Reporter,
 ): Task<HeldOut> {
   const K = classWeights.length;
@@ -74,7 +74,7 @@ export function* holdOutRows(
     reporter.progress("held-out rows");
     const remote = all instanceof RemoteRows ? all.split(folds, fold, 0) : undefined;
     const deal = remote ? dealer(1, 0) : dealer(folds, fold);
-    let probe: Prober;
+    let probe: LogProbabilitiesOf;
     try {
       probe = yield* learn(
         remote?.outside ?? changedRows(all, (chunk, first) => takeRows(chunk, deal(chunk, first).outside)),

@@ -11,7 +11,15 @@ import type { Fitted } from "../contract/kind.ts";
 import { learnCalibration } from "./calibration.ts";
 import { thresholdFor } from "./goal.ts";
 import type { HeldOut } from "./held_out.ts";
-import { classNamed, costMatrix, type DecisionOptions, type Goal, hasRule, plainCosts } from "./options.ts";
+import {
+  classNamed,
+  costMatrix,
+  type DecisionOptions,
+  type Goal,
+  hasRule,
+  needsHeldOutRows,
+  plainCosts,
+} from "./options.ts";
 
 /** A recipe with its positive class. Labels that the options name are checked here, before any training. */
 export function withPositive(recipe: Recipe, { positive, costs }: DecisionOptions): Recipe {
@@ -49,14 +57,14 @@ export function* learnDecision(
     );
   }
   const costs = costsFor(options, fitted);
-  if (!goal && !calibrate) return { costs, threshold: options.threshold };
+  if (!needsHeldOutRows(options)) return { costs, threshold: options.threshold };
   const held = yield* holdOut();
   const calibration = calibrate ? learnCalibration(held, fitted) : undefined;
-  const mended = calibration ? { ...held, logs: calibrated(held.logs, calibration, fitted.classWeights) } : held;
+  const corrected = calibration ? { ...held, logs: calibrated(held.logs, calibration, fitted.classWeights) } : held;
   return {
     calibration,
     costs,
-    threshold: goal ? thresholdFor(goal, mended, ordered, costs, reporter) : options.threshold,
+    threshold: goal ? thresholdFor(goal, corrected, ordered, costs, reporter) : options.threshold,
   };
 }
 
@@ -69,12 +77,12 @@ function goalText(goal: Goal): string {
 export function describeDecision({ goal, balanced }: DecisionOptions, fitted: Fitted<unknown>): string | undefined {
   const { decision, recipe } = fitted;
   if (!decision) return undefined;
-  const mending = decision.calibration && "Its probabilities are calibrated on held-out rows.";
+  const calibrationNote = decision.calibration && "Its probabilities are calibrated on held-out rows.";
   const threshold = thresholdOf(fitted);
-  if (decision.threshold === undefined && !decision.costs) return mending;
+  if (decision.threshold === undefined && !decision.costs) return calibrationNote;
   if (threshold === undefined) {
     return sentences(
-      mending,
+      calibrationNote,
       `It predicts the class of least expected cost${balanced ? ", with every class counting alike" : ""}.`,
     );
   }
@@ -90,7 +98,7 @@ export function describeDecision({ goal, balanced }: DecisionOptions, fitted: Fi
     ? `, since ${costsText}`
     : "";
   return sentences(
-    mending,
+    calibrationNote,
     `It predicts ${positive} where that has a probability above ${formatNumber(threshold, 3)}${reason}.`,
   );
 }

@@ -30,7 +30,7 @@ export interface DecisionOptions {
   balanced?: boolean;
   /** Chooses the threshold on rows that are held out inside training. */
   goal?: Goal;
-  /** Mends the probabilities on such rows, so that they mean what they say. */
+  /** Corrects the probabilities on such rows, so that of the rows given 30%, about 30% are in the class. */
   calibrate?: boolean;
 }
 
@@ -74,6 +74,10 @@ export const DECISION_RULES: Rules = {
 /** Whether the options say how to choose a class. */
 export function hasRule({ threshold, costs, balanced, goal }: DecisionOptions): boolean {
   return threshold !== undefined || Boolean(costs || balanced || goal);
+}
+
+export function needsHeldOutRows({ goal, calibrate }: DecisionOptions): boolean {
+  return Boolean(goal || calibrate);
 }
 
 /** Throws if the options ask for two rules. */

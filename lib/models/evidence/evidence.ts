@@ -1,45 +1,52 @@
-// Fitting while the penalties are learnt: the optimum, then its curvature, then new penalties, and round again.
+// Fitting while the penalties are learnt. The best penalties depend on the weights, and the weights on the penalties, so
+// they take turns. One round is:
+//
+//   1. find the weights for the present penalties;
+//   2. find their posterior (posterior.ts), which gives each one's effective degrees of freedom;
+//   3. set the penalties from those by MacKay's rule (mackay.ts).
+//
+// A caller runs a fixed few rounds, since the predictions settle long before the penalties' last digits do.
 import type { Reporter } from "../../core/reporter.ts";
-import { minimise, type Minimum, type Plan } from "../../math/solvers/minimise.ts";
-import type { Curvature, Problem } from "../../math/solvers/problem.ts";
+import { minimise, type Minimum, type SolverOptions } from "../../math/solvers/minimise.ts";
+import type { Preconditioner, Problem } from "../../math/solvers/problem.ts";
 import { addScaled, rowOf } from "../../math/vectors.ts";
-import { CLASS_CURVATURE, type CurvatureQuestion } from "../../passes/class_curvature.ts";
+import { type BlockLayout, CLASS_HESSIANS } from "../../passes/class_hessians.ts";
 import { ask, type Fit, onSample, type PassRequest, type Update } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import { Objective } from "../logistic/objective.ts";
+import { chooseBlocks } from "./blocks.ts";
 import { mackayPenalties } from "./mackay.ts";
-import { chooseBlocks, Posterior } from "./posterior.ts";
+import { type Posterior, posteriorsFrom } from "./posterior.ts";
 import type { Prior } from "./prior.ts";
 
-// Penalties from the training rows alone, by MacKay's rule for the most evidence:
-//
-//   penalty = (settled weights + 2) / (sum of their squares + 2 / the usual penalty)
-//
-// It is the inverse of the weights' mean square, counting only the share of each that the rows settle. The 2s are two
-// more weights of the usual size, which steady a small group.
+type Stopping = Pick<SolverOptions, "tolerance" | "stepsPerHessian" | "mostIterations">;
 
 /** A fit that only serves to set penalties need not be exact. */
-const ROUGH: Pick<Plan, "precision" | "patience" | "mostIterations"> = {
-  precision: 0.03,
-  patience: Infinity,
-  mostIterations: 25,
-};
+const ROUGH: Stopping = { tolerance: 0.03, stepsPerHessian: Infinity, mostIterations: 25 };
+
+/**
+ * With more than two classes, each class has a posterior of its own, against all the others. What the rows say of one
+ * class against another is then in both their posteriors, so the sum of their degrees of freedom counts it twice.
+ */
+const MANY_CLASS_SHARE = 1 / 2;
 
 /** A fit whose penalties are being learnt. */
 export class EvidenceFit {
   readonly prior: Prior;
   /** By the group's key. One that is not here has its starting value. */
   penalties: ReadonlyMap<string, number>;
+  /** The unknowns, laid out as lib/models/logistic/unknowns.ts says. */
   x: Float64Array;
-  /** For each unknown of an output, how much of it the rows settled over all outputs, at the last round. */
-  settled: Float64Array;
+  /** For each unknown of an output: its effective degrees of freedom at the last round, summed over the outputs. */
+  degreesOfFreedom: Float64Array;
+  /** The classes that have rows. */
   readonly #present: readonly number[];
-  readonly #blocks: Pick<CurvatureQuestion, "groups" | "diagonals">;
+  readonly #layout: BlockLayout;
   readonly #reporter: Reporter;
   #posteriors: Posterior[] | undefined;
 
-  /** `rows` is about how many rows the curvature will be summed over. */
+  /** `rows` is about how many rows the Hessian will be summed over. */
   constructor(
     prior: Prior,
     classWeights: Float64Array,
@@ -49,12 +56,12 @@ export class EvidenceFit {
   ) {
     this.prior = prior;
     this.penalties = penalties;
-    this.settled = new Float64Array(prior.size);
+    this.degreesOfFreedom = new Float64Array(prior.size);
     this.#present = orderedClasses(prior.encoding.recipe, { classWeights });
     this.#reporter = reporter;
     const { unknowns, outputs } = this.objective;
     this.x = unknowns.start(classWeights);
-    this.#blocks = chooseBlocks(prior, outputs.classes.length, rows);
+    this.#layout = chooseBlocks(prior, outputs.classes.length, rows);
   }
 
   get objective(): Objective {
@@ -63,47 +70,46 @@ export class EvidenceFit {
 
   /** One for each output, at `x`. One pass. */
   *findPosteriors(x: Float64Array = this.x): Fit<Posterior[]> {
-    const question = { ...this.objective.modelAt(x), ...this.#blocks };
-    const found = yield* ask(CLASS_CURVATURE, question);
+    const sums = yield* ask(CLASS_HESSIANS, { ...this.objective.modelAt(x), ...this.#layout });
     const penalties = this.prior.penaltiesOf(this.penalties);
-    this.#posteriors = question.outputs.classes.map((_, k) =>
-      new Posterior(this.prior, question, found, k, penalties, this.#reporter)
-    );
-    return this.#posteriors;
+    return this.#posteriors = posteriorsFrom(sums, this.#layout, this.prior, penalties, this.#reporter);
   }
 
-  /** The unknowns are differences from the first class, whose own gradient is minus the sum of the others'. */
-  #curvatureOf(posteriors: readonly Posterior[]): Curvature {
+  /**
+   * Newton's step for each class by itself. The unknowns are differences from the first class, so the first's step is
+   * taken from each of the others'. Its gradient is minus the sum of theirs.
+   */
+  #preconditioner([first, ...others]: readonly Posterior[]): Preconditioner {
     const { size } = this.prior;
-    if (posteriors.length === 1) return (gradient) => posteriors[0].solve(gradient);
+    if (others.length === 0) return (gradient) => first.solve(gradient);
     return (gradient) => {
+      const firstGradient = new Float64Array(size);
+      others.forEach((_, block) => addScaled(firstGradient, -1, rowOf(gradient, block, size)));
+      const firstStep = first.solve(firstGradient);
       const direction = new Float64Array(gradient.length);
-      const others = posteriors.slice(1);
-      const ofFirst = new Float64Array(size);
-      others.forEach((_, block) => addScaled(ofFirst, -1, rowOf(gradient, block, size)));
-      const firstMove = posteriors[0].solve(ofFirst);
-      others.forEach((posterior, block) =>
-        direction.set(addScaled(posterior.solve(rowOf(gradient, block, size)), -1, firstMove), block * size)
-      );
+      others.forEach((posterior, block) => {
+        const ownStep = posterior.solve(rowOf(gradient, block, size));
+        direction.set(addScaled(ownStep, -1, firstStep), block * size);
+      });
       return direction;
     };
   }
 
-  /** Moves `x` to the optimum for the present penalties. Any new curvature is taken from `standIns`, if they are given. */
-  *optimise(plan: Partial<Plan> = {}, standIns?: readonly TrainingBatch[]): Fit<Minimum> {
+  /** Moves `x` to the optimum for the present penalties. Any new Hessian is taken from `sample`, if that is given. */
+  *optimise(stopping: Stopping = ROUGH, sample?: readonly TrainingBatch[]): Fit<Minimum> {
     const { objective } = this;
-    const curvatureOf = (posteriors: readonly Posterior[]): Curvature => this.#curvatureOf(posteriors);
-    const findPosteriors = (x: Float64Array): Fit<Posterior[]> => onSample(standIns, this.findPosteriors(x));
     const problem: Problem<PassRequest | Update> = {
       at: (x) => objective.at(x),
-      *exactCurvature(x): Fit<Curvature> {
-        return curvatureOf(yield* findPosteriors(x));
-      },
+      inverseHessian: (x) => onSample(sample, this.#preconditionerAt(x)),
     };
-    const curvature = curvatureOf(this.#posteriors ?? (yield* this.findPosteriors()));
-    const minimum = yield* minimise(problem, { ...ROUGH, start: this.x, curvature, isCurvatureUnsure: false, ...plan });
+    const preconditioner = this.#preconditioner(this.#posteriors ?? (yield* this.findPosteriors()));
+    const minimum = yield* minimise(problem, { ...stopping, start: this.x, preconditioner });
     this.x = minimum.x;
     return minimum;
+  }
+
+  *#preconditionerAt(x: Float64Array): Fit<Preconditioner> {
+    return this.#preconditioner(yield* this.findPosteriors(x));
   }
 
   /** Fits, and then sets each penalty by MacKay's rule. */
@@ -111,14 +117,17 @@ export class EvidenceFit {
     yield* this.optimise();
     const posteriors = yield* this.findPosteriors();
     const { size } = this.prior;
-    const outputs = posteriors.length;
-    const freeShare = outputs === 1 ? 1 : 1 / 2; // What a row settles between two classes is counted by both.
-    const weights = outputs === 1 ? this.x : this.objective.unknowns.centred(this.x);
+    const hasTwoClasses = posteriors.length === 1;
+
+    this.degreesOfFreedom = new Float64Array(size);
+    const share = hasTwoClasses ? 1 : MANY_CLASS_SHARE;
+    for (const posterior of posteriors) addScaled(this.degreesOfFreedom, share, posterior.degreesOfFreedom());
+
+    // The penalty is on the weights that sum to 0 over the classes.
+    const weights = hasTwoClasses ? this.x : this.objective.unknowns.centred(this.x);
     const squares = new Float64Array(size);
     weights.forEach((weight, at) => squares[at % size] += weight ** 2);
-    this.settled = new Float64Array(size);
-    for (const posterior of posteriors) addScaled(this.settled, freeShare, posterior.settledShares());
 
-    this.penalties = mackayPenalties(this.prior, this.settled, squares);
+    this.penalties = mackayPenalties(this.prior, this.degreesOfFreedom, squares);
   }
 }

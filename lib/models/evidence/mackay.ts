@@ -1,53 +1,66 @@
-// Penalties from the training rows alone, by MacKay's rule for the most evidence:
+// MacKay's rule: the ridge penalties under which the training rows are likeliest, with the weights integrated out. That
+// likelihood is called the evidence, or the marginal likelihood. It needs no held-out rows. For each group of weights,
 //
-//   penalty = (settled weights + 1) / (sum of their squares + 1 / the usual penalty)
+//   penalty = (γ + 1) / (the sum of their squares + 1 / the typical penalty)
 //
-// It is the inverse of the weights' mean square, counting only the share of each that the rows settle. The 1s are one
-// more weight of the usual size, which steadies a small group.
+// γ is the group's effective degrees of freedom: how many of its weights the rows decide. MacKay's own rule is γ over the
+// sum of squares, which is 1 over the weights' variance. The two added terms are a hyperprior, worth one more weight of
+// the typical size, which steadies a small group.
+//
+// Source: MacKay, "The evidence framework applied to classification networks", Neural Computation 4 (1992).
 import { dot, sum } from "../../math/vectors.ts";
 import type { PenaltyGroup, Prior } from "./prior.ts";
 
-/** In finding the usual penalty, a group counts for at most this many weights, and the starting value for as many. */
-const VOICE = 2;
-/** A geometric mean is below the mean square that it stands for, so the penalty from it is eased by this factor. */
-const EASING = 0.6;
-const PENALTY_RANGE = [1e-4, 1e6] as const;
+/** In the typical penalty, a group's weight is its γ up to this, and the starting penalty has this weight too. */
+const MOST_WEIGHT = 2;
+/** A geometric mean of variances is below their plain mean, so the penalty from it is too high, and is scaled by this. */
+const GEOMETRIC_CORRECTION = 0.6;
+const PENALTY_RANGE = { least: 1e-4, most: 1e6 };
 
-interface Sums {
+interface GroupSums {
   readonly group: PenaltyGroup;
-  readonly settled: number;
+  readonly gamma: number;
   readonly squares: number;
 }
 
-/** The geometric mean of what groups of one kind would choose alone, which one very strong feature cannot sway. */
-function usualPenalty(kin: readonly Sums[]): number {
-  const heard = kin.filter(({ settled, squares }) => settled > 0 && squares > 0);
-  const voices = [VOICE, ...heard.map(({ settled }) => Math.min(VOICE, settled))];
-  const logs = [kin[0].group.start, ...heard.map(({ settled, squares }) => settled / squares)].map(Math.log);
-  return EASING * Math.exp(dot(voices, logs) / sum(voices));
+/** The weighted geometric mean of what groups of one kind would choose alone, which one strong feature cannot sway. */
+function typicalPenalty(groups: readonly GroupSums[]): number {
+  const informative = groups.filter(({ gamma, squares }) => gamma > 0 && squares > 0);
+  const penalties = [groups[0].group.start, ...informative.map(({ gamma, squares }) => gamma / squares)];
+  const weights = [MOST_WEIGHT, ...informative.map(({ gamma }) => Math.min(MOST_WEIGHT, gamma))];
+  return GEOMETRIC_CORRECTION * Math.exp(dot(weights, penalties.map(Math.log)) / sum(weights));
 }
 
-/** By the group's key. `settled` and `squares` have a cell for each unknown, summed over the classes. */
-export function mackayPenalties(prior: Prior, settled: Float64Array, squares: Float64Array): Map<string, number> {
-  const byKey = new Map<string, Sums>();
+function sumByGroup(prior: Prior, degreesOfFreedom: Float64Array, squares: Float64Array): GroupSums[] {
+  const byKey = new Map<string, GroupSums>();
   for (const [group, first] of prior.placedGroups()) {
     if (group.isFixed || group.count === 0) continue;
     const sumOf = (values: Float64Array): number => sum(values.subarray(first, first + group.count));
-    const earlier = byKey.get(group.key) ?? { settled: 0, squares: 0 };
+    const earlier = byKey.get(group.key) ?? { gamma: 0, squares: 0 };
     byKey.set(group.key, {
       group,
-      settled: earlier.settled + sumOf(settled),
+      gamma: earlier.gamma + sumOf(degreesOfFreedom),
       squares: earlier.squares + sumOf(squares),
     });
   }
-  const all = [...byKey.values()];
-  const kinds = new Set(all.map(({ group }) => group.kind));
-  const usual = new Map(
-    Array.from(kinds, (kind) => [kind, usualPenalty(all.filter(({ group }) => group.kind === kind))]),
-  );
-  const [least, most] = PENALTY_RANGE;
-  return new Map(all.map((own) => {
-    const penalty = (own.settled + 1) / (own.squares + 1 / usual.get(own.group.kind)!);
-    return [own.group.key, Math.max(least, Math.min(most, penalty))];
-  }));
+  return [...byKey.values()];
+}
+
+/** The new penalties, by the group's key. Both arrays have a cell for each unknown, summed over the classes. */
+export function mackayPenalties(
+  prior: Prior,
+  degreesOfFreedom: Float64Array,
+  squares: Float64Array,
+): Map<string, number> {
+  const all = sumByGroup(prior, degreesOfFreedom, squares);
+  const penalties = new Map<string, number>();
+  for (const kind of new Set(all.map(({ group }) => group.kind))) {
+    const ofKind = all.filter(({ group }) => group.kind === kind);
+    const typical = typicalPenalty(ofKind);
+    for (const { group, gamma, squares } of ofKind) {
+      const penalty = (gamma + 1) / (squares + 1 / typical);
+      penalties.set(group.key, Math.max(PENALTY_RANGE.least, Math.min(PENALTY_RANGE.most, penalty)));
+    }
+  }
+  return penalties;
 }

@@ -5,17 +5,17 @@ import type { Encoding } from "../../recipe/encoding.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import { EvidenceFit } from "./evidence.ts";
 import { Prior } from "./prior.ts";
-import { studiedWeights, studyRows } from "./study.ts";
+import { drawTrainingSample, sampleClassWeights } from "./training_sample.ts";
 
 const ROUNDS = 6;
 
 export function* learnPenalty(tally: Tally, encoding: Encoding, reporter: Reporter): Fit<number> {
-  const study = yield* studyRows(tally);
+  const sample = yield* drawTrainingSample(tally);
   const prior = new Prior(
     encoding,
     encoding.spans.map(({ width }) => ({ groups: [{ key: "all", kind: "all", count: width, start: 1 }] })),
   );
-  const fit = new EvidenceFit(prior, studiedWeights(study, tally), study.rows.rows, reporter);
-  for (let round = 0; round < ROUNDS; round++) yield* onSample([study.rows], fit.round());
+  const fit = new EvidenceFit(prior, sampleClassWeights(sample, tally), sample.rows.rows, reporter);
+  for (let round = 0; round < ROUNDS; round++) yield* onSample([sample.rows], fit.round());
   return fit.penalties.get("all") ?? 1;
 }

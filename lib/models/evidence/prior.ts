@@ -1,11 +1,12 @@
-// What is believed of the weights before any row is seen.
+// The prior: what is believed of the weights before any row is seen.
 //
-// A step's weights are a sum of shapes, each times an unknown. The unknowns come in groups, and those of a group are
-// independent and normal with variance 1 / penalty. That is a ridge penalty on them.
+// A step's weights are w = B' u, where the rows of B are basis functions and u are their coefficients, the unknowns. The
+// unknowns come in groups. Those of a group are independent and normal, with mean 0 and variance 1 / penalty. Minus the
+// logarithm of that density is penalty / 2 times their sum of squares, so it is a ridge penalty.
 import { sum } from "../../math/vectors.ts";
 import type { Encoding, Span } from "../../recipe/encoding.ts";
 
-/** Unknowns that share a penalty. Groups with one `key` are one group, and groups of a `kind` learn from each other. */
+/** Unknowns that share a penalty. Groups with one `key` are one group, and those of a `kind` have one hyperprior. */
 export interface PenaltyGroup {
   readonly key: string;
   readonly kind: string;
@@ -17,13 +18,13 @@ export interface PenaltyGroup {
 
 /** The prior of one step. */
 export interface StepPrior {
-  /** A row for each unknown, with a cell for each encoded column. Without, each column is its own unknown. */
-  readonly shapes?: Float64Array;
+  /** B: a row for each unknown, with a cell for each encoded column. Without it, each column is its own unknown. */
+  readonly basis?: Float64Array;
   readonly groups: readonly PenaltyGroup[];
 }
 
-/** Where one step's unknowns are. */
-export interface Part extends StepPrior {
+/** One step's prior, with where its encoded columns are, and its `count` unknowns from `first` on. */
+export interface TermPrior extends StepPrior {
   readonly span: Span;
   readonly first: number;
   readonly count: number;
@@ -31,7 +32,7 @@ export interface Part extends StepPrior {
 
 export class Prior {
   /** One for each of the encoding's steps. */
-  readonly parts: readonly Part[];
+  readonly terms: readonly TermPrior[];
   /** The unknowns of one output, with the bias last. */
   readonly size: number;
   readonly encoding: Encoding;
@@ -39,17 +40,18 @@ export class Prior {
   constructor(encoding: Encoding, priors: readonly StepPrior[]) {
     let next = 0;
     this.encoding = encoding;
-    this.parts = priors.map((prior, j) => {
+    this.terms = priors.map((prior, j) => {
+      const first = next;
       const count = sum(prior.groups.map((group) => group.count));
       next += count;
-      return { ...prior, span: encoding.spans[j], first: next - count, count };
+      return { ...prior, span: encoding.spans[j], first, count };
     });
     this.size = next + 1;
   }
 
   /** Each group, with the place of its first unknown. */
   *placedGroups(): Generator<[PenaltyGroup, first: number]> {
-    for (let { groups, first } of this.parts) {
+    for (let { groups, first } of this.terms) {
       for (const group of groups) {
         yield [group, first];
         first += group.count;
@@ -57,7 +59,7 @@ export class Prior {
     }
   }
 
-  /** Each unknown's penalty. The bias has none. */
+  /** Each unknown's penalty, from those of the groups. The bias has none. */
   penaltiesOf(byKey: ReadonlyMap<string, number>): Float64Array {
     const penalties = new Float64Array(this.size);
     for (const [{ key, count, start }, first] of this.placedGroups()) {
@@ -66,18 +68,21 @@ export class Prior {
     return penalties;
   }
 
-  /** Rows of unknowns as rows of weights on the encoded columns. */
+  /** w = B' u, for each row of unknowns. */
   weightsOf(unknowns: Float64Array): Float64Array {
     const rows = unknowns.length / this.size;
     const columns = this.encoding.width + 1;
     const weights = new Float64Array(rows * columns);
     for (let k = 0; k < rows; k++) {
-      for (const { shapes, span, first, count } of this.parts) {
+      for (const { basis, span, first, count } of this.terms) {
         const from = k * this.size + first;
         const to = k * columns + span.first;
         for (let r = 0; r < count; r++) {
-          if (!shapes) weights[to + r] = unknowns[from + r];
-          else for (let i = 0; i < span.width; i++) weights[to + i] += unknowns[from + r] * shapes[r * span.width + i];
+          if (basis) {
+            for (let i = 0; i < span.width; i++) weights[to + i] += unknowns[from + r] * basis[r * span.width + i];
+          } else {
+            weights[to + r] = unknowns[from + r];
+          }
         }
       }
       weights[(k + 1) * columns - 1] = unknowns[(k + 1) * this.size - 1];
@@ -85,20 +90,21 @@ export class Prior {
     return weights;
   }
 
-  /** The way back, for a gradient or for rows of encoded columns: each one's product with every shape. */
-  alongShapes(ofColumns: Float64Array): Float64Array {
+  /** B v, for each row v of encoded columns. By the chain rule, this turns the gradient of w into that of u. */
+  timesBasis(ofColumns: Float64Array): Float64Array {
     const columns = this.encoding.width + 1;
     const rows = ofColumns.length / columns;
     const products = new Float64Array(rows * this.size);
     for (let k = 0; k < rows; k++) {
-      for (const { shapes, span, first, count } of this.parts) {
+      for (const { basis, span, first, count } of this.terms) {
         const from = k * columns + span.first;
         const to = k * this.size + first;
         for (let r = 0; r < count; r++) {
-          if (!shapes) products[to + r] = ofColumns[from + r];
-          else {for (let i = 0; i < span.width; i++) {
-              products[to + r] += ofColumns[from + i] * shapes[r * span.width + i];
-            }}
+          if (basis) {
+            for (let i = 0; i < span.width; i++) products[to + r] += ofColumns[from + i] * basis[r * span.width + i];
+          } else {
+            products[to + r] = ofColumns[from + r];
+          }
         }
       }
       products[(k + 1) * this.size - 1] = ofColumns[(k + 1) * columns - 1];

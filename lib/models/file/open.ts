@@ -6,7 +6,8 @@ import { checked, COUNT, damaged, numbers } from "../../core/stored.ts";
 import { quote } from "../../core/text.ts";
 import { sum } from "../../math/vectors.ts";
 import { decisionSchema } from "../../predict/decision.ts";
-import { type Predictor, scorePlainly } from "../../predict/predictor.ts";
+import type { Predictor } from "../../predict/predictor.ts";
+import { scorePlainly } from "../../predict/score_function.ts";
 import { emptyBag } from "../../recipe/bag.ts";
 import type { Input } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
@@ -19,6 +20,7 @@ import { LOGISTIC_KIND } from "../logistic/parameters.ts";
 import { NAIVE_BAYES_KIND } from "../naive_bayes/parameters.ts";
 import { QDA_KIND } from "../qda/parameters.ts";
 import { fromVersion1 } from "./version1.ts";
+import { fromVersion2 } from "./version2.ts";
 
 export const FORMAT = "classlab model";
 export const VERSION = 3;
@@ -68,19 +70,22 @@ function checkScores({ encoding, score }: Predictor): void {
     if (step.form === "bag") return emptyBag([0]);
     return step.form === "codes" ? Uint32Array.of(step.labels.length) : Float64Array.of(step.center);
   });
-  scorePlainly(score, encoding, { rows: 1, inputs }, ({ scores }) => {
+  scorePlainly(score, { rows: 1, inputs }, ({ scores }) => {
     if (scores.some((each) => Number.isNaN(each) || each === Infinity)) {
       throw damaged("parameters", "They give no score");
     }
   });
 }
 
-/**
- * Checks every member, and that they fit each other, so that nothing can go wrong with the model later. Version 3 only
- * adds members that may be left out, so a version 2 model is one as it stands.
- */
-export function openModel({ version, model }: Envelope): OpenedModel {
-  const { recipe, rows, classWeights, ...stored } = checked(MODEL, version === 1 ? fromVersion1(model) : model);
+/** The model as today's version has it. */
+function migrated({ version, model }: Envelope): unknown {
+  if (version === 1) return fromVersion2(fromVersion1(model));
+  return version === 2 ? fromVersion2(model) : model;
+}
+
+/** Checks every member, and that they fit each other, so that nothing can go wrong with the model later. */
+export function openModel(envelope: Envelope): OpenedModel {
+  const { recipe, rows, classWeights, ...stored } = checked(MODEL, migrated(envelope));
   const kind = MODEL_KINDS.find(({ command }) => command === stored.kind);
   if (!kind) throw new ContentError(`this classlab has no model ${quote(stored.kind)}. Use a newer classlab.`);
   const totals = { rows, classWeights };

@@ -1,3 +1,12 @@
+// Linear discriminant analysis takes each class to be a Gaussian with its own mean m_k, and all to have one covariance S.
+// The parts that are quadratic in x are then the same for every class, and what is left is linear:
+//
+//   score(k) = x' S^-1 m_k - m_k' S^-1 m_k / 2 + ln(N_k / N),   and P(k | x) is the softmax of the scores.
+//
+// With K classes and d encoded columns, the means are K × d, S is d × d, and the weights are K × (d + 1), the bias last.
+// fit.ts finds them, and ../discriminant/shrinkage.ts makes S fit to invert.
+//
+// Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 4.3.
 import { ClasslabError } from "../../core/errors.ts";
 import { runJob, silentReporter } from "../../core/job.ts";
 import type { Reporter } from "../../core/reporter.ts";
@@ -14,7 +23,7 @@ import { unitNotes } from "../../recipe/units.ts";
 import type { Block } from "../../view/blocks.ts";
 import type { Classes } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
-import type { Fitted, ModelOptions } from "../contract/kind.ts";
+import type { Fitted, ModelOptions, Start } from "../contract/kind.ts";
 import { Weights } from "../contract/weights.ts";
 import { type ClassLayout, classMeanTable, pooledScatter } from "../discriminant/covariance.ts";
 import { fitLda, tooWideToKeep } from "./fit.ts";
@@ -46,7 +55,7 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
   }
 
   /** @internal */
-  protected estimate(reporter: Reporter, earlier?: Fitted<LdaParameters>): Fit<Fitted<LdaParameters>> {
+  protected estimate(reporter: Reporter, { earlier }: Start<Fitted<LdaParameters>>): Fit<Fitted<LdaParameters>> {
     return fitLda(this.options.shrinkage, reporter, earlier);
   }
 

@@ -4,7 +4,7 @@ import { grouped, listOf, quote } from "../../core/text.ts";
 import { columnFinder } from "../../data/roles.ts";
 import { indicesWhere, sum } from "../../math/vectors.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
-import type { CodesStep, NumbersStep, RecipeStep } from "../../recipe/step.ts";
+import type { CodesStep, RecipeStep } from "../../recipe/step.ts";
 import { newProduct, type ProductFactor, type ProductStep } from "../../recipe/steps/product.ts";
 import { labelFinder } from "../../schema/apply/labels.ts";
 
@@ -76,8 +76,9 @@ export function productSteps(
 ): ProductStep[] {
   const factorsOf = (source: number): { name: string; factor: ProductFactor }[] => {
     const step = learnt.steps[source];
-    if (step.form !== "codes") {
-      return [{ name: step.name, factor: { source, origin: isCentred ? (step as NumbersStep).center : 0 } }];
+    if (step.form === "bag") return [];
+    if (step.form === "numbers") {
+      return [{ name: step.name, factor: { source, origin: isCentred ? step.center : 0 } }];
     }
     const shares = labelShares(step);
     return indicesWhere(shares.length, (label) => shares[label] > 0 && label !== baselines[source])

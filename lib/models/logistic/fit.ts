@@ -1,5 +1,5 @@
 import type { Reporter } from "../../core/reporter.ts";
-import { fold } from "../../core/spelling.ts";
+import { foldCase } from "../../core/spelling.ts";
 import type { Dataset } from "../../data/dataset.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { Encoding } from "../../recipe/encoding.ts";
@@ -41,20 +41,21 @@ export function* withInteractions({ l2, reference, interactions = [] }: Logistic
 export function* fitLogistic(
   options: LogisticSettings,
   reporter: Reporter,
-  hint?: LogisticParameters,
+  warmStart?: LogisticParameters,
 ): Fit<LogisticFit> {
   const tally = yield* tallyRows();
   const recipe = learnRecipe(tally);
   const encoding = new Encoding(recipe);
   const { eta, reference = {}, interactions = [] } = options;
   const baselines = chooseBaselines(recipe, reference);
-  const named = new Set([...Object.keys(reference), ...interactions.flat()].map(fold));
+  const named = new Set([...Object.keys(reference), ...interactions.flat()].map(foldCase));
   const learntL2 = options.l2 === "auto" ? yield* learnPenalty(tally, encoding, reporter) : undefined;
   const l2 = learntL2 ?? options.l2 as number | undefined ?? 1;
   let solver: Fit<LogisticParameters>;
   if (eta !== undefined) solver = ascend(encoding, { ...options, eta }, reporter);
-  else if (l2 > 0) solver = penalisedOptimum(tally, encoding, l2, reporter, hint);
-  else solver = maximumLikelihood(tally, encoding, baselines, (j) => named.has(fold(recipe.steps[j].name)), reporter);
+  else if (l2 > 0) solver = penalisedOptimum(tally, encoding, l2, reporter, warmStart);
+  else {solver = maximumLikelihood(tally, encoding, baselines, (j) =>
+      named.has(foldCase(recipe.steps[j].name)), reporter);}
 
   const history: Step[] = [];
   let next = solver.next();

@@ -32,7 +32,7 @@ export function* ascend(encoding: Encoding, options: AscentOptions, reporter: Re
     iterations: 0,
     stop: "iteration limit" as Stop,
   }));
-  const question = { recipe, outputs: { link: "sigmoid", classes }, weights: allWeights, isOneOfMany: true } as const;
+  const question = { recipe, outputs: { link: "sigmoid", classes }, weights: allWeights } as const;
 
   let likelihood = yield* ask(LIKELIHOOD, question);
   const logLikelihoods = [likelihood.logLikelihoods];

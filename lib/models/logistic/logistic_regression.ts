@@ -1,3 +1,14 @@
+// Logistic regression gives each class a score that is linear in the encoded columns x:
+//
+//   score(k) = w_k . x + b_k,   and P(k | x) is the softmax of the scores.
+//
+// Of two classes only the positive one has weights, and its probability is the sigmoid of its score. With d encoded
+// columns, a class's weights are d + 1 numbers, the bias last.
+//
+// With eta, the weights come from the lab's gradient ascent (gradient_ascent.ts). Otherwise they minimise the penalised
+// log-loss (objective.ts, optimum.ts). lib/lab/gradient_ascent.ts is the plain version.
+//
+// Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 4.4.
 import { ArgumentError } from "../../core/errors.ts";
 import { consoleReporter, runJob, silentReporter } from "../../core/job.ts";
 import { wrongArgument } from "../../core/options.ts";
@@ -18,11 +29,11 @@ import { asSpelt } from "../../schema/apply/labels.ts";
 import type { Block } from "../../view/blocks.ts";
 import { type Classes, labelled, labelledFor } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
-import type { ModelOptions } from "../contract/kind.ts";
+import type { ModelOptions, Start } from "../contract/kind.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
 import { aicOf, coefficientTable, hasStandardErrors } from "./coefficients.ts";
 import { fitLogistic, type LogisticFit, withInteractions } from "./fit.ts";
-import { LOGISTIC_KIND, type LogisticParameters, type Stop, STOPS, type WeightRun } from "./parameters.ts";
+import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
 import { ratioTests } from "./ratio_tests.ts";
 import type { Run, Step, StepUpdate } from "./step.ts";
 import { debugBlocks, describeRuns } from "./views.ts";
@@ -66,9 +77,6 @@ export type LogisticRegressionOptions =
  * ```
  */
 export class LogisticRegression extends Classifier<LogisticRegressionOptions, LogisticFit> {
-  /** @internal */
-  override readonly takesHints = true;
-
   /** An untrained model. */
   constructor(options: LogisticRegressionOptions = {}) {
     super(LOGISTIC_KIND, options);
@@ -83,19 +91,24 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   }
 
   /** @internal */
-  protected estimate(reporter: Reporter): Fit<LogisticFit> {
-    return fitLogistic(this.options, reporter, this.hint as LogisticParameters | undefined);
+  protected estimate(reporter: Reporter, { warmStart }: Start<LogisticFit>): Fit<LogisticFit> {
+    return fitLogistic(this.options, reporter, warmStart);
   }
 
   /** @internal */
-  protected override *fitting(given: Rows, recipe: Recipe, reporter: Reporter): Task<LogisticFit> {
+  protected override *fitting(
+    given: Rows,
+    recipe: Recipe,
+    reporter: Reporter,
+    start?: Start<LogisticFit>,
+  ): Task<LogisticFit> {
     const { eta, l2, missing, interactions } = this.options;
     const complete = missing === "drop" ? yield* completeRows(given, recipe, reporter) : undefined;
     const rows = complete?.rows ?? given;
     const whole = interactions?.length
       ? yield* drive(withInteractions(this.options), executorFor(rows, recipe, reporter))
       : recipe;
-    const fitted = yield* super.fitting(rows, whole, reporter);
+    const fitted = yield* super.fitting(rows, whole, reporter, start);
     const keepsTable = (eta !== undefined || l2 === 0) && rows instanceof Dataset;
     return { ...fitted, incompleteRows: complete?.leftOut, table: keepsTable ? rows : undefined };
   }

@@ -1,3 +1,16 @@
+// What logistic regression minimises: the log-loss, summed over the rows, plus a ridge penalty.
+//
+//   objective(W) = -sum_i s_i ln p_i[y_i] + 1/2 sum_k sum_j penalty_j W[k][j]^2
+//   p_i          = softmax(W x_i), which for two classes is the sigmoid of w . x_i
+//   gradient     = sum_i s_i (p_i - onehot(y_i)) x_i' + penalty * W
+//   Hessian      = sum_i s_i (diag(p_i) - p_i p_i') ⊗ x_i x_i' + the penalty's
+//
+//   x_i   row i in the encoded columns, and then 1 for the bias     size
+//   s_i   its weight, usually 1; y_i is its class
+//   W     a row of weights for each output                          outputs × size, row after row
+//   x     the solver's unknowns (unknowns.ts)                       (classes - 1) × size
+//
+// Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 4.4.
 import type { Point } from "../../math/solvers/problem.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
 import { HESSIAN, lowerBlocks } from "../../passes/hessian.ts";
@@ -16,10 +29,9 @@ export interface Basis {
   readonly size: number;
   weightsOf(unknowns: Float64Array): Float64Array;
   /** The gradient of the unknowns, from that of the weights. */
-  alongShapes(gradient: Float64Array): Float64Array;
+  timesBasis(gradient: Float64Array): Float64Array;
 }
 
-/** What the optimum minimises: the log-loss, summed over the rows, plus the penalty. */
 export class Objective {
   readonly encoding: Encoding;
   readonly unknowns: Unknowns;
@@ -56,9 +68,9 @@ export class Objective {
   /** The log-loss is minus the log-likelihood. One pass. */
   *at(x: Float64Array): Fit<Point> {
     const likelihood = yield* ask(LIKELIHOOD, this.modelAt(x));
-    const gradient = this.#basis?.alongShapes(likelihood.gradient) ?? likelihood.gradient;
+    const gradient = this.#basis?.timesBasis(likelihood.gradient) ?? likelihood.gradient;
     const own = this.#ofOutputs(x);
-    this.penalty.subtractFromPull(gradient, own);
+    this.penalty.toObjectiveGradient(gradient, own);
     return {
       x,
       value: this.penalty.valueAt(own) - sum(likelihood.logLikelihoods),
@@ -74,7 +86,7 @@ export class Objective {
     const matrix = new Float64Array(length * length);
     lowerBlocks(blocks).forEach(([a, b], i) => {
       const block = encodedProducts(ofLoss[i], encoding);
-      for (let j = 0; j < size - 1; j++) block[j * size + j] += this.penalty.curvature(a, b);
+      for (let j = 0; j < size - 1; j++) block[j * size + j] += this.penalty.secondDerivative(j, a, b);
       for (let j = 0; j < size; j++) matrix.set(rowOf(block, j, size), (a * size + j) * length + b * size);
     });
     return matrix;
@@ -92,7 +104,7 @@ export class Objective {
   /** The weights as users see them. Of two classes, or without a penalty, the first class stays the baseline. */
   shown(x: Float64Array): { class: number; weights: Float64Array }[] {
     const { present, size, blocks } = this.unknowns;
-    const hasBaseline = blocks === 1 || this.penalty.l2 === 0;
+    const hasBaseline = blocks === 1 || this.penalty.isZero;
     const weights = hasBaseline ? x : this.#ofOutputs(x);
     return present.slice(hasBaseline ? 1 : 0).map((k, i) => ({ class: k, weights: rowOf(weights, i, size) }));
   }

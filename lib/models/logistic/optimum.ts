@@ -3,17 +3,17 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
 import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
-import type { Curvature, Point, Problem } from "../../math/solvers/problem.ts";
+import type { Point, Preconditioner, Problem } from "../../math/solvers/problem.ts";
 import { difference, l1Distance, range, rowOf } from "../../math/vectors.ts";
 import type { Fit, PassRequest, Update } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import { contrastsOf } from "./contrasts.ts";
-import { exactCurvature, factorHessian } from "./curvature.ts";
 import { Objective } from "./objective.ts";
 import type { LogisticParameters, WeightRun } from "./parameters.ts";
 import { MOST_HESSIAN_ROWS, planOptimum } from "./plan.ts";
+import { factorHessian, hessianPreconditioner } from "./preconditioners.ts";
 import { announce, Step } from "./step.ts";
 import {
   checkUnknownCount,
@@ -82,14 +82,14 @@ export function* penalisedOptimum(
   encoding: Encoding,
   l2: number,
   reporter: Reporter,
-  hint?: LogisticParameters,
+  warmStart?: LogisticParameters,
 ): Fit<LogisticParameters> {
   const objective = new Objective(encoding, orderedClasses(encoding.recipe, tally), l2);
   const all = range(objective.unknowns.length);
   const problem: Problem<PassRequest | Update> = {
     at: (x) => objective.at(x),
-    *exactCurvature(x): Fit<Curvature> {
-      return exactCurvature(factorHessian(yield* objective.hessian(x), all, reporter), all);
+    *inverseHessian(x): Fit<Preconditioner> {
+      return hessianPreconditioner(factorHessian(yield* objective.hessian(x), all, reporter), all);
     },
     afterStep: announcer(objective),
   };
@@ -97,7 +97,7 @@ export function* penalisedOptimum(
     objective,
     yield* minimise(
       problem,
-      yield* planOptimum(objective, problem, tally, reporter, hint && startFrom(hint, objective)),
+      yield* planOptimum(objective, problem, tally, reporter, warmStart && startFrom(warmStart, objective)),
     ),
     reporter,
   );

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { splitPairs } from "../../core/lists.ts";
-import { is, isRecord, obeys, oneOf, type Rule, rule } from "../../core/options.ts";
+import { is, isRecord, obeys, oneOf, type Rule, rule, withHelp } from "../../core/options.ts";
 import { COUNT, FINITE, indexBelow, inTurn, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
 import { linearScore } from "../../predict/linear.ts";
 import type { Link } from "../../predict/predictor.ts";
@@ -52,7 +52,7 @@ export function logisticMembers({ recipe, width }: Encoding): { link: Schema<Lin
 }
 
 /** score(k) = w_k . x + b_k */
-function scoreFunction({ recipe, parameters }: Fitted<LogisticParameters>, encoding: Encoding): Additive {
+function formula({ recipe, parameters }: Fitted<LogisticParameters>, encoding: Encoding): Additive {
   const size = encoding.width + 1;
   const weights = new Float64Array(recipe.classes.length * size);
   for (const run of parameters.runs) weights.set(run.weights, run.class * size);
@@ -86,14 +86,15 @@ export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {
   title: "Logistic regression",
   rules: {
     eta: is.positive,
-    maxIterations: is.count,
-    tolerance: is.nonNegative,
-    l2: A_PENALTY,
-    reference: A_REFERENCE,
-    interactions: COLUMN_PAIRS,
+    maxIterations: withHelp(is.count, "N", "with eta: the most passes (100)"),
+    tolerance: withHelp(is.nonNegative, "N", "with eta: stop when the weights change by less than this (0.0001)"),
+    l2: withHelp(A_PENALTY, "N", "the penalty on the squared weights (1); 0 for none, or auto to learn it"),
+    reference: withHelp(A_REFERENCE, "NAME=LABEL", "the label that a column's others are compared with"),
+    interactions: withHelp(COLUMN_PAIRS, "A:B", "pairs of columns whose products get weights too"),
     missing: oneOf("mean", "drop"),
   },
   argument: "eta",
+  takesWarmStart: true,
   schema: (encoding) =>
     v.strictObject({
       ...logisticMembers(encoding),
@@ -104,6 +105,6 @@ export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {
       logLikelihood: v.optional(FINITE),
       freeWeights: v.optional(COUNT),
     }),
-  scoreFunction,
+  formula,
   link: ({ link }) => link,
 };

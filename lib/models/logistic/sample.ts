@@ -6,7 +6,7 @@ import { TALLY } from "../../passes/tally.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Tally } from "../../recipe/recipe.ts";
-import { type NumbersTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
+import { type FeatureTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
 
 const LEAST_ROWS = 4000;
 /** A sample has the usual number of rows for each column, but a wide one as few as the least, to fit in so many cells. */
@@ -26,9 +26,10 @@ function sampleSize({ width, spans }: Encoding): number {
 /** False if the sample missed, or caught too many of, some rows of great weight or with outlying values. */
 function isTypical(sample: Tally, whole: Tally): boolean {
   const areNear = (a: number, b: number): boolean => a <= LEEWAY * b && b <= LEEWAY * a;
-  const deviationIn = ({ features }: Tally, j: number): number => overallMoments(features[j] as NumbersTally).deviation;
+  const deviationOf = (feature: FeatureTally): number =>
+    feature.form === "numbers" ? overallMoments(feature).deviation : 0;
   return whole.classWeights.every((weight, k) => areNear(weight, sample.classWeights[k])) &&
-    whole.features.every(({ form }, j) => form !== "numbers" || areNear(deviationIn(whole, j), deviationIn(sample, j)));
+    whole.features.every((feature, j) => areNear(deviationOf(feature), deviationOf(sample.features[j])));
 }
 
 /** About as many rows of each class, weighted to stand for all. Undefined if all rows should be used. */
@@ -38,8 +39,8 @@ export function* drawSample(tally: Tally, encoding: Encoding): Fit<TrainingBatch
   if (LEAST_GAIN * wanted > rows && !tally.areRowsRemote) return undefined;
   const perClass = wanted / presentClasses(tally).length;
   const total = sum(classWeights);
-  const chances = classWeights.map((weight) => Math.min(1, perClass / (rows * weight / total)));
-  const sample = yield* ask(SAMPLE, { chances });
+  const samplingRates = classWeights.map((weight) => Math.min(1, perClass / (rows * weight / total)));
+  const sample = yield* ask(SAMPLE, { samplingRates });
   const own = yield* onSample(sample, ask(TALLY, {}));
   return isTypical(own, tally) ? sample : undefined;
 }

@@ -5,16 +5,16 @@ import { counted, grouped, listOf } from "../../core/text.ts";
 import { Cholesky } from "../../math/cholesky.ts";
 import { submatrix } from "../../math/matrices.ts";
 import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
-import type { Curvature, Problem } from "../../math/solvers/problem.ts";
+import type { Preconditioner, Problem } from "../../math/solvers/problem.ts";
 import { columnOf, greatest, indicesWhere, largestSize, range, rowOf, squaredLength, sum } from "../../math/vectors.ts";
 import type { Fit, PassRequest, Update } from "../../passes/requests.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import { labelShares } from "./baselines.ts";
 import { type Contrast, estimateOf } from "./contrasts.ts";
-import { exactCurvature, factorHessian } from "./curvature.ts";
 import type { Objective } from "./objective.ts";
-import { newtonPlan } from "./plan.ts";
+import { newtonOptions } from "./plan.ts";
+import { factorHessian, hessianPreconditioner } from "./preconditioners.ts";
 
 /** A column with less than this share of its size unexplained by earlier ones is one of their combinations. */
 const LEAST_UNEXPLAINED = 1e-12;
@@ -69,14 +69,14 @@ export function* maximiseLikelihood(
   let hessian: Cholesky | undefined;
   const problem: Problem<PassRequest | Update> = {
     at: (x) => objective.at(x),
-    *exactCurvature(x): Fit<Curvature> {
+    *inverseHessian(x): Fit<Preconditioner> {
       hessian = factorHessian(yield* objective.hessian(x), free, reporter);
-      return exactCurvature(hessian, free);
+      return hessianPreconditioner(hessian, free);
     },
     afterStep,
     negligibleGain: NEGLIGIBLE_GAIN_PER_ROW * Math.min(sum(classWeights), rows),
   };
-  const minimum = yield* minimise(problem, newtonPlan(objective, rows, classWeights));
+  const minimum = yield* minimise(problem, newtonOptions(objective, rows, classWeights));
   return { ...minimum, hessian: hessian! };
 }
 

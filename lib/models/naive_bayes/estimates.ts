@@ -2,9 +2,8 @@
 import { newShared } from "../../core/shared_arrays.ts";
 import { standardised } from "../../math/moments.ts";
 import { sum } from "../../math/vectors.ts";
-import type { GaussianTerm, Term } from "../../predict/terms.ts";
+import type { GaussianTerm } from "../../predict/terms.ts";
 import type { NumbersStep } from "../../recipe/step.ts";
-import type { BagTally, CodesTally } from "../../recipe/tally.ts";
 
 /** P(k) = (N_k + alpha) / (N + K alpha) */
 export function priors(classWeights: Float64Array, alpha: number): Float64Array {
@@ -35,9 +34,12 @@ export interface Gaussians {
 }
 
 /** ln N(x; m, s) = -ln(s sqrt(2 pi)) - (x - m)^2 / (2 s^2), for x and m that are standardised as the step does it. */
-export function gaussianTerm({ means, deviations }: Gaussians, { center, scale }: NumbersStep): GaussianTerm {
+export function gaussianTerm(step: NumbersStep, place: number, { means, deviations }: Gaussians): GaussianTerm {
+  const { center, scale } = step;
   return {
     kind: "gaussian",
+    step,
+    place,
     means: means.map((mean) => standardised(mean, center, scale)),
     curvatures: deviations.map((deviation) => -0.5 / (deviation * scale) ** 2),
     peaks: deviations.map((deviation) => -Math.log(deviation) - Math.log(2 * Math.PI) / 2),
@@ -45,9 +47,9 @@ export function gaussianTerm({ means, deviations }: Gaussians, { center, scale }
 }
 
 /** ln P(v | k) for each label or word. A label's table has one more line, of zeros, for missing. */
-export function countTerm({ form, counts }: CodesTally | BagTally, V: number, K: number, alpha: number): Term {
+export function logLikelihoods(counts: Float64Array, V: number, K: number, alpha: number): Float64Array {
   const estimates = likelihoods(counts, V, K, alpha);
   const table = newShared(counts, counts.length);
   for (let at = 0; at < estimates.length; at++) table[at] = Math.log(estimates[at]);
-  return { kind: form === "bag" ? "words" : "lookup", table };
+  return table;
 }

@@ -1,19 +1,21 @@
 // Training is one pass of counting. lib/lab/naive_bayes.ts has the same model plainly, for labels alone.
-import { type Column, dense } from "../../data/columns.ts";
+import { dense } from "../../data/columns.ts";
 import { addScaled, indicesWhere } from "../../math/vectors.ts";
 import { LINE_COUNTS } from "../../passes/lines.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
-import { quantileKnots, spreadOf } from "../../recipe/knots.ts";
+import { columnAt } from "../../recipe/batch.ts";
+import { withTallies } from "../../recipe/features.ts";
+import { countValues, quantileKnots } from "../../recipe/knots.ts";
 import { learnRecipe, type Recipe, type Tally } from "../../recipe/recipe.ts";
 import type { NumbersStep } from "../../recipe/step.ts";
 import { type GridStep, newGrid, type NumberAxis, withShares } from "../../recipe/steps/grid.ts";
 import type { NumbersTally } from "../../recipe/tally.ts";
 import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
-import { studyRows } from "../evidence/study.ts";
-import { believedDeviations } from "../variance_floor.ts";
+import { drawTrainingSample } from "../evidence/training_sample.ts";
+import { flooredDeviations } from "../variance_floor.ts";
 import type { Gaussians } from "./estimates.ts";
-import { knotChances, MOST_KNOTS } from "./kernel_density.ts";
+import { knotProbabilities, MOST_KNOTS } from "./kernel_density.ts";
 import { type Density, isVarying, type NaiveBayesParameters } from "./parameters.ts";
 
 type Model = Fitted<NaiveBayesParameters>;
@@ -22,15 +24,15 @@ type Model = Fitted<NaiveBayesParameters>;
 function gaussiansOf(tally: NumbersTally, { center }: NumbersStep): Gaussians {
   return {
     means: tally.means.map((mean, k) => tally.weights[k] > 0 ? mean : center),
-    deviations: believedDeviations(tally),
+    deviations: flooredDeviations(tally),
   };
 }
 
 /** A grid for each number that varies. One pass. */
 function* chooseGrids(tally: Tally, { steps }: Recipe): Fit<GridStep[]> {
-  const { rows: { inputs, rows, weights } } = yield* studyRows(tally);
+  const { rows: batch } = yield* drawTrainingSample(tally);
   return indicesWhere(steps.length, (j) => isVarying(steps[j])).flatMap((source) => {
-    const knots = quantileKnots(spreadOf(dense(inputs[source] as Column, rows), weights), MOST_KNOTS);
+    const knots = quantileKnots(countValues(dense(columnAt(batch, source), batch.rows), batch.weights), MOST_KNOTS);
     return knots.length > 0 ? newGrid(steps, [{ source, knots }]) : [];
   });
 }
@@ -43,7 +45,7 @@ function* withKernels(gaussian: Model, tally: Tally, earlier?: Model): Fit<Model
   const counts = earlier?.parameters.kernels?.map((kernel, i) => addScaled(added[i], 1, kernel.counts)) ?? added;
   const kernels = counts.map((own, i) => ({
     counts: own,
-    chances: knotChances((chosen[i].axes[0] as NumberAxis).knots, own, K),
+    probabilities: knotProbabilities((chosen[i].axes[0] as NumberAxis).knots, own, K),
   }));
   const grids = chosen.map((grid, i) => withShares(grid, counts[i]));
   return { ...gaussian, recipe: { ...gaussian.recipe, grids }, parameters: { ...gaussian.parameters, kernels } };
@@ -52,8 +54,8 @@ function* withKernels(gaussian: Model, tally: Tally, earlier?: Model): Fit<Model
 export function* fitNaiveBayes(alpha: number, density: Density, earlier?: Model): Fit<Model> {
   const tally = yield* tallyRows(earlier && { ...earlier, features: earlier.parameters.tallies });
   const recipe = learnRecipe(tally);
-  const gaussians = recipe.steps.map((step, j) =>
-    isVarying(step) ? gaussiansOf(tally.features[j] as NumbersTally, step) : null
+  const gaussians = withTallies(recipe.steps, tally.features).map((feature) =>
+    feature.form === "numbers" && feature.step.scale > 0 ? gaussiansOf(feature.tally, feature.step) : null
   );
   const model = fittedModel(recipe, tally, { alpha, tallies: tally.features, gaussians });
   return density === "kernel" ? yield* withKernels(model, tally, earlier) : model;

@@ -1,4 +1,4 @@
-// A number's density in each class, for numbers that are not bell-shaped.
+// A number's density in each class, for numbers that are not bell-inBasis.
 //
 // Training counts the rows at up to 64 quantile knots. Each class's counts are smoothed by a Gaussian, and one more row
 // is added, spread as all rows are. Distance is half by rank and half by value, so the Gaussian is narrow where values
@@ -63,7 +63,7 @@ function smoothed(
 }
 
 /** P(knot | class), with a line for each knot and a cell for each class. `counts` has one more line, for missing. */
-export function knotChances(knots: Float64Array, counts: Float64Array, K: number): Float64Array {
+export function knotProbabilities(knots: Float64Array, counts: Float64Array, K: number): Float64Array {
   const size = knots.length;
   const present = counts.subarray(0, size * K);
   const totals = rowSums(present, K);

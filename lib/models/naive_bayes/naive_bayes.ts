@@ -1,3 +1,16 @@
+// Naive Bayes takes the features to be independent within each class. So, by Bayes' rule,
+//
+//   score(k) = ln P(k) + the sum over features j of ln P(x_j | k),   and P(k | x) is the softmax of the scores.
+//
+// With K classes, a feature's parameters are:
+//
+//   V labels    counts, (V + 1) × K, the last line for missing     P(v | k) = (count + alpha) / (the class's + V alpha)
+//   V words     counts, V × K                                      the same, once for each time that the word occurs
+//   a number    means and deviations, K each                       a Gaussian, or a kernel density (kernel_density.ts)
+//
+// fit.ts counts, estimates.ts has the estimates, and parameters.ts the score. lib/lab/naive_bayes.ts is the plain version.
+//
+// Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 6.6.3.
 import { checkArgument, is } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Data } from "../../data/dataset.ts";
@@ -6,7 +19,7 @@ import type { Fit } from "../../passes/requests.ts";
 import type { Block } from "../../view/blocks.ts";
 import type { Classes } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
-import type { Fitted, ModelOptions } from "../contract/kind.ts";
+import type { Fitted, ModelOptions, Start } from "../contract/kind.ts";
 import { fitNaiveBayes } from "./fit.ts";
 import { type Density, NAIVE_BAYES_KIND, type NaiveBayesParameters } from "./parameters.ts";
 import { countTable, gaussianTable, kernelTable, likelihoodTable, tellingWordTable } from "./tables.ts";
@@ -15,7 +28,7 @@ import { countTable, gaussianTable, kernelTable, likelihoodTable, tellingWordTab
 export interface NaiveBayesOptions extends ModelOptions {
   /** What is added to every count: 1 (Laplace) by default, 0 for maximum likelihood. */
   alpha?: number;
-  /** "gaussian" by default. "kernel" suits numbers that are not bell-shaped. */
+  /** "gaussian" by default. "kernel" suits numbers that are not bell-inBasis. */
   density?: Density;
 }
 
@@ -42,7 +55,10 @@ export class NaiveBayes extends Classifier<NaiveBayesOptions, Fitted<NaiveBayesP
   }
 
   /** @internal */
-  protected estimate(_reporter: Reporter, earlier?: Fitted<NaiveBayesParameters>): Fit<Fitted<NaiveBayesParameters>> {
+  protected estimate(
+    _reporter: Reporter,
+    { earlier }: Start<Fitted<NaiveBayesParameters>>,
+  ): Fit<Fitted<NaiveBayesParameters>> {
     return fitNaiveBayes(this.alpha, this.options.density ?? "gaussian", earlier);
   }
 

@@ -68,7 +68,7 @@ export function kernelTable({ recipe: { steps, grids = [], classes }, parameters
     lineValues(axis, steps[axis.source]).slice(0, -1).map((
       knot,
       line,
-    ) => [name, knot, ...rowOf(kernels[i].chances, line, classes.length)])
+    ) => [name, knot, ...rowOf(kernels[i].probabilities, line, classes.length)])
   );
   return Table.fromRows(["feature", "knot", ...classes], rows, { title: "P(knot | class)" });
 }
@@ -81,13 +81,13 @@ function tellingWords(model: Model, feature: number, { name, words }: BagStep, m
   const { classes } = model.recipe;
   const smoothing = model.parameters.alpha || 1;
   const counts = countsOf(model, feature);
-  const chances = likelihoodsOf(model, feature, smoothing);
+  const probabilities = likelihoodsOf(model, feature, smoothing);
   const uses = rowSums(counts, classes.length);
   return presentClasses(model).flatMap((k) => {
     const inClass = columnOf(counts, k, classes.length);
     const elsewhere = uses.map((all, word) => all - inClass[word] + smoothing);
     const allElsewhere = sum(elsewhere);
-    const ratios = columnOf(chances, k, classes.length).map((p, word) => p / (elsewhere[word] / allElsewhere));
+    const ratios = columnOf(probabilities, k, classes.length).map((p, word) => p / (elsewhere[word] / allElsewhere));
     const ranks = ratios.map((ratio, word) => Math.log1p(inClass[word]) * Math.log(ratio));
     const best = greatest(ranks, most).filter((word) => ratios[word] > 1);
     return best.map((word) => [classes[k], name, words[word], inClass[word], ratios[word]]);

@@ -3,6 +3,7 @@ import { sum } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import { SCATTER } from "../../passes/scatter.ts";
 import { Encoding } from "../../recipe/encoding.ts";
+import { withTallies } from "../../recipe/features.ts";
 import { learnRecipe, type Tally } from "../../recipe/recipe.ts";
 import type { NumbersStep } from "../../recipe/step.ts";
 import { classMoments, type NumbersTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
@@ -11,7 +12,7 @@ import type { Fitted } from "../contract/kind.ts";
 import { checkWidth, classScatter } from "../discriminant/covariance.ts";
 import type { Scatter } from "../discriminant/scatter.ts";
 import { invert } from "../discriminant/shrinkage.ts";
-import { believedDeviations, varies } from "../variance_floor.ts";
+import { flooredDeviations, varies } from "../variance_floor.ts";
 import type { QdaGaussian, QdaParameters } from "./parameters.ts";
 
 /** The cells of all the classes' covariance factors together. */
@@ -23,7 +24,7 @@ const ROWS_PER_COLUMN = 5;
 function encodedDeviations(tally: NumbersTally, { scale }: NumbersStep): Float64Array {
   const all = overallMoments(tally);
   const classes = classMoments(tally);
-  return believedDeviations(tally).map((deviation, k) => varies(classes[k], all) ? deviation * scale : 0);
+  return flooredDeviations(tally).map((deviation, k) => varies(classes[k], all) ? deviation * scale : 0);
 }
 
 /**
@@ -38,11 +39,11 @@ function stretch(relativeDeviation: number, rows: number): number {
 /** A function from a class, with its covariance and the pooled units, to its own units. */
 function classUnits(
   tally: Tally,
-  { spans }: Encoding,
+  { recipe, spans }: Encoding,
 ): (k: number, scatter: Scatter, units: Float64Array) => Float64Array {
-  const numeric = spans.flatMap(({ step, first }, j) =>
-    step.form === "numbers" && step.scale > 0
-      ? [{ column: first, deviations: encodedDeviations(tally.features[j] as NumbersTally, step) }]
+  const numeric = withTallies(recipe.steps, tally.features).flatMap(({ form, step, place, tally: own }) =>
+    form === "numbers" && step.scale > 0
+      ? [{ column: spans[place].first, deviations: encodedDeviations(own, step) }]
       : []
   );
   return (k, scatter, units) => {

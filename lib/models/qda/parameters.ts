@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { is } from "../../core/options.ts";
+import { is, withHelp } from "../../core/options.ts";
 import { FINITE, indexBelow, inTurn, NOT_NEGATIVE, numbers, type Schema, SHARE } from "../../core/stored.ts";
 import { pick, rowOf } from "../../math/vectors.ts";
 import type { ClassGaussian, Quadratic } from "../../predict/quadratic.ts";
@@ -45,7 +45,7 @@ function schema({ width }: Encoding, { classWeights }: Totals): Schema<QdaParame
   });
 }
 
-function scoreFunction({ parameters }: Fitted<QdaParameters>, { width }: Encoding): Quadratic {
+function formula({ parameters }: Fitted<QdaParameters>, { width }: Encoding): Quadratic {
   const { columns, classMeans } = parameters;
   const gaussians = parameters.gaussians.map((gaussian, k) =>
     gaussian && { ...gaussian, mean: pick(rowOf(classMeans, k, width), columns) }
@@ -56,7 +56,7 @@ function scoreFunction({ parameters }: Fitted<QdaParameters>, { width }: Encodin
 export const QDA_KIND: ModelKind<QdaParameters> = {
   command: "qda",
   title: "QDA",
-  rules: { shrinkage: is.share },
+  rules: { shrinkage: withHelp(is.share, "N", "from 0, the plain covariance, to 1, its diagonal") },
   schema,
-  scoreFunction,
+  formula,
 };

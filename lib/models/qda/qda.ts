@@ -1,3 +1,11 @@
+// Quadratic discriminant analysis takes each class to be a Gaussian with its own mean m_k and covariance S_k:
+//
+//   score(k) = -(x - m_k)' S_k^-1 (x - m_k) / 2 - ln |S_k| / 2 + ln(N_k / N),   and P(k | x) is the softmax of the scores.
+//
+// With K classes and d encoded columns, the means are K × d. Each S_k^-1 is held as a factor of at most d × d
+// (lib/predict/quadratic.ts). fit.ts finds them, and ../discriminant/shrinkage.ts makes each S_k fit to invert.
+//
+// Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 4.3.
 import type { Reporter } from "../../core/reporter.ts";
 import { Table } from "../../data/table.ts";
 import type { Fit } from "../../passes/requests.ts";

@@ -28,35 +28,38 @@ export interface Command {
 const SHIELD = "\0";
 const NEGATIVE_NUMBER = /^-(\.?\d|inf)/i;
 
-/** The parser's complaint in our words, and on one line. */
-function reworded(error: unknown): unknown {
-  const { code, message } = error as { code?: string; message: string };
-  const option = /'(-[^']*?)( <value>)?'/.exec(message)?.[1] ?? "";
-  if (code === "ERR_PARSE_ARGS_UNKNOWN_OPTION") return new ArgumentError(`unknown option ${quote(option)}.`);
-  if (code !== "ERR_PARSE_ARGS_INVALID_OPTION_VALUE") return error;
-  if (message.includes("does not take")) return new ArgumentError(`${option} takes no value.`);
-  return new ArgumentError(`${option} needs a value. One that starts with a dash is written as ${option}=-x.`);
+interface OptionToken {
+  readonly name: string;
+  readonly rawName: string;
+  readonly value?: string;
+  /** Whether the value came after an equals sign. */
+  readonly inlineValue?: boolean;
+}
+
+function checkOption({ name, rawName, value, inlineValue }: OptionToken, flags: Flags): void {
+  if (!Object.hasOwn(flags, name)) throw new ArgumentError(`unknown option ${quote(rawName)}.`);
+  const takesValue = flags[name][0] !== undefined;
+  if (!takesValue && value !== undefined) throw new ArgumentError(`${rawName} takes no value.`);
+  const lacksValue = value === undefined || (!inlineValue && value.startsWith("-"));
+  if (takesValue && lacksValue) {
+    throw new ArgumentError(`${rawName} needs a value. One that starts with a dash is written as ${rawName}=-x.`);
+  }
 }
 
 function parse(flags: Flags, args: readonly string[]): { operands: string[]; values: Map<string, string[]> } {
-  const options = Object.fromEntries(
-    Object.entries(flags).map((
-      [name, [value]],
-    ) => [name, { type: value ? "string" : "boolean", multiple: true } as const]),
-  );
-  const shielded = args.map((arg) =>
-    NEGATIVE_NUMBER.test(arg) || /^-+$/.test(arg) && arg !== "--" ? SHIELD + arg : arg
-  );
-  const unshield = (text: string | boolean): string => String(text).replace(SHIELD, "");
-  try {
-    const { positionals, values } = parseArgs({ args: shielded, options, allowPositionals: true, strict: true });
-    return {
-      operands: positionals.map(unshield),
-      values: new Map(Object.entries(values).map(([name, given]) => [name, given!.map(unshield)])),
-    };
-  } catch (error) {
-    throw reworded(error);
+  const types = Object.entries(flags).map(([name, [value]]) => [name, { type: value ? "string" : "boolean" }]);
+  const isValue = (arg: string): boolean => NEGATIVE_NUMBER.test(arg) || (/^-+$/.test(arg) && arg !== "--");
+  const shielded = args.map((arg) => isValue(arg) ? SHIELD + arg : arg);
+  const { tokens } = parseArgs({ args: shielded, options: Object.fromEntries(types), strict: false, tokens: true });
+  const operands: string[] = [];
+  const values = new Map<string, string[]>();
+  for (const token of tokens) {
+    if (token.kind === "positional") operands.push(token.value.replace(SHIELD, ""));
+    if (token.kind !== "option") continue;
+    checkOption(token, flags);
+    values.set(token.name, [...values.get(token.name) ?? [], token.value?.replace(SHIELD, "") ?? "true"]);
   }
+  return { operands, values };
 }
 
 function checkOperands(given: readonly string[], operands: readonly string[]): void {

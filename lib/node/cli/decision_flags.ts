@@ -12,7 +12,7 @@ export const DECISION_FLAGS: Flags = {
   costs: ["CLASS=N", "missing that class costs N times another mistake"],
   balanced: [undefined, "every class counts alike, however rare"],
   goal: ["GOAL", "choose the threshold for f1, cost, precision=0.9 or recall=0.8"],
-  calibrate: [undefined, "mend the probabilities on held-out rows"],
+  calibrate: [undefined, "correct the probabilities on held-out rows"],
 };
 
 /** The options that every model takes. */

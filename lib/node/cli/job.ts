@@ -10,7 +10,7 @@ import { matchFields } from "../../data/match_fields.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { DEFAULT_SEED } from "../../data/splits.ts";
-import { type Dealing, dealtTable, DEFAULT_FOLDS, type FoldOptions, withKeys } from "../../evaluate/folds.ts";
+import { DEFAULT_FOLDS, type FoldOptions, type FoldSpec, tableForFolds, withKeys } from "../../evaluate/folds.ts";
 import { holdOut, type Trial, warnOfUnlabelled } from "../../evaluate/trials.ts";
 import type { TestedModel } from "../../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
@@ -53,7 +53,7 @@ export interface Job {
 export interface Tables {
   train: Rows;
   test?: Rows;
-  dealing: Dealing;
+  foldSpec: FoldSpec;
 }
 
 /** Checks the call's files and folds before anything is read. `labelsOf` names one more output. */
@@ -87,13 +87,13 @@ export async function readJob(
     let asked: FoldOptions = folding;
     const widen = (options: TypeOptions): TypeOptions => withKeys(options, asked = { ...options, ...folding });
     const whole = await readRows(source.train, call, { mayStream: false, isLabelled: true, widen }, reporter);
-    const { table, dealing } = dealtTable(whole as Dataset, asked);
-    return { train: table, dealing };
+    const { table, foldSpec } = tableForFolds(whole as Dataset, asked);
+    return { train: table, foldSpec };
   }
-  const dealing = { folds: folding.folds, seed: folding.seed };
+  const foldSpec = { folds: folding.folds, seed: folding.seed };
   const mayStream = !report && (!needsRows || source.test !== undefined);
   const train = await readRows(source.train, call, { mayStream, isLabelled: source.test === undefined }, reporter);
-  if (source.test === undefined) return { train, dealing };
+  if (source.test === undefined) return { train, foldSpec };
   const test = await readRows(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter);
   const { target } = headerOf(train);
   if (target !== undefined && !matchFields([target], headerOf(test).parts.fields)[0]) {
@@ -107,14 +107,14 @@ export async function readJob(
         }`,
     );
   }
-  return { train, test, dealing };
+  return { train, test, foldSpec };
 }
 
 /** On the test file, or else by cross-validation. */
-export async function trialOf({ train, test, dealing }: Tables, reporter: Reporter): Promise<Trial> {
+export async function trialOf({ train, test, foldSpec }: Tables, reporter: Reporter): Promise<Trial> {
   if (test) return holdOut(train, test, reporter);
   const { crossValidation } = await import("../../evaluate/cross_validation.ts");
-  return crossValidation(train, dealing, reporter);
+  return crossValidation(train, foldSpec, reporter);
 }
 
 /** Writes the model and the report, if they were asked for. A cross-validated model is first trained on all rows. */

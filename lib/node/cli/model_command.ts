@@ -9,7 +9,7 @@ import type { Dataset } from "../../data/dataset.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import type { Table } from "../../data/table.ts";
 import type { Outcomes } from "../../evaluate/outcomes.ts";
-import { judge } from "../../evaluate/trials.ts";
+import { runTrial } from "../../evaluate/trials.ts";
 import type { ModelClass } from "../../models/catalogue.ts";
 import type { Classifier } from "../../models/contract/classifier.ts";
 import type { LogisticRegression } from "../../models/logistic/logistic_regression.ts";
@@ -79,7 +79,10 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
   const result = await replaceFiles(async (write) => {
     // A stream's labels are written as they come. A table's wait until the long sums are done.
     const visit = trial.keepsRows ? undefined : (chunk: Outcomes) => waitFor(writeLabels(write, labels, chunk));
-    const result = await reporter.during(model.name, () => runAsync(judge(model, trial, { withLoss: false, visit })));
+    const result = await reporter.during(
+      model.name,
+      () => runAsync(runTrial(model, trial, { withLoss: false, visit })),
+    );
     await keepResults(job, { model, train: tables.train, result }, write, reporter);
     if (call.has("coefficients")) {
       inference = await inferenceTables(model as LogisticRegression, tables.train, reporter);
@@ -109,11 +112,7 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
 /** The subcommand of one registered classifier. */
 export function modelCommand(Model: ModelClass): Command {
   const { title, command, rules, argument } = new Model().kind;
-  const ownFlags = Object.entries(rules)
-    .filter(([name]) => name !== argument && !(name in FORMAT_FLAGS))
-    .map((
-      [name, { expected }],
-    ) => [flagName(name), [/^(a|the) (finite|whole|number|most)/.test(expected) ? "N" : "WORD", expected]]);
+  const ownFlags = Object.entries(rules).flatMap(([name, { help }]) => help ? [[flagName(name), help]] : []);
   return {
     summary: `${title}: train, test, and write output/${command.toUpperCase()}/DATA.labels`,
     operands: argument ? ["DATA", `[${argument}]`] : ["DATA"],

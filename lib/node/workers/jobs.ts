@@ -1,6 +1,6 @@
 // For each job, the function that makes a worker's runner from the job's data. A worker loads only those that it gets.
-import type { JobName, PieceRunner } from "../../core/parallel.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import type { JobName, PieceRunner } from "../../core/workers.ts";
 
 type Runner = PieceRunner<never, unknown>;
 type RunnerMaker = (data: never, reporter: Reporter) => Runner | Promise<Runner>;

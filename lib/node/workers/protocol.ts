@@ -1,6 +1,6 @@
 // What the main thread and its workers say to each other.
 import type { MessagePort } from "node:worker_threads";
-import type { JobName } from "../../core/parallel.ts";
+import type { JobName } from "../../core/workers.ts";
 
 /** The first message that a worker gets. All others go through this port. */
 export interface Channel {

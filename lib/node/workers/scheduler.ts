@@ -1,9 +1,9 @@
 // Gives each piece of a job to whichever thread is free. The main thread works too, and waits in `Atomics.wait`, so a
 // synchronous call such as `train` can use workers.
-import type { ParallelJob, Scheduler } from "../../core/parallel.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { waitForChange } from "../../core/shared_arrays.ts";
 import { StoppedError } from "../../core/stop.ts";
+import type { ParallelJob, Scheduler } from "../../core/workers.ts";
 import { type PoolWorker, replies, restartIdleTime, send, workersFor } from "./pool.ts";
 import { claimPieces, newStatus, type Reply, STATUS } from "./protocol.ts";
 import { unsharedBytes } from "./serialise.ts";

@@ -19,16 +19,19 @@ export interface Serialised {
   readonly buffers: readonly ArrayBufferLike[];
 }
 
-/** A copy of plain data, with some objects replaced. One that occurs twice is replaced once. */
+/** A copy of plain data, with some objects replaced. An object that occurs twice is still one object in the copy. */
 function replaced<Leaf>(value: unknown, isLeaf: (item: object) => boolean, change: (leaf: Leaf) => unknown): unknown {
-  const changed = new Map<object, unknown>();
+  const copies = new Map<object, unknown>();
+  const newCopy = (item: object): unknown => {
+    if (Array.isArray(item)) return item.map(copy);
+    if (item instanceof Map) return new Map(Array.from(item, ([key, member]) => [key, copy(member)]));
+    if (isLeaf(item)) return change(item as Leaf);
+    return Object.fromEntries(Object.entries(item).map(([key, member]) => [key, copy(member)]));
+  };
   const copy = (item: unknown): unknown => {
     if (typeof item !== "object" || item === null) return item;
-    if (Array.isArray(item)) return item.map(copy);
-    if (item instanceof Map) return new Map(copy([...item]) as [unknown, unknown][]);
-    if (!isLeaf(item)) return Object.fromEntries(Object.entries(item).map(([key, member]) => [key, copy(member)]));
-    if (!changed.has(item)) changed.set(item, change(item as Leaf));
-    return changed.get(item);
+    if (!copies.has(item)) copies.set(item, newCopy(item));
+    return copies.get(item);
   };
   return copy(value);
 }

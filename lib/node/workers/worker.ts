@@ -1,10 +1,10 @@
 // The program of a worker.
 import { type MessagePort, parentPort, receiveMessageOnPort } from "node:worker_threads";
 import { setHost } from "../../core/host.ts";
-import type { PieceRunner } from "../../core/parallel.ts";
 import { Reporter } from "../../core/reporter.ts";
 import { waitForChange } from "../../core/shared_arrays.ts";
 import { StoppedError } from "../../core/stop.ts";
+import type { PieceRunner } from "../../core/workers.ts";
 import { NODE_HOST } from "../host.ts";
 import { JOBS } from "./jobs.ts";
 import { type Channel, claimPieces, countUp, type Message, type Reply, type RunMessage, STATUS } from "./protocol.ts";

@@ -1,14 +1,13 @@
 // X' D X for steps whose rows each touch a few columns. A row is written as its entries: a column and a value each.
 import type { Reporter } from "../../core/reporter.ts";
-import type { Column } from "../../data/columns.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { standardised } from "../../math/moments.ts";
 import { sum } from "../../math/vectors.ts";
-import type { Batch } from "../../recipe/batch.ts";
+import { type Batch, columnAt } from "../../recipe/batch.ts";
 import type { EncodedStep, Encoding } from "../../recipe/encoding.ts";
 import type { CodesStep, NumbersStep } from "../../recipe/step.ts";
 import { type GridStep, lineCount } from "../../recipe/steps/grid.ts";
-import { axisColumns } from "./grid_terms.ts";
+import { axisColumns, withSources } from "./grid_terms.ts";
 import { Panels } from "./panels.ts";
 
 /** The columns that a step may touch in one row. */
@@ -104,9 +103,9 @@ export function entryProducts(
   const size = 1 + sum(steps.map(({ means }) => means.length));
   const count = 1 + sum(steps.map(entryCount));
   const grids = steps.filter((step) => step.form === "grid");
-  const axes = axisColumns(grids, encoding.recipe.steps, batch);
+  const axes = axisColumns(withSources(grids, encoding.recipe.steps), batch);
   const plain = places.filter((j) => encoding.steps[j].form !== "grid").map((j) => ({
-    column: batch.inputs[j] as Column,
+    column: columnAt(batch, j),
   }));
   return Workspace.borrow((space) => {
     const panels = new Panels(space, [...axes.columns, ...plain], [], batch.rows);
@@ -124,14 +123,14 @@ export function entryProducts(
       count,
     };
     panels.forEach(reporter, ({ first, rows, numbers }) => {
-      const columnAt = (place: number): Float64Array => space.doubles(numbers + place * stride, rows);
+      const panelColumn = (place: number): Float64Array => space.doubles(numbers + place * stride, rows);
       for (let row = 0; row < rows; row++) entries.values[row * count] = 1;
       let slot = { at: 1, first: 1 };
       let nextGrid = 0;
       let nextPlain = axes.columns.length;
       for (const step of steps) {
-        if (step.form === "grid") writeGridEntries(entries, slot, step, axes.places[nextGrid++].map(columnAt));
-        else writePlainEntries(entries, slot, step as CodesStep | NumbersStep, columnAt(nextPlain++));
+        if (step.form === "grid") writeGridEntries(entries, slot, step, axes.places[nextGrid++].map(panelColumn));
+        else if (step.form !== "bag") writePlainEntries(entries, slot, step, panelColumn(nextPlain++));
         slot = { at: slot.at + entryCount(step), first: slot.first + step.means.length };
       }
       space.kernels.dropZeroEntries(at.lines, at.values, count, rows, at.lengths);

@@ -1,18 +1,27 @@
-// The gradient of a linear model's log-likelihood, by the kernels. lib/lab/gradient_ascent.ts has the same sums plainly.
+// The log-likelihood of a linear model, and its gradient, by the kernels. lib/lab/gradient_ascent.ts has the same sums
+// plainly, and is the one to read first.
+//
+//   scores      Z = X W'                      rows × outputs
+//   residuals   R = row weight * (Y - P)      rows × outputs, where P is the sigmoid or softmax of Z
+//   gradient    G = R' X                      outputs × (encoded columns + 1), like the weights W
+//
+// X is never written out. A panel is a block of rows small enough for the processor's cache, and all three steps are
+// done on one panel before the next. For a number, R' X is a dot product. For a label, whose columns are 0 or 1, it is
+// the sum of the residuals of the rows that have that label; words and knots are summed likewise.
 import type { Reporter } from "../../core/reporter.ts";
 import type { Codes } from "../../data/columns.ts";
 import type { Address } from "../../math/kernels/kernels.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { rowOf } from "../../math/vectors.ts";
 import { addTermGradient } from "../../predict/linear.ts";
-import type { Additive, LookupTerm } from "../../predict/terms.ts";
+import type { Additive, Term } from "../../predict/terms.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { GridTables } from "./grid_terms.ts";
 import { CodeTables } from "./joint_codes.ts";
 import type { Panel } from "./panels.ts";
-import { Scorer } from "./scorer.ts";
+import { Scorer, type TermsByKernel } from "./scorer.ts";
 import { sparseGradient } from "./sparse_terms.ts";
 
 /** What a linear model's rows of weights stand for: one of `classes` each. */
@@ -29,178 +38,160 @@ export interface Likelihood {
   readonly gradient: Float64Array;
 }
 
-/** Keeping a large batch in the kernels' layout costs as much as about this many passes gain from it. */
-const KEEP_AFTER_PASSES = 6;
-const SMALL_BATCH_CELLS = 2 ** 19;
-/** A table with more columns takes many passes, and its short panels are slow to make. */
-const WIDE_COLUMNS = 500;
+/** What stays the same from one iteration to the next. */
+export interface LinearModel {
+  readonly encoding: Encoding;
+  readonly outputs: Outputs;
+}
 
 /** Each row's class as the kernels want it: for a softmax, as the place of its output. */
-function targetsOf({ link, classes }: Outputs, batch: TrainingBatch, classCount: number): Codes {
+function targetsOf({ encoding, outputs: { link, classes } }: LinearModel, batch: TrainingBatch): Codes {
+  const classCount = encoding.recipe.classes.length;
   if (link === "sigmoid" || classes.length === classCount) return batch.classes;
   const outputOf = new Uint16Array(classCount);
   classes.forEach((k, output) => outputOf[k] = output);
   return batch.classes.map((k) => outputOf[k]);
 }
 
-/** One batch in the kernels' memory, for as many passes as it is wanted. */
+/** One batch in the kernels' memory, with room for the sums of its residuals. */
 class LoadedBatch {
-  readonly batch: TrainingBatch;
-  readonly encoding: Encoding;
-  readonly outputs: Outputs;
   readonly #space: Workspace;
+  readonly #batch: TrainingBatch;
+  readonly #model: LinearModel;
   readonly #scorer: Scorer;
-  readonly #byCode: CodeTables;
-  readonly #byLine: GridTables;
-  readonly #at: Record<"bySlope" | "residualSums" | "ones" | "spare", Address>;
+  /** How many of a panel's numeric columns are features. The classes and the row weights come after them. */
+  readonly #numberCount: number;
+  /** The sums of the residuals: times each number, within each label, at each knot, and over all rows. */
+  readonly #byNumber: Address;
+  readonly #byLabel: CodeTables;
+  readonly #byKnot: GridTables;
+  readonly #overAll: Address;
+  /** The bias's column of X. */
+  readonly #ones: Address;
+  readonly #scratch: Address;
 
-  constructor(
-    space: Workspace,
-    batch: TrainingBatch,
-    encoding: Encoding,
-    outputs: Outputs,
-    score: Additive,
-    keep: boolean,
-  ) {
-    const { classes } = encoding.recipe;
-    const count = outputs.classes.length;
-    const targets = targetsOf(outputs, batch, classes.length);
+  constructor(space: Workspace, batch: TrainingBatch, model: LinearModel, score: Additive) {
+    const outputs = model.outputs.classes.length;
+    const targets = targetsOf(model, batch);
     const extras = batch.weights ? [targets, batch.weights] : [targets];
-    const scorer = new Scorer(space, encoding, batch, score, { extras, keep });
-    this.batch = batch;
-    this.encoding = encoding;
-    this.outputs = outputs;
+    const scorer = new Scorer(space, batch, score, { extras, keep: true });
     this.#space = space;
+    this.#batch = batch;
+    this.#model = model;
     this.#scorer = scorer;
-    this.#byCode = new CodeTables(space, scorer.joints, count);
-    this.#byLine = scorer.newGridTables();
-    for (const table of scorer.words) table.reserveSums();
-    this.#at = {
-      bySlope: space.reserve(8 * scorer.paths.slopes.length * count),
-      residualSums: space.reserve(8 * count),
-      ones: space.put(new Float64Array(scorer.panels.pitch).fill(1)),
-      spare: scorer.panels.reserve(2),
-    };
+    this.#numberCount = scorer.byKernel(score).slopes.length;
+    this.#byLabel = new CodeTables(space, scorer.joints, outputs);
+    this.#byKnot = scorer.newGridTables();
+    for (const table of scorer.wordTables) table.reserveSums();
+    this.#byNumber = space.reserve(8 * this.#numberCount * outputs);
+    this.#overAll = space.reserve(8 * outputs);
+    this.#ones = space.put(new Float64Array(scorer.panels.pitch).fill(1));
+    this.#scratch = scorer.panels.reserve(2);
   }
 
-  /** Turns a panel's scores into residuals, weight * (y - p). */
+  /** Z becomes R, in place, and the panel's log-likelihood is added. */
   #findResiduals({ numbers, rows }: Panel, logLikelihoods: Float64Array): void {
     const { kernels } = this.#space;
-    const { scores, paths, panels: { stride } } = this.#scorer;
-    const { link, classes } = this.outputs;
-    const { spare } = this.#at;
-    const targets = numbers + paths.slopes.length * stride;
-    const weights = this.batch.weights ? targets + stride : 0;
+    const { scores, panels: { stride } } = this.#scorer;
+    const { link, classes } = this.#model.outputs;
+    const scratch = this.#scratch;
+    const targets = numbers + this.#numberCount * stride;
+    const weights = this.#batch.weights ? targets + stride : 0;
     if (link === "softmax") {
-      logLikelihoods[0] += kernels.softmaxResiduals(scores, classes.length, targets, weights, spare, rows, stride);
+      logLikelihoods[0] += kernels.softmaxResiduals(scores, classes.length, targets, weights, scratch, rows, stride);
       return;
     }
     classes.forEach((positive, k) => {
-      logLikelihoods[k] += kernels.sigmoidResiduals(
-        scores + k * stride,
-        positive,
-        targets,
-        weights,
-        spare,
-        rows,
-        stride,
-      );
+      const ofOutput = scores + k * stride;
+      logLikelihoods[k] += kernels.sigmoidResiduals(ofOutput, positive, targets, weights, scratch, rows, stride);
     });
   }
 
-  /** Adds a panel's residuals, times each numeric column and each word, and within each code. */
+  /** Adds one panel's part of R' X to the sums. */
   #sumResiduals(panel: Panel): void {
     const { numbers, codes, rows, padded } = panel;
     const { kernels } = this.#space;
-    const { scores: residuals, paths, joints, panels: { stride, codeSize } } = this.#scorer;
-    const { bySlope, residualSums, ones } = this.#at;
-    const count = this.outputs.classes.length;
-    kernels.addProducts(bySlope, numbers, paths.slopes.length, residuals, count, padded, stride, false);
-    kernels.addProducts(residualSums, residuals, count, ones, 1, padded, stride, false);
-    for (const table of this.#scorer.words) table.addByWord(panel, residuals);
+    const { scores: residuals, joints, wordTables, panels: { stride, codeSize } } = this.#scorer;
+    const outputs = this.#model.outputs.classes.length;
+    kernels.addProducts(this.#byNumber, numbers, this.#numberCount, residuals, outputs, padded, stride, false);
+    kernels.addProducts(this.#overAll, residuals, outputs, this.#ones, 1, padded, stride, false);
+    for (const table of wordTables) table.addByWord(panel, residuals);
     if (joints.length === 0) return;
-    kernels.addByCode(
-      residuals,
-      this.#byCode.lanes,
-      codes,
-      this.#byCode.address,
-      joints.length,
-      rows,
-      stride,
-      codeSize,
-    );
+    const { lanes, address } = this.#byLabel;
+    kernels.addByCode(residuals, lanes, codes, address, joints.length, rows, stride, codeSize);
   }
 
-  /** gradient[j] += the sum over rows of (y - p) x[j] */
+  /** Moves the sums, which are laid out term by term, into the gradient. */
+  #collectSums(gradient: Float64Array, terms: TermsByKernel, rowResiduals: Float64Array): void {
+    const { encoding: { spans, width }, outputs: { classes } } = this.#model;
+    const outputs = classes.length;
+    const add = ({ place }: Term, sums: Float64Array): void => addTermGradient(gradient, width + 1, spans[place], sums);
+    const byNumber = this.#space.doubles(this.#byNumber, this.#numberCount * outputs);
+    const byLabel = this.#byLabel.drainInto(new Float64Array(this.#scorer.lookupCells));
+    const overAll = this.#space.doubles(this.#overAll, outputs);
+
+    terms.slopes.forEach((term, i) => add(term, rowOf(byNumber, i, outputs)));
+    let next = 0;
+    for (const term of terms.lookups) {
+      add(term, byLabel.subarray(next, next + term.table.length));
+      next += term.table.length;
+    }
+    terms.grids.forEach((term, i) => add(term, this.#byKnot.drain(i)));
+    terms.words.forEach((term, i) => this.#scorer.wordTables[i].drain((sums) => add(term, sums)));
+    for (const sparse of terms.sparse) add(sparse.term, sparseGradient(sparse, rowResiduals, overAll));
+    overAll.forEach((total, k) => gradient[k * (width + 1) + width] += total);
+  }
+
+  /** Adds this batch's log-likelihood and gradient, at the weights that `score` has. */
   addTo({ logLikelihoods, gradient }: Likelihood, score: Additive, reporter: Reporter): void {
-    const { paths: { slopes, lookups, grids, bags, sparse }, panels: { pitch }, words, lookupCells } = this.#scorer;
-    const { spans, width } = this.encoding;
-    const count = this.outputs.classes.length;
-    const bySlope = this.#space.doubles(this.#at.bySlope, slopes.length * count).fill(0);
-    const residualSums = this.#space.doubles(this.#at.residualSums, count).fill(0);
-    const rowResiduals = new Float64Array(sparse.length > 0 ? this.batch.rows * count : 0);
-    this.#scorer.run(score, reporter, (panel, residuals) => {
+    const terms = this.#scorer.byKernel(score);
+    const { pitch } = this.#scorer.panels;
+    const outputs = this.#model.outputs.classes.length;
+    // Sparse columns are in no panel, so for them all of R is kept until the end.
+    const hasSparse = terms.sparse.length > 0;
+    const rowResiduals = new Float64Array(hasSparse ? this.#batch.rows * outputs : 0);
+    this.#space.doubles(this.#byNumber, this.#numberCount * outputs).fill(0);
+    this.#space.doubles(this.#overAll, outputs).fill(0);
+
+    this.#scorer.run(score.start, terms, reporter, (panel, residuals) => {
       const { first, rows, padded } = panel;
       this.#findResiduals(panel, logLikelihoods);
-      for (let k = 0; k < count; k++) {
-        if (rows < padded) residuals.fill(0, k * pitch + rows, k * pitch + padded);
-        if (sparse.length === 0) continue;
-        for (let i = 0; i < rows; i++) rowResiduals[(first + i) * count + k] = residuals[k * pitch + i];
+      for (let k = 0; k < outputs; k++) {
+        if (rows < padded) residuals.fill(0, k * pitch + rows, k * pitch + padded); // The padding is no rows.
+        if (!hasSparse) continue;
+        for (let i = 0; i < rows; i++) rowResiduals[(first + i) * outputs + k] = residuals[k * pitch + i];
       }
       this.#sumResiduals(panel);
-      if (grids.length > 0) this.#byLine.addByLine(panel, residuals);
+      if (terms.grids.length > 0) this.#byKnot.addByLine(panel, residuals);
     });
-
-    const add = (j: number, ofTerm: Float64Array): void => addTermGradient(gradient, width + 1, spans[j], ofTerm);
-    slopes.forEach((j, i) => add(j, rowOf(bySlope, i, count)));
-    const byCode = this.#byCode.drainInto(new Float64Array(lookupCells));
-    let next = 0;
-    for (const j of lookups) {
-      const cells = (score.terms[j] as LookupTerm).table.length;
-      add(j, byCode.subarray(next, next + cells));
-      next += cells;
-    }
-    grids.forEach((j, i) => add(j, this.#byLine.drain(i)));
-    bags.forEach((j, i) => words[i].drain((sums) => add(j, sums)));
-    for (const j of sparse) {
-      add(j, sparseGradient(this.encoding.recipe.steps[j], this.batch.inputs[j], rowResiduals, residualSums));
-    }
-    residualSums.forEach((total, k) => gradient[k * (width + 1) + width] += total);
+    this.#collectSums(gradient, terms, rowResiduals);
   }
 }
 
-/** Holds the pieces of one batch, for as long as passes ask about the same model. */
+/** A solver asks about the same rows at every iteration, so they stay loaded until it asks about another model. */
 export class GradientCache {
   #space: Workspace | undefined;
-  readonly #held = new Map<TrainingBatch, { loaded: LoadedBatch; uses: number }>();
+  #model: LinearModel | undefined;
+  readonly #batches = new Map<TrainingBatch, LoadedBatch>();
 
-  encodingOf(recipe: Recipe): Encoding {
-    const [held] = this.#held.values();
-    return held?.loaded.encoding.recipe === recipe ? held.loaded.encoding : new Encoding(recipe);
+  /** Says which model the next batches are for. */
+  select(recipe: Recipe, outputs: Outputs): LinearModel {
+    const last = this.#model;
+    if (last?.encoding.recipe === recipe && JSON.stringify(last.outputs) === JSON.stringify(outputs)) return last;
+    this.release();
+    return this.#model = { encoding: new Encoding(recipe), outputs };
   }
 
-  load(batch: TrainingBatch, encoding: Encoding, outputs: Outputs, score: Additive, isOneOfMany: boolean): LoadedBatch {
-    const [other] = this.#held.values();
-    const isSameModel = other?.loaded.encoding.recipe === encoding.recipe &&
-      JSON.stringify(other.loaded.outputs) === JSON.stringify(outputs);
-    if (!isSameModel) this.release();
-    const last = this.#held.get(batch);
-    const uses = last ? last.uses + 1 : 0;
-    const columns = batch.inputs.length;
-    const keepsAtOnce = isOneOfMany || columns > WIDE_COLUMNS || batch.rows * columns < SMALL_BATCH_CELLS;
-    const startsKeeping = uses === (keepsAtOnce ? 0 : KEEP_AFTER_PASSES);
+  load(batch: TrainingBatch, score: Additive): LoadedBatch {
     this.#space ??= Workspace.take();
-    const loaded = last && !startsKeeping
-      ? last.loaded
-      : new LoadedBatch(this.#space, batch, encoding, outputs, score, startsKeeping);
-    this.#held.set(batch, { loaded, uses });
-    return loaded;
+    if (!this.#batches.has(batch)) this.#batches.set(batch, new LoadedBatch(this.#space, batch, this.#model!, score));
+    return this.#batches.get(batch)!;
   }
 
-  /** To be called after the last pass. */
+  /** Frees the batches' memory. */
   release(): void {
     this.#space?.giveBack();
     this.#space = undefined;
-    this.#held.clear();
+    this.#batches.clear();
   }
 }

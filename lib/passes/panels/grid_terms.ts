@@ -1,32 +1,39 @@
 // Grid terms by the kernels. A panel has a column of positions for each distinct axis.
 import type { Reporter } from "../../core/reporter.ts";
-import type { Column } from "../../data/columns.ts";
 import type { Address } from "../../math/kernels/kernels.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
-import type { Batch } from "../../recipe/batch.ts";
+import type { GridTerm } from "../../predict/terms.ts";
+import { type Batch, columnAt } from "../../recipe/batch.ts";
 import type { RecipeStep } from "../../recipe/step.ts";
-import { type GridAxis, type GridStep, lineCount } from "../../recipe/steps/grid.ts";
+import { type GridAxis, type GridStep, lineCount, sourcesOf } from "../../recipe/steps/grid.ts";
 import { lanesFor } from "./joint_codes.ts";
 import { type NumberInput, type Panel, Panels } from "./panels.ts";
 import { copyLines } from "./word_terms.ts";
 
+/** A grid with the step that each of its axes reads. */
+type GridWithSources = Pick<GridTerm, "step" | "sources">;
+
+export function withSources(grids: readonly GridStep[], steps: readonly RecipeStep[]): GridWithSources[] {
+  return grids.map((step) => ({ step, sources: sourcesOf(step, steps) }));
+}
+
 /** The columns of positions that some grids need, and for each grid the places of its own. */
 export function axisColumns(
-  grids: readonly GridStep[],
-  steps: readonly RecipeStep[],
-  { inputs }: Batch,
+  grids: readonly GridWithSources[],
+  batch: Batch,
 ): { columns: NumberInput[]; places: number[][] } {
   const columns: NumberInput[] = [];
   const known = new Map<string, number>();
-  const placeOf = (axis: GridAxis): number => {
+  const placeOf = (axis: GridAxis, source: RecipeStep): number => {
     const key = `${axis.source} ${"knots" in axis ? axis.knots : axis.kept.length}`;
     if (!known.has(key)) {
       known.set(key, columns.length);
-      columns.push({ column: inputs[axis.source] as Column, located: { axis, source: steps[axis.source] } });
+      columns.push({ column: columnAt(batch, axis.source), located: { axis, source } });
     }
     return known.get(key)!;
   };
-  return { places: grids.map(({ axes }) => axes.map(placeOf)), columns };
+  const places = grids.map(({ step, sources }) => step.axes.map((axis, a) => placeOf(axis, sources[a])));
+  return { places, columns };
 }
 
 /** The kernels' tables of some grids, with a line of `outputs` cells for each line of a grid. */
@@ -130,7 +137,7 @@ export function sumsByLine(
 ): Float64Array[] {
   if (grids.length === 0) return [];
   return Workspace.borrow((space) => {
-    const { columns, places } = axisColumns(grids, steps, batch);
+    const { columns, places } = axisColumns(withSources(grids, steps), batch);
     const panels = new Panels(space, columns, [], batch.rows);
     const tables = new GridTables(space, grids, places, panels, outputs);
     const amounts = new Float64Array(outputs * panels.pitch);

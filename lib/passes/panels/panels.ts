@@ -5,7 +5,7 @@ import { type Codes, type Column, firstEntry, isSparse, type SparseColumn } from
 import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { padded } from "../../math/matrices.ts";
-import type { CodesStep, RecipeStep } from "../../recipe/step.ts";
+import type { RecipeStep } from "../../recipe/step.ts";
 import { type GridAxis, linesByCode } from "../../recipe/steps/grid.ts";
 
 /** A number becomes (x - center) * scale, and a missing one `gap`. The name is for errors. */
@@ -138,7 +138,7 @@ export class Panels {
       }
       return;
     }
-    const lines = linesByCode(axis, source as CodesStep);
+    const lines = linesByCode(axis, source);
     for (let i = 0; i < cells.length; i++) cells[i] = lines[Number.isNaN(cells[i]) ? lines.length - 1 : cells[i] | 0];
   }
 

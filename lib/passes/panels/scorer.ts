@@ -5,43 +5,25 @@ import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
 import type { Additive, GaussianTerm, GridTerm, LookupTerm, SlopeTerm, WordTerm } from "../../predict/terms.ts";
-import type { Bag } from "../../recipe/bag.ts";
-import { type Batch, isBag } from "../../recipe/batch.ts";
-import type { Encoding } from "../../recipe/encoding.ts";
-import type { BagStep, CodesStep, NumbersStep, RecipeStep } from "../../recipe/step.ts";
-import type { GridStep } from "../../recipe/steps/grid.ts";
+import { bagAt, type Batch, columnAt } from "../../recipe/batch.ts";
 import { axisColumns, GridTables } from "./grid_terms.ts";
 import { CodeTables, joinCodes, type Joint } from "./joint_codes.ts";
 import { type NumberInput, type Panel, Panels } from "./panels.ts";
-import { addSparseTerm, suitsSparse } from "./sparse_terms.ts";
+import { addSparseTerm, type SparseTerm, suitsSparse } from "./sparse_terms.ts";
 import { WordTable } from "./word_terms.ts";
 
 /** A joint table is worth its making while it has this many rows for each of its lines. */
 const ROWS_PER_COMBINATION = 32;
 
-/** The places of the terms that go each way. A panel's numeric columns are those of `slopes`, then of `gaussians`. */
-export interface Paths {
-  readonly slopes: number[];
-  readonly gaussians: number[];
-  readonly lookups: number[];
-  readonly grids: number[];
-  readonly bags: number[];
-  /** Thin columns, of which only the stored cells are visited. */
-  readonly sparse: number[];
-}
-
-function choosePaths({ start, terms }: Additive, steps: readonly RecipeStep[], { inputs }: Batch): Paths {
-  const paths: Paths = { slopes: [], gaussians: [], lookups: [], grids: [], bags: [], sparse: [] };
-  terms.forEach((term, j) => {
-    const input = inputs[j];
-    if (term.kind === "grid") paths.grids.push(j);
-    else if (isBag(input)) paths.bags.push(j);
-    else if (isSparse(input) && suitsSparse(term, steps[j], start.length)) paths.sparse.push(j);
-    else if (term.kind === "lookup") paths.lookups.push(j);
-    else if (term.kind === "slope") paths.slopes.push(j);
-    else paths.gaussians.push(j);
-  });
-  return paths;
+/** A score's terms, by the kernel that takes them. A panel's numeric columns are those of `slopes`, then of `gaussians`. */
+export interface TermsByKernel {
+  readonly slopes: SlopeTerm[];
+  readonly gaussians: GaussianTerm[];
+  readonly lookups: LookupTerm[];
+  readonly grids: GridTerm[];
+  readonly words: WordTerm[];
+  /** Those of sparse columns, of which only the stored cells are visited. */
+  readonly sparse: SparseTerm[];
 }
 
 export interface ScorerOptions {
@@ -51,99 +33,106 @@ export interface ScorerOptions {
   readonly keep?: boolean;
 }
 
-/** A batch laid out for scoring, with any terms of the same kinds as those that it was made for. */
+/** The places of the terms that are summed over their columns' stored cells alone. */
+function sparsePlaces({ start, terms }: Additive, batch: Batch): Set<number> {
+  const sparse = terms.filter((term) =>
+    term.kind !== "grid" && term.kind !== "words" && isSparse(columnAt(batch, term.place)) &&
+    suitsSparse(term, start.length)
+  );
+  return new Set(sparse.map(({ place }) => place));
+}
+
+/** A batch laid out for scoring. It takes any score with the same steps and kinds of term as the one that it was made for. */
 export class Scorer {
-  readonly paths: Paths;
   readonly panels: Panels;
   readonly joints: readonly Joint[];
-  /** One for each of `paths.bags`. */
-  readonly words: readonly WordTable[];
+  /** One for each term of words. */
+  readonly wordTables: readonly WordTable[];
   /** A panel's scores, a column per output. */
   readonly scores: Address;
   /** The cells in the tables of all lookup terms together. */
   readonly lookupCells: number;
   /** Empty tables for its grids. */
   readonly newGridTables: () => GridTables;
-  readonly #grids: GridTables;
   readonly #space: Workspace;
-  readonly #steps: readonly RecipeStep[];
   readonly #batch: Batch;
-  readonly #tables: CodeTables;
+  readonly #sparsePlaces: Set<number>;
+  readonly #gridTables: GridTables;
+  readonly #codeTables: CodeTables;
   readonly #slopes: Address;
   readonly #gaussians: Address;
 
-  constructor(
-    space: Workspace,
-    encoding: Encoding,
-    batch: Batch,
-    score: Additive,
-    options: ScorerOptions = {},
-  ) {
-    const { extras = [], keep } = options;
-    const { steps } = encoding.recipe;
+  constructor(space: Workspace, batch: Batch, score: Additive, { extras = [], keep }: ScorerOptions = {}) {
+    this.#space = space;
+    this.#batch = batch;
+    this.#sparsePlaces = sparsePlaces(score, batch);
     const outputs = score.start.length;
-    const paths = choosePaths(score, steps, batch);
-    const numberInput = (j: number, gap: number): NumberInput => {
-      const { name, center, scale } = steps[j] as NumbersStep;
-      return { column: batch.inputs[j] as Column, scaling: { name, center, scale, gap } };
-    };
-    const numbers = [
-      ...paths.slopes.map((j) => numberInput(j, 0)),
-      ...paths.gaussians.map((j) => numberInput(j, NaN)),
+    const { slopes, gaussians, lookups, grids, words } = this.byKernel(score);
+
+    const standardised = ({ step: { name, center, scale }, place }: SlopeTerm | GaussianTerm, gap: number) => (
+      { column: columnAt(batch, place), scaling: { name, center, scale, gap } }
+    );
+    const numbers: NumberInput[] = [
+      ...slopes.map((term) => standardised(term, 0)),
+      ...gaussians.map((term) => standardised(term, NaN)),
       ...extras.map((column) => ({ column })),
     ];
-    const grids = paths.grids.map((j) => encoding.steps[j] as GridStep);
-    const axes = axisColumns(grids, steps, batch);
+    const axes = axisColumns(grids, batch);
     const axisPlaces = axes.places.map((places) => places.map((place) => numbers.length + place));
-    const codes = paths.lookups.map((j) => {
-      const labels = (steps[j] as CodesStep).labels.length;
-      return { count: labels + 1, column: dense(batch.inputs[j] as Column, batch.rows, labels) };
-    });
-    this.#space = space;
-    this.#steps = steps;
-    this.#batch = batch;
-    this.paths = paths;
+    const codes = lookups.map(({ step: { labels }, place }) => (
+      { count: labels.length + 1, column: dense(columnAt(batch, place), batch.rows, labels.length) }
+    ));
     this.joints = joinCodes(codes, batch.rows / ROWS_PER_COMBINATION);
     this.lookupCells = sum(codes.map(({ count }) => count)) * outputs;
-    this.panels = new Panels(
-      space,
-      [...numbers, ...axes.columns],
-      this.joints.map(({ column }) => column),
-      batch.rows,
-      keep,
+    const jointColumns = this.joints.map(({ column }) => column);
+    this.panels = new Panels(space, [...numbers, ...axes.columns], jointColumns, batch.rows, keep);
+
+    const gridSteps = grids.map(({ step }) => step);
+    this.newGridTables = () => new GridTables(space, gridSteps, axisPlaces, this.panels, outputs);
+    this.#gridTables = this.newGridTables();
+    this.#codeTables = new CodeTables(space, this.joints, outputs);
+    this.wordTables = words.map(({ step, place }) =>
+      new WordTable(space, bagAt(batch, place), step.words.length, this.panels, outputs)
     );
-    this.newGridTables = () => new GridTables(space, grids, axisPlaces, this.panels, outputs);
-    this.#grids = this.newGridTables();
-    this.#tables = new CodeTables(space, this.joints, outputs);
-    this.words = paths.bags.map((j) =>
-      new WordTable(space, batch.inputs[j] as Bag, (steps[j] as BagStep).words.length, this.panels, outputs)
-    );
-    this.#slopes = space.reserve(8 * paths.slopes.length * outputs);
-    this.#gaussians = space.reserve(8 * paths.gaussians.length * outputs * 3);
-    this.scores = this.panels.reserve(this.#tables.lanes);
+    this.#slopes = space.reserve(8 * slopes.length * outputs);
+    this.#gaussians = space.reserve(8 * gaussians.length * outputs * 3);
+    this.scores = this.panels.reserve(this.#codeTables.lanes);
+  }
+
+  byKernel({ terms }: Additive): TermsByKernel {
+    const sorted: TermsByKernel = { slopes: [], gaussians: [], lookups: [], grids: [], words: [], sparse: [] };
+    for (const term of terms) {
+      if (term.kind === "grid") sorted.grids.push(term);
+      else if (term.kind === "words") sorted.words.push(term);
+      else {
+        const column = columnAt(this.#batch, term.place);
+        if (isSparse(column) && this.#sparsePlaces.has(term.place)) sorted.sparse.push({ term, column });
+        else if (term.kind === "lookup") sorted.lookups.push(term);
+        else if (term.kind === "slope") sorted.slopes.push(term);
+        else sorted.gaussians.push(term);
+      }
+    }
+    return sorted;
   }
 
   /** Puts the terms' numbers where the kernels read them. */
-  #write({ start, terms }: Additive): void {
-    const outputs = start.length;
+  #write({ slopes, gaussians, lookups, grids, words }: TermsByKernel, outputs: number): void {
     const lines = new Float64Array(this.lookupCells);
     let next = 0;
-    for (const j of this.paths.lookups) {
-      const { table } = terms[j] as LookupTerm;
+    for (const { table } of lookups) {
       lines.set(table, next);
       next += table.length;
     }
-    this.#tables.write(lines);
-    this.paths.grids.forEach((j, i) => this.#grids.write(i, (terms[j] as GridTerm).table));
-    this.paths.bags.forEach((j, i) => this.words[i].write((terms[j] as WordTerm).table));
+    this.#codeTables.write(lines);
+    grids.forEach(({ table }, i) => this.#gridTables.write(i, table));
+    words.forEach(({ table }, i) => this.wordTables[i].write(table));
 
-    const slopes = this.#space.doubles(this.#slopes, this.paths.slopes.length * outputs);
-    this.paths.slopes.forEach((j, i) => slopes.set((terms[j] as SlopeTerm).slopes, i * outputs));
+    const allSlopes = this.#space.doubles(this.#slopes, slopes.length * outputs);
+    slopes.forEach((term, i) => allSlopes.set(term.slopes, i * outputs));
 
-    const triples = this.#space.doubles(this.#gaussians, this.paths.gaussians.length * outputs * 3);
+    const triples = this.#space.doubles(this.#gaussians, gaussians.length * outputs * 3);
     let at = 0;
-    for (const j of this.paths.gaussians) {
-      const { means, curvatures, peaks } = terms[j] as GaussianTerm;
+    for (const { means, curvatures, peaks } of gaussians) {
       for (let k = 0; k < outputs; k++) {
         triples[at++] = means[k];
         triples[at++] = curvatures[k];
@@ -153,16 +142,21 @@ export class Scorer {
   }
 
   /** Works out each panel's scores, and calls `visit` while they are at `this.scores`. */
-  run(score: Additive, reporter: Reporter, visit: (panel: Panel, scores: Float64Array) => void): void {
+  run(
+    start: Float64Array,
+    terms: TermsByKernel,
+    reporter: Reporter,
+    visit: (panel: Panel, scores: Float64Array) => void,
+  ): void {
     const { kernels } = this.#space;
-    const { slopes, gaussians, sparse } = this.paths;
+    const { slopes, gaussians, grids, sparse } = terms;
     const { pitch, stride, codeSize } = this.panels;
-    const { lanes, address: tables } = this.#tables;
-    const outputs = score.start.length;
-    const common = score.start.slice();
+    const { lanes, address: tables } = this.#codeTables;
+    const outputs = start.length;
+    const common = start.slice();
     const ofRows = new Float64Array(sparse.length > 0 ? this.#batch.rows * outputs : 0);
-    for (const j of sparse) addSparseTerm(common, ofRows, score.terms[j], this.#steps[j], this.#batch.inputs[j]);
-    this.#write(score);
+    for (const term of sparse) addSparseTerm(common, ofRows, term);
+    this.#write(terms, outputs);
 
     const scores = this.#space.doubles(this.scores, lanes * pitch);
     this.panels.forEach(reporter, (panel) => {
@@ -182,8 +176,8 @@ export class Scorer {
       if (this.joints.length > 0) {
         kernels.addLookups(this.scores, lanes, codes, tables, this.joints.length, rows, stride, codeSize);
       }
-      if (this.paths.grids.length > 0) this.#grids.addScores(panel, scores);
-      for (const table of this.words) table.addScores(panel, this.scores);
+      if (grids.length > 0) this.#gridTables.addScores(panel, scores);
+      for (const table of this.wordTables) table.addScores(panel, this.scores);
       visit(panel, scores);
     });
   }

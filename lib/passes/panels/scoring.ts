@@ -4,7 +4,7 @@ import { blocksOf } from "../../core/row_blocks.ts";
 import { isSparse } from "../../data/columns.ts";
 import { Workspace } from "../../math/kernels/workspace.ts";
 import { sum } from "../../math/vectors.ts";
-import { scorePlainly, type Scoring } from "../../predict/predictor.ts";
+import { type ScoreBlock, scoreFunction, scorePlainly, type Scoring } from "../../predict/score_function.ts";
 import type { Additive } from "../../predict/terms.ts";
 import { entriesIn } from "../../recipe/bag.ts";
 import { type Batch, isBag, sliceBatch } from "../../recipe/batch.ts";
@@ -39,25 +39,29 @@ function isQuickerPlainly({ rows, inputs }: Batch, { width }: Encoding): boolean
   return inputs.some(isBag) && 8 * sum(inputs.map((input) => isBag(input) ? entriesIn(input) : rows)) < width;
 }
 
-export function kernelScoring(reporter: Reporter): Scoring {
-  return (score, encoding, batch, visit) => {
-    if (isQuickerPlainly(batch, encoding)) return scorePlainly(score, encoding, batch, visit);
-    if (score.shape === "quadratic") {
-      return Workspace.borrow((space) =>
-        scorePlainly(score, encoding, batch, visit, gaussianScorer(space, score, encoding, reporter))
-      );
-    }
-    for (const { first, block } of scoringBlocks(batch, score.start.length)) {
-      Workspace.borrow((space) => {
-        const scorer = new Scorer(space, encoding, block, score);
-        const { pitch } = scorer.panels;
-        scorer.run(
-          score,
-          reporter,
-          (panel, scores) => visit({ first: first + panel.first, rows: panel.rows, pitch, scores }),
-        );
+function scoreAdditive(formula: Additive, batch: Batch, reporter: Reporter, visit: (block: ScoreBlock) => void): void {
+  for (const { first, block } of scoringBlocks(batch, formula.start.length)) {
+    Workspace.borrow((space) => {
+      const scorer = new Scorer(space, block, formula);
+      const { pitch } = scorer.panels;
+      scorer.run(formula.start, scorer.byKernel(formula), reporter, (panel, scores) => {
+        visit({ first: first + panel.first, rows: panel.rows, pitch, scores });
       });
-    }
+    });
+  }
+}
+
+export function kernelScoring(reporter: Reporter): Scoring {
+  return (score, batch, visit) => {
+    if (isQuickerPlainly(batch, score.encoding)) return scorePlainly(score, batch, visit);
+    score.translate({
+      additive: (formula) => scoreAdditive(formula, batch, reporter, visit),
+      quadratic: (formula) =>
+        Workspace.borrow((space) => {
+          const scores = gaussianScorer(space, formula, score.encoding, reporter);
+          scorePlainly({ ...score, scores }, batch, visit);
+        }),
+    });
   };
 }
 
@@ -65,7 +69,7 @@ export function kernelScoring(reporter: Reporter): Scoring {
 export function allScores(score: Additive, encoding: Encoding, batch: Batch, reporter: Reporter): Float64Array {
   const outputs = score.start.length;
   const all = new Float64Array(outputs * batch.rows);
-  kernelScoring(reporter)(score, encoding, batch, ({ first, rows, pitch, scores }) => {
+  kernelScoring(reporter)(scoreFunction(score, encoding), batch, ({ first, rows, pitch, scores }) => {
     for (let k = 0; k < outputs; k++) all.set(scores.subarray(k * pitch, k * pitch + rows), k * batch.rows + first);
   });
   return all;

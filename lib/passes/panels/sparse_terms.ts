@@ -2,48 +2,42 @@
 import type { SparseColumn } from "../../data/columns.ts";
 import { standardised } from "../../math/moments.ts";
 import { addScaled } from "../../math/vectors.ts";
-import { type Term, termValue } from "../../predict/terms.ts";
-import type { Input } from "../../recipe/batch.ts";
-import type { NumbersStep, RecipeStep } from "../../recipe/step.ts";
+import { type CellTerm, termValue } from "../../predict/terms.ts";
+
+export interface SparseTerm {
+  readonly term: CellTerm;
+  readonly column: SparseColumn;
+}
 
 /** Stored cells add their difference from a cell of 0, which is exact only while that cell's term and z are modest. */
 const MODEST = { term: 1e6, z: 1e3 };
 
-export function suitsSparse(term: Term, step: RecipeStep, outputs: number): boolean {
+export function suitsSparse(term: CellTerm, outputs: number): boolean {
   for (let k = 0; k < outputs; k++) {
-    if (!(Math.abs(termValue(term, step, 0, k, outputs)) < MODEST.term)) return false;
+    if (!(Math.abs(termValue(term, 0, k, outputs)) < MODEST.term)) return false;
   }
-  return step.form !== "numbers" || Math.abs(step.center * step.scale) < MODEST.z;
+  return term.kind === "lookup" || Math.abs(term.step.center * term.step.scale) < MODEST.z;
 }
 
 /** Adds what every row gets to `common`, and the rest to each row's own scores. */
-export function addSparseTerm(
-  common: Float64Array,
-  ofRows: Float64Array,
-  term: Term,
-  step: RecipeStep,
-  input: Input,
-): void {
+export function addSparseTerm(common: Float64Array, ofRows: Float64Array, { term, column }: SparseTerm): void {
   const outputs = common.length;
-  const { rows, values, start, end } = input as SparseColumn;
+  const { rows, values, start, end } = column;
   for (let k = 0; k < outputs; k++) {
-    const ofZero = termValue(term, step, 0, k, outputs);
+    const ofZero = termValue(term, 0, k, outputs);
     common[k] += ofZero;
-    for (let e = start; e < end; e++) {
-      ofRows[rows[e] * outputs + k] += termValue(term, step, values[e], k, outputs) - ofZero;
-    }
+    for (let e = start; e < end; e++) ofRows[rows[e] * outputs + k] += termValue(term, values[e], k, outputs) - ofZero;
   }
 }
 
 /** The gradient of a linear term, shaped like its table, from each row's `residuals` and their `sums`. */
 export function sparseGradient(
-  step: RecipeStep,
-  input: Input,
+  { term: { step }, column }: SparseTerm,
   residuals: Float64Array,
   sums: Float64Array,
 ): Float64Array {
   const outputs = sums.length;
-  const { rows, values, start, end } = input as SparseColumn;
+  const { rows, values, start, end } = column;
   const gradient = new Float64Array((step.form === "codes" ? step.labels.length + 1 : 1) * outputs);
   const add = (line: number, amount: number, row: number): void => {
     for (let k = 0; k < outputs; k++) gradient[line * outputs + k] += amount * residuals[row * outputs + k];
@@ -57,7 +51,7 @@ export function sparseGradient(
     }
     return gradient;
   }
-  const { center, scale } = step as NumbersStep;
+  const { center, scale } = step;
   const zOfZero = standardised(0, center, scale);
   addScaled(gradient, zOfZero, sums);
   for (let e = start; e < end; e++) {

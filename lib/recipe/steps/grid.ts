@@ -1,15 +1,17 @@
-// A grid is a second stage: it reads what one or two other steps give, and places each row among its lines.
+// A grid is a basis for a function of one or two features. It reads what their steps give, and has a line for each basis
+// function, which is one encoded column.
 //
-// A label has a line of its own. A number between two knots is shared between their lines, so weights on the lines
-// make a curve of straight pieces, which is level beyond the outer knots. Each axis has a last line for missing.
+// A label has a line that is 1 for that label. A number has a line for each knot: a hat function, which is 1 at its knot
+// and falls to 0 at the two beside it. So weights on the lines make a piecewise linear curve, which is level beyond the
+// outer knots. Each axis has a last line for missing. Two axes give every product of their lines: a tensor product.
 import * as v from "valibot";
 import type { Cell } from "../../core/cell.ts";
 import { infiniteValue } from "../../core/errors.ts";
 import { COUNT, numbers, type Schema } from "../../core/stored.ts";
-import { type Column, storedAt } from "../../data/columns.ts";
+import { numberAt } from "../../data/columns.ts";
 import { firstAtLeast, rowSums, scaled, sum } from "../../math/vectors.ts";
-import type { Input } from "../batch.ts";
-import type { CodesStep, RecipeStep } from "../step.ts";
+import { type Batch, columnAt } from "../batch.ts";
+import type { RecipeStep } from "../step.ts";
 
 /** Its lines are the knots, then missing. */
 export interface NumberAxis {
@@ -45,6 +47,16 @@ export function lineCount(axis: GridAxis): number {
   return "knots" in axis ? axis.knots.length + 1 : axis.kept.length + 2;
 }
 
+/** The step that each axis reads. */
+export function sourcesOf({ axes }: GridStep, steps: readonly RecipeStep[]): RecipeStep[] {
+  return axes.map(({ source }) => steps[source]);
+}
+
+/** The labels of the step that a label axis reads. */
+export function labelsOf(source: RecipeStep): readonly string[] {
+  return source.form === "codes" ? source.labels : [];
+}
+
 /** A grid that has yet to count its rows. */
 export function newGrid(steps: readonly RecipeStep[], axes: readonly GridAxis[]): GridStep {
   const name = axes.map(({ source }) => steps[source].name).join(" × ");
@@ -65,9 +77,10 @@ export function withShares(grid: GridStep, counts: Float64Array): GridStep {
 /** The line of each of the source's codes, missing included. */
 const LINES_BY_CODE = new WeakMap<LabelAxis, Uint32Array>();
 
-export function linesByCode(axis: LabelAxis, { labels }: CodesStep): Uint32Array {
+export function linesByCode(axis: LabelAxis, source: RecipeStep): Uint32Array {
   if (LINES_BY_CODE.has(axis)) return LINES_BY_CODE.get(axis)!;
   const { kept } = axis;
+  const labels = labelsOf(source);
   const lines = new Uint32Array(labels.length + 1).fill(kept.length);
   kept.forEach((code, line) => lines[code] = line);
   lines[labels.length] = kept.length + 1;
@@ -78,7 +91,7 @@ export function linesByCode(axis: LabelAxis, { labels }: CodesStep): Uint32Array
 /** Where a cell lies on an axis: 2.25 is three quarters on line 2, and one quarter on line 3. NaN is missing. */
 export function positionOf(axis: GridAxis, source: RecipeStep, cell: number): number {
   if (Number.isNaN(cell)) return lineCount(axis) - 1;
-  if (!("knots" in axis)) return linesByCode(axis, source as CodesStep)[cell];
+  if (!("knots" in axis)) return linesByCode(axis, source)[cell];
   if (Math.abs(cell) === Infinity) throw infiniteValue(source.name);
   const { knots } = axis;
   const above = firstAtLeast(knots, cell);
@@ -91,12 +104,12 @@ export function positionOf(axis: GridAxis, source: RecipeStep, cell: number): nu
 /** The lines that a row touches and its share of each, given its cell of each axis's source. */
 export function cornersOf(
   { axes }: GridStep,
-  steps: readonly RecipeStep[],
+  sources: readonly RecipeStep[],
   cells: readonly number[],
 ): [line: number, share: number][] {
   let corners: [number, number][] = [[0, 1]];
   axes.forEach((axis, a) => {
-    const position = positionOf(axis, steps[axis.source], cells[a]);
+    const position = positionOf(axis, sources[a], cells[a]);
     const lower = Math.floor(position);
     const beyond = position - lower;
     corners = corners.flatMap(([line, share]): [number, number][] => {
@@ -108,8 +121,8 @@ export function cornersOf(
 }
 
 /** One row's cell of each axis's source. */
-export function gridCells({ axes }: GridStep, inputs: readonly Input[], row: number): number[] {
-  return axes.map(({ source }) => storedAt(inputs[source] as Column, row) as number);
+export function gridCells({ axes }: GridStep, batch: Batch, row: number): number[] {
+  return axes.map(({ source }) => numberAt(columnAt(batch, source), row));
 }
 
 /** What each line of an axis stands for. */
@@ -117,7 +130,7 @@ export function lineValues(axis: GridAxis, source: RecipeStep): Cell[] {
   if ("knots" in axis) {
     return [...Array.from(axis.knots, (knot) => source.kind === "date" ? new Date(knot) : knot), null];
   }
-  return [...axis.kept.map((code) => (source as CodesStep).labels[code]), "(other)", null];
+  return [...axis.kept.map((code) => labelsOf(source)[code]), "(other)", null];
 }
 
 function areAscending(knots: Float64Array): boolean {

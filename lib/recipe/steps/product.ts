@@ -2,10 +2,10 @@
 // any other.
 import * as v from "valibot";
 import { COUNT, FINITE } from "../../core/stored.ts";
-import { type Column, dense } from "../../data/columns.ts";
+import { dense } from "../../data/columns.ts";
 import { DAY_MS } from "../../schema/notation/dates.ts";
-import type { Input } from "../batch.ts";
-import type { NumbersStep, Occasion, RecipeStep, StepKind } from "../step.ts";
+import { columnAt, type Input } from "../batch.ts";
+import type { NumbersStep, RecipeStep, StepContext, StepKind } from "../step.ts";
 import type { NumbersTally } from "../tally.ts";
 import { NUMBER, NUMBER_MEMBERS } from "./number.ts";
 
@@ -25,9 +25,9 @@ export function isProduct(step: { readonly form: string; readonly kind?: string 
   return step.kind === "product";
 }
 
-function factorCells({ source, label, origin = 0 }: ProductFactor, { steps, inputs, rows }: Occasion): Float64Array {
+function factorCells({ source, label, origin = 0 }: ProductFactor, { steps, inputs, rows }: StepContext): Float64Array {
   const step = steps[source];
-  const cells = inputs[source] as Column;
+  const cells = columnAt({ inputs }, source);
   if (step.form !== "codes") {
     return dense(cells, rows).map((cell) => (cell - origin) / (step.kind === "date" ? DAY_MS : 1));
   }
@@ -55,8 +55,8 @@ export const PRODUCT: StepKind<ProductStep, NumbersTally> = {
 
   reads: () => ({ names: [], type: "numeric" }),
 
-  apply({ factors }, _columns, occasion): Input {
-    const [first, second] = factors.map((factor) => factorCells(factor, occasion));
+  apply({ factors }, _columns, context): Input {
+    const [first, second] = factors.map((factor) => factorCells(factor, context));
     return first.map((cell, row) => cell * second[row]);
   },
 };

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { DISTINCT_TEXTS, type Schema } from "../../core/stored.ts";
 import { rowSums, sum } from "../../math/vectors.ts";
 import { type Bag, BagBuilder, dampened } from "../bag.ts";
-import { type BagStep, hasMeans, type Occasion, STEP_MEMBERS, type StepKind } from "../step.ts";
+import { type BagStep, hasMeans, STEP_MEMBERS, type StepContext, type StepKind } from "../step.ts";
 import type { BagTally } from "../tally.ts";
 import { TokenTable } from "../tokens.ts";
 
@@ -18,7 +18,11 @@ function placesIn(vocabulary: string[]): Map<string, number> {
 }
 
 /** Counts each text's words. Training appends new words to the vocabulary; otherwise they are passed over. */
-function bagOfTexts(texts: readonly (string | null)[], vocabulary: string[], { isTraining, reporter }: Occasion): Bag {
+function bagOfTexts(
+  texts: readonly (string | null)[],
+  vocabulary: string[],
+  { isTraining, reporter }: StepContext,
+): Bag {
   const places = placesIn(vocabulary);
   const tokens = new TokenTable((word) => {
     if (isTraining && !places.has(word)) places.set(word, vocabulary.push(word) - 1);
@@ -61,8 +65,8 @@ export const TEXT: StepKind<BagStep, BagTally> = {
 
   reads: ({ name }) => ({ names: [name], type: "string" }),
 
-  apply({ words, isDampened }, [texts], occasion): Bag {
-    const bag = bagOfTexts(texts as (string | null)[], words, occasion);
+  apply({ words, isDampened }, [texts], context): Bag {
+    const bag = bagOfTexts(texts as (string | null)[], words, context);
     return isDampened ? dampened(bag) : bag;
   },
 

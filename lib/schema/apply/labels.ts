@@ -1,5 +1,5 @@
 // From a cell to its label, by the column's labels and notation alone.
-import { finder, fold, gist, tidied } from "../../core/spelling.ts";
+import { finder, foldCase, looseSpelling, normalisedLabel } from "../../core/spelling.ts";
 import { isAlwaysMissing, isNone, spellsMissing } from "../notation/missing.ts";
 import type { Notation } from "../notation/notation.ts";
 import { isDoubtful, isSameUnit, parseDecimal, provenMark, splitNumber, valueOf } from "../notation/numbers.ts";
@@ -24,9 +24,9 @@ export function sortLabels(labels: Iterable<string>): string[] {
  * The others are short codes, such as Aa, AaBb and mW.
  */
 export function isWord(label: string): boolean {
-  const letters = fold(label);
+  const letters = foldCase(label);
   const runs = letters.match(/[\p{L}\p{M}]{3,}/gu) ?? [];
-  return runs.some((run) => !/^(?:(.)\1\1?)+$/u.test(run)) || SHORT_WORDS.has(gist(letters));
+  return runs.some((run) => !/^(?:(.)\1\1?)+$/u.test(run)) || SHORT_WORDS.has(looseSpelling(letters));
 }
 
 /** Whether a last zero could be all that tells a number from another code, as it tells 3.10 from 3.1. */
@@ -43,7 +43,7 @@ export function numberIn(label: string, { decimal = "." }: Notation): { value: n
 
 /** A text as it stands among `TRUTHS`, where 1.0 is 1. */
 function truthKey(text: string): string {
-  return String(parseDecimal(text.trim()) ?? fold(text));
+  return String(parseDecimal(text.trim()) ?? foldCase(text));
 }
 
 /**
@@ -55,7 +55,7 @@ export function truthSpellings(known: readonly string[], { blank }: Notation): M
   const [ofTrue, ofFalse] = TRUTHS.map((words) => known.findIndex((label) => words.includes(truthKey(label))));
   const places = [ofTrue, blank === undefined ? ofFalse : known.indexOf(blank)];
   if (places.includes(-1)) return new Map();
-  const hasBooleans = fold(known[ofTrue]) === "true";
+  const hasBooleans = foldCase(known[ofTrue]) === "true";
   return new Map(TRUTHS.flatMap(([boolean, ...words], i) => {
     return [boolean, ...hasBooleans ? words : []].map((word) => [word, places[i]]);
   }));
@@ -78,7 +78,7 @@ function placesByKey<Key>(known: readonly string[], keyOf: (label: string) => Ke
  */
 export function labelFinder(known: readonly string[], notation: Notation = {}): (text: string) => number {
   const { areCodes } = notation;
-  const byName = finder(known, tidied);
+  const byName = finder(known, normalisedLabel);
   const mayFold = (place: number): number => place >= 0 && areCodes && !isWord(known[place]) ? -1 : place;
   let byFold: Map<string, number> | undefined;
   let byGist: Map<string, number> | undefined;
@@ -100,8 +100,8 @@ export function labelFinder(known: readonly string[], notation: Notation = {}): 
 
   const ways = [
     byName,
-    (text: string) => mayFold((byFold ??= placesByKey(known, fold)).get(fold(text)) ?? -1),
-    (text: string) => mayFold((byGist ??= placesByKey(known, gist)).get(gist(text)) ?? -1),
+    (text: string) => mayFold((byFold ??= placesByKey(known, foldCase)).get(foldCase(text)) ?? -1),
+    (text: string) => mayFold((byGist ??= placesByKey(known, looseSpelling)).get(looseSpelling(text)) ?? -1),
     findByValue,
     (text: string) => truthSpellings(known, notation).get(truthKey(text)) ?? -1,
     (text: string) => text.endsWith("Z") ? (byPeriod ??= placesByKey(known, startAsText)).get(text) ?? -1 : -1,

@@ -1,6 +1,6 @@
 // Which labels a column has, or whether it is free text.
 import { checkLimit } from "../../core/limits.ts";
-import { gist, tidied } from "../../core/spelling.ts";
+import { looseSpelling, normalisedLabel } from "../../core/spelling.ts";
 import { quote } from "../../core/text.ts";
 import { wordsIn } from "../../core/words.ts";
 import { thinned } from "../../math/vectors.ts";
@@ -65,7 +65,7 @@ function groupBy(spellings: readonly Spelling[], keyOf: (text: string) => unknow
 
 /** Whether the single letters among some labels stand for words, as x does, or y and n. */
 function areInitials(groups: readonly Group[]): boolean {
-  const codes = groups.map(([{ text }]) => gist(text)).filter((key) => !isWord(key) && !isNotAvailable(key));
+  const codes = groups.map(([{ text }]) => looseSpelling(text)).filter((key) => !isWord(key) && !isNotAvailable(key));
   return INITIALS.includes(codes.sort().join()) || (groups.length === 1 && TICK.test(codes[0] ?? ""));
 }
 
@@ -73,12 +73,14 @@ function areInitials(groups: readonly Group[]): boolean {
 function mergeSpellings(spellings: readonly Spelling[], context: ColumnContext): { groups: Group[]; apart: Group[] } {
   const { type, mergeLabels = type ? false : undefined } = context;
   if (mergeLabels === false) return { groups: groupBy(spellings, (text) => text.normalize("NFC")), apart: [] };
-  const loose = groupBy(spellings, gist);
+  const loose = groupBy(spellings, looseSpelling);
   if (mergeLabels || loose.every(({ length }) => length === 1) || areInitials(loose)) {
     return { groups: loose, apart: [] };
   }
   const isCode = ({ text }: Spelling): boolean => !isWord(text) || (text.length <= 4 && /\p{Ll}\p{Lu}/u.test(text));
-  const split = loose.map((group) => group.length > 1 && group.some(isCode) ? groupBy(group, tidied) : [group]);
+  const split = loose.map((group) =>
+    group.length > 1 && group.some(isCode) ? groupBy(group, normalisedLabel) : [group]
+  );
   return {
     groups: split.flat(),
     apart: split.filter(({ length }) => length > 1).map((own) => own.map(([first]) => first)),
@@ -89,7 +91,7 @@ function mergeSpellings(spellings: readonly Spelling[], context: ColumnContext):
 function areCodes(labels: readonly string[]): boolean {
   const short = labels.filter((label) => label.length <= 4 && /\p{L}/u.test(label) && !isWord(label));
   const isTwin = (label: string): boolean => hasLastZero(label) && labels.includes(label.replace(/0+$/, ""));
-  return new Set(short.map(gist)).size < short.length || labels.some(isTwin);
+  return new Set(short.map(looseSpelling)).size < short.length || labels.some(isTwin);
 }
 
 function warningsOf(
@@ -138,7 +140,7 @@ export function asNumberedLabels(all: readonly Spelling[], context: ColumnContex
   const filled = all.filter((spelling) =>
     values.has(spelling) || (isNone(spelling.text) && isFilled(spelling, context))
   );
-  const keyOf = (text: string): number | string => numberIn(text, notation)?.value ?? gist(text);
+  const keyOf = (text: string): number | string => numberIn(text, notation)?.value ?? looseSpelling(text);
   const labelOf = ([{ text }]: Group): string =>
     context.isClass || notation.unit || isNone(text) ? text : String(keyOf(text));
   const schema = labelSchema(groupBy(filled, keyOf).map(labelOf), filled, all, context);

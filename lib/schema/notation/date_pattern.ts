@@ -13,7 +13,7 @@ const TOKEN = /'(?:[^']|'')+'|''|([a-zA-Z])\1*|[^a-zA-Z]/g;
 const EXAMPLE = { year: 2043, month: 11, day: 22, hour: 13, minute: 44, second: 55, millisecond: 678 };
 
 /** What is meant, where habits from other languages would give a wrong date in silence. */
-function mended(token: string, letters: string): string {
+function corrected(token: string, letters: string): string {
   if (token[0] === "Y" && !letters.includes("w")) return token.toLowerCase(); // The year of the week, without a week.
   if (token === "DD" && /[ML]/.test(letters)) return "dd"; // The day of the year, beside a month.
   if (token[0] === "h" && !letters.includes("a")) return token.toUpperCase(); // Hours to 12, without AM or PM.
@@ -86,7 +86,7 @@ export class DatePattern {
     if (slip) throw new ContentError(`the date pattern ${quote(text)} ${slip}.`);
     this.text = text;
     this.#library = library;
-    this.#tokens = tokens.map((token) => mended(token, lettersOf(tokens)));
+    this.#tokens = tokens.map((token) => corrected(token, lettersOf(tokens)));
     this.hasShortYear = this.#tokens.includes("yy") || this.#tokens.includes("YY");
     const letters = lettersOf(this.#tokens);
     this.hasIsoWeeks = wantsIsoWeeks && letters.includes("w");

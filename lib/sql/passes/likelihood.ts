@@ -1,14 +1,13 @@
 // A linear model's log-likelihood and its gradient, the sum over rows of (y - p) x, in one query. Grids take another.
 import { grown } from "../../data/columns.ts";
-import { addScaled, indicesWhere, range, rowOf, rowSums, sum } from "../../math/vectors.ts";
+import { addScaled, range, rowOf, rowSums, sum } from "../../math/vectors.ts";
 import { type HessianQuestion, lowerBlocks } from "../../passes/hessian.ts";
 import type { ModelQuestion } from "../../passes/lines.ts";
 import type { Likelihood } from "../../passes/panels/gradient.ts";
 import type { Products } from "../../passes/products.ts";
 import { addTermGradient, linearScore } from "../../predict/linear.ts";
+import type { Term } from "../../predict/terms.ts";
 import { Encoding } from "../../recipe/encoding.ts";
-import type { CodesStep, NumbersStep } from "../../recipe/step.ts";
-import type { GridStep } from "../../recipe/steps/grid.ts";
 import { additiveSql } from "../scores.ts";
 import { caseSql } from "../syntax.ts";
 import { softmaxSql } from "../verdict.ts";
@@ -34,7 +33,7 @@ interface Fitting {
 function fittingOf({ query, inputs, classCode }: TrainingScan, { recipe, outputs, weights }: ModelQuestion): Fitting {
   const encoding = new Encoding(recipe);
   const score = linearScore(encoding, weights);
-  const scores = outputs.classes.map((_, k) => query.column("score", additiveSql(inputs, score, encoding, k)));
+  const scores = outputs.classes.map((_, k) => query.column("score", additiveSql(inputs, score, k)));
   if (outputs.link === "softmax") {
     const { offsets, odds, total } = softmaxSql(query, scores, LEAST_EXPONENT);
     const ofActual = caseSql(classCode, outputs.classes.map((k, output) => [k, offsets[output]]), 0);
@@ -52,39 +51,41 @@ function fittingOf({ query, inputs, classCode }: TrainingScan, { recipe, outputs
 
 export async function likelihoodBySql(rows: TrainingScan, question: ModelQuestion): Promise<Likelihood> {
   const { query, inputs, weight, classCode } = rows;
-  const { spans, width } = new Encoding(question.recipe);
+  const encoding = new Encoding(question.recipe);
+  const { spans, width } = encoding;
   const { classes } = question.outputs;
   const count = classes.length;
   const { probabilities, logLikelihoods } = fittingOf(rows, question);
   const residuals = classes.map((k, output) =>
     query.column("residual", `${weight} * (CASE WHEN ${classCode} = ${k} THEN 1 ELSE 0 END - ${probabilities[output]})`)
   );
-  const [numbers, labels, grids] = ["numbers", "codes", "grid"].map((form) =>
-    indicesWhere(spans.length, (j) => spans[j].step.form === form)
-  );
-  const columns = ["1", ...numbers.map((j) => inputs.filledZ(j, spans[j].step as NumbersStep))];
+  const { terms } = linearScore(encoding, question.weights);
+  const numbers = terms.filter((term) => term.kind === "slope");
+  const labels = terms.filter((term) => term.kind === "lookup");
+  const grids = terms.filter((term) => term.kind === "grid");
+  const columns = ["1", ...numbers.map(({ place, step }) => inputs.filledZ(place, step))];
   const steps = logLikelihoods.map((own) => query.column("likelihood", `${STEPS} * ${weight} * (${own})`));
   const sums = [
     ...columns.flatMap((x) => residuals.map((residual) => `sum(${residual} * ${x})`)),
     ...steps.flatMap((own) => [`sum(floor(${own}))`, `sum(${own} - floor(${own}))`]),
   ];
-  const joints = rows.jointKeys(labels);
+  const joints = rows.jointKeys(labels.map(({ place }) => place));
   const found = await rows.scan.sumBy({ purpose: "gradient", keys: joints.map(({ key }) => key), sums });
   const totals = [...found[0].values()].reduce((total, own) => addScaled(total, 1, own), new Float64Array(sums.length));
 
   const gradient = new Float64Array(question.weights.length);
-  const add = (j: number, ofTerm: Float64Array): void => addTermGradient(gradient, width + 1, spans[j], ofTerm);
+  const add = ({ place }: Term, sums: Float64Array): void => addTermGradient(gradient, width + 1, spans[place], sums);
   classes.forEach((_, k) => gradient[k * (width + 1) + width] = totals[k]);
-  numbers.forEach((j, i) => add(j, rowOf(totals, 1 + i, count)));
-  const sizes = labels.map((j) => ((spans[j].step as CodesStep).labels.length + 1) * count);
+  numbers.forEach((term, i) => add(term, rowOf(totals, 1 + i, count)));
+  const sizes = labels.map(({ table }) => table.length);
   const byLabel = new Float64Array(sum(sizes));
   forEachGroup(found.slice(0, joints.length), () => 1, (key, combination, _none, own) => {
     for (const line of labelsIn(joints[key], combination)) addScaled(rowOf(byLabel, line, count), 1, own);
   });
   let end = 0;
-  labels.forEach((j, i) => add(j, byLabel.subarray(end, end += sizes[i])));
-  const byLine = await sumsByLineSql(rows, grids.map((j) => spans[j].step as GridStep), residuals);
-  grids.forEach((j, i) => add(j, byLine[i]));
+  labels.forEach((term, i) => add(term, byLabel.subarray(end, end += sizes[i])));
+  const byLine = await sumsByLineSql(rows, grids.map(({ step }) => step), residuals);
+  grids.forEach((term, i) => add(term, byLine[i]));
   const parts = totals.subarray(columns.length * count);
   return { gradient, logLikelihoods: grown(rowSums(parts, 2).map((total) => total / STEPS), count) };
 }

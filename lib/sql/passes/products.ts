@@ -3,7 +3,7 @@ import { indicesWhere, range, rowOf } from "../../math/vectors.ts";
 import { lowerBlocks } from "../../passes/hessian.ts";
 import { keyOf, ONES, type ProductOptions, type Products, productScalings } from "../../passes/products.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
-import type { CodesStep } from "../../recipe/step.ts";
+import { labelsOf } from "../../recipe/steps/grid.ts";
 import { LEAST_Z } from "../inputs.ts";
 import type { Groups } from "../table/scan.ts";
 import { forEachGroup, labelsIn, type TrainingScan } from "./training_scan.ts";
@@ -28,9 +28,9 @@ function numberColumns(
   const origins = classMeans
     ? encoding.recipe.classes.map((_, k) => rowOf(classMeans, k, encoding.width))
     : [undefined];
-  const own = encoding.spans.flatMap((span, j) => {
-    if (span.step.form !== "numbers") return [];
-    const byClass = origins.map((origin) => productScalings(span, j, { flagsGaps, origin }));
+  const own = encoding.spans.flatMap(({ step, first }, j) => {
+    if (step.form !== "numbers") return [];
+    const byClass = origins.map((origin) => productScalings(step, j, first, { flagsGaps, origin }));
     return byClass[0].map(({ key, scaling: { name, scale } }, i) => {
       const [center, gap] = (["center", "gap"] as const).map((part) =>
         query.pick(part, classCode, byClass.map((each) => each[i].scaling[part]))
@@ -58,9 +58,7 @@ export async function productsBySql(
   const { weight = rows.weight, classMeans } = options;
   const numbers = numberColumns(rows, encoding, options);
   const labelled = indicesWhere(steps.length, (j) => steps[j].form === "codes");
-  const labelKeys = labelled.flatMap((j) =>
-    range((steps[j] as CodesStep).labels.length + 1).map((code) => keyOf(j, code))
-  );
+  const labelKeys = labelled.flatMap((j) => range(labelsOf(steps[j]).length + 1).map((code) => keyOf(j, code)));
   const keys = Float64Array.from([...numbers.map(({ key }) => key), ...labelKeys]);
   const count = classMeans ? classes.length : 1;
   const matrices = range(count).map(() => new Float64Array(keys.length ** 2));

@@ -14,7 +14,7 @@ const MOST = { times: 2, more: 1000 };
 /** As lib/passes/sample.ts has it. `classRows` is about how many rows each class has. */
 export async function sampleBySql(
   rows: TrainingScan,
-  { chances }: SampleQuestion,
+  { samplingRates }: SampleQuestion,
   classRows: Float64Array,
   { areRowsDistinct }: OpenTable,
 ): Promise<TrainingBatch[]> {
@@ -22,9 +22,9 @@ export async function sampleBySql(
   const { steps } = inputs.recipe;
   // Rows that are alike would share their luck.
   const luck = query.column("luck", areRowsDistinct ? `${scan.hash} / ${query.number(HASH_RANGE)}` : "random()");
-  const isWhole = chances.every((chance) => chance === 1);
-  const limit = isWhole ? "" : ` LIMIT ${Math.ceil(MOST.times * dot(chances, classRows)) + MOST.more}`;
-  const isTaken = `${weight} > 0 AND ${luck} < ${query.pick("chance", classCode, [...chances])}`;
+  const isWhole = samplingRates.every((chance) => chance === 1);
+  const limit = isWhole ? "" : ` LIMIT ${Math.ceil(MOST.times * dot(samplingRates, classRows)) + MOST.more}`;
+  const isTaken = `${weight} > 0 AND ${luck} < ${query.pick("chance", classCode, [...samplingRates])}`;
   const list = [classCode, weight, ...steps.map((_, j) => inputs.of(j))].map((cell) => scan.asDouble(cell));
   const found = await scan.select("a sample", list, `WHERE ${isTaken} ORDER BY ${luck}${limit}`);
   if (isWhole) await scan.total("checking", []); // No later pass may follow to notice a change.
@@ -33,8 +33,8 @@ export async function sampleBySql(
     found.forEach((row, place) => cells[place] = asNumber(row[i]));
     return cells;
   };
-  const classes = column(newCodes(chances.length, found.length), 0);
-  const weights = column(new Float64Array(found.length), 1).map((own, row) => own / chances[classes[row]]);
+  const classes = column(newCodes(samplingRates.length, found.length), 0);
+  const weights = column(new Float64Array(found.length), 1).map((own, row) => own / samplingRates[classes[row]]);
   return [{
     rows: found.length,
     classes,

@@ -3,7 +3,7 @@
 import { extent, indicesWhere, largestSize, rowOf, sum } from "../../math/vectors.ts";
 import { safeUnit, shiftedMoments } from "../../passes/class_moments.ts";
 import { kindOf, type Tally } from "../../recipe/recipe.ts";
-import type { CodesStep } from "../../recipe/step.ts";
+import { labelsOf } from "../../recipe/steps/grid.ts";
 import { type CodesTally, type NumbersTally, numbersTally } from "../../recipe/tally.ts";
 import { forEachGroup, labelsIn, type TrainingScan } from "./training_scan.ts";
 
@@ -21,7 +21,7 @@ async function tallyLabels(rows: TrainingScan, places: readonly number[]): Promi
   const joints = rows.jointKeys(places);
   const keys = joints.map(({ key }) => `${key} * ${K} + ${rows.classCode}`);
   const found = await rows.scan.sumBy({ purpose: "counting labels", keys, sums: [`sum(${rows.weight})`] });
-  const sizes = places.map((j) => ((steps[j] as CodesStep).labels.length + 1) * K);
+  const sizes = places.map((j) => (labelsOf(steps[j]).length + 1) * K);
   const lines = new Float64Array(sum(sizes));
   forEachGroup(found, () => K, (key, combination, k, [weight]) => {
     for (const line of labelsIn(joints[key], combination)) lines[line * K + k] += weight;

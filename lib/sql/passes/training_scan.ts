@@ -3,7 +3,7 @@ import type { Reporter } from "../../core/reporter.ts";
 import { range } from "../../math/vectors.ts";
 import { joinCodes, type Joint } from "../../passes/panels/joint_codes.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
-import type { CodesStep } from "../../recipe/step.ts";
+import { labelsOf } from "../../recipe/steps/grid.ts";
 import { SqlInputs } from "../inputs.ts";
 import type { Query } from "../query.ts";
 import { sumSql } from "../syntax.ts";
@@ -42,7 +42,7 @@ export class TrainingScan {
 
   /** The label columns of some steps, joined where they have few labels. */
   jointKeys(places: readonly number[], most = MOST_COMBINATIONS): JointKey[] {
-    const counts = places.map((j) => (this.inputs.recipe.steps[j] as CodesStep).labels.length + 1);
+    const counts = places.map((j) => labelsOf(this.inputs.recipe.steps[j]).length + 1);
     let next = 0;
     return joinCodes(counts.map((count) => ({ count, column: new Uint8Array() })), most).map((joint) => {
       let step = 1;

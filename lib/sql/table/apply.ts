@@ -39,7 +39,7 @@ function lookupSql(dialect: Dialect, { column, context, texts }: Surveying, sche
   }
   const { spellings, codes } = spellingsOf(texts.spelt);
   const values = new CellConverter(schema, context).convert(
-    { storage: "texts", codes },
+    { storage: "dictionary", codes },
     spellings,
     () => 0,
   ) as Float64Array;

@@ -5,7 +5,7 @@ import { logProbabilityOf, type Outcomes } from "./outcomes.ts";
  * The part of an evaluation that adds up over chunks of rows.
  * @internal
  */
-export interface Scorecard {
+export interface TestTotals {
   readonly classes: readonly string[];
   /** How many of them are the model's. */
   readonly known: number;
@@ -28,7 +28,7 @@ function summedLoss(outcomes: Outcomes): number {
   return loss;
 }
 
-export function scorecardOf(outcomes: Outcomes): Scorecard {
+export function totalsOf(outcomes: Outcomes): TestTotals {
   const { classes, actual, predicted, data: { parts: { weights } } } = outcomes;
   const count = classes.length;
   const cells = new Float64Array(count * count);
@@ -43,7 +43,7 @@ export function scorecardOf(outcomes: Outcomes): Scorecard {
 }
 
 /** Adds up the scorecards of chunks, and holds on to none of their rows. */
-export class ScorecardSum implements Scorecard {
+export class TotalsSum implements TestTotals {
   readonly classes: string[] = [];
   readonly confusion: number[][] = [];
   known = 0;
@@ -64,7 +64,7 @@ export class ScorecardSum implements Scorecard {
     return this.classes.indexOf(label);
   }
 
-  add(chunk: Scorecard): void {
+  add(chunk: TestTotals): void {
     const places = chunk.classes.map((label) => this.#placeOf(label));
     chunk.confusion.forEach((row, i) => row.forEach((count, j) => this.confusion[places[i]][places[j]] += count));
     this.known = chunk.known;

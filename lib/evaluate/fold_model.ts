@@ -5,36 +5,40 @@ import type { Dataset } from "../data/dataset.ts";
 import type { Rows } from "../data/rows.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import { TooFewClassesError } from "../models/contract/fitting.ts";
-import { constantVerdicts, type Verdicts, verdictsOf } from "./outcomes.ts";
+import { constantPredictions, type RowPredictions, rowPredictions } from "./outcomes.ts";
 
-/** What was learnt from some rows. */
-export interface Learnt {
+export interface FoldModel {
+  /** Of its training rows. */
   readonly classWeights: Float64Array;
   readonly threshold?: number;
-  /** For a model of much the same rows. */
-  readonly hint?: unknown;
-  verdicts(rows: Dataset): Verdicts;
-  /** To be called after the last rows. */
+  /** What it foldModel, as a warm start for a model of much the same rows. */
+  readonly parameters?: unknown;
+  predict(rows: Dataset): RowPredictions;
+  /** To be called after the last rows, to warn of what was unusual in them. */
   finish(): void;
 }
 
 /** Trains a copy of a model. Where the rows have lost all their classes but one, that one is all there is to predict. */
-export function* learnFrom(blank: Classifier, rows: Rows, reporter: Reporter, hint?: unknown): Task<Learnt> {
+export function* trainFoldModel(
+  blank: Classifier,
+  rows: Rows,
+  reporter: Reporter,
+  warmStart?: unknown,
+): Task<FoldModel> {
   const model = blank.untrained();
-  model.hint = hint;
   try {
-    yield* model.training(rows, reporter);
+    yield* model.training(rows, reporter, { warmStart });
   } catch (error) {
     if (!(error instanceof TooFewClassesError)) throw error;
     const { classWeights } = error;
-    return { classWeights, verdicts: ({ length }) => constantVerdicts(classWeights, length), finish: () => {} };
+    return { classWeights, predict: ({ length }) => constantPredictions(classWeights, length), finish: () => {} };
   }
   const reader = model.reader(reporter);
   return {
     classWeights: model.fitted.classWeights,
     threshold: model.threshold,
-    hint: model.takesHints ? model.fitted.parameters : undefined,
-    verdicts: ({ parts }) => verdictsOf(model.predictions(reader.read(parts), reporter)),
+    parameters: model.fitted.parameters,
+    predict: ({ parts }) => rowPredictions(model.predictions(reader.read(parts), reporter)),
     finish: () => reader.finish(),
   };
 }

@@ -1,4 +1,4 @@
-// What curvature costs, counted in passes for the gradient. The unit of work is one multiplication in a kernel, and the
+// What a Gram matrix and a Hessian cost, counted in passes for the gradient. The unit of work is one multiplication in a kernel, and the
 // factors were fitted to timings. They steer the plan alone, so a poor one costs time and not accuracy.
 import { sum } from "../../math/vectors.ts";
 import type { Span } from "../../recipe/encoding.ts";
@@ -16,7 +16,7 @@ function rowWork({ step, width }: Span): { gradient: number; columns: number } {
 const OVERHEAD = { row: 30, weight: 100, step: 3000 };
 
 /** Of a Gram matrix and of a Hessian, with their factoring, over `used` of the `rows` rows. */
-export function curvatureCosts(
+export function costsInPasses(
   { encoding, unknowns }: Objective,
   rows: number,
   used: number,

@@ -3,7 +3,7 @@ import { firstAtLeast, sum } from "../math/vectors.ts";
 import type { Scored } from "./curves.ts";
 
 /** Weights of rows. Those of the class are caught or missed, and the others are false alarms or passed. */
-export interface Flagging {
+export interface ThresholdCounts {
   readonly threshold: number;
   readonly caught: number;
   readonly missed: number;
@@ -12,7 +12,7 @@ export interface Flagging {
 }
 
 /** For each of some ascending thresholds. A row is flagged if its probability is above it. */
-export function flaggingAt(thresholds: readonly number[], folds: readonly Scored[]): Flagging[] {
+export function countsAtThresholds(thresholds: readonly number[], folds: readonly Scored[]): ThresholdCounts[] {
   // For the other rows and for the class's: the weight that each threshold is the first not to flag.
   const byStep = [0, 1].map(() => new Float64Array(thresholds.length + 1));
   const bars = thresholds.map((threshold) => Math.log(threshold / (1 - threshold)));

@@ -1,28 +1,28 @@
-// Each output's own second derivatives, X' D X with D = p (1 - p), within some groups of steps. What lies between
-// outputs and between groups is left out, and a missing label or number counts as 0.
-import { isSparse } from "../data/columns.ts";
+// Each output's own Hessian, X' D X with D = p (1 - p), in blocks of steps. What lies between outputs and between blocks is
+// left out, and a missing label or number counts as 0.
+import { isSparse, numberAt } from "../data/columns.ts";
 import { addScaled, range, rowOf, sum } from "../math/vectors.ts";
 import { forEachEntry } from "../recipe/bag.ts";
-import { type Batch, isBag } from "../recipe/batch.ts";
+import { bagAt, type Batch, columnAt } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
-import type { CodesStep, NumbersStep } from "../recipe/step.ts";
 import { positionOf } from "../recipe/steps/grid.ts";
 import { addEach, type ModelQuestion, withProbabilities } from "./lines.ts";
 import { entryProducts, plainEntry } from "./panels/entries.ts";
 import type { Pass } from "./pass.ts";
 
-export interface CurvatureQuestion extends ModelQuestion {
-  /** Places among the encoding's steps, ascending. */
-  readonly groups: readonly (readonly number[])[];
+/** Steps, by their places in the encoding. */
+export interface BlockLayout {
+  /** Those that share each dense block, ascending. */
+  readonly blocks: readonly (readonly number[])[];
   /** Steps that are too wide for more than their diagonal. */
   readonly diagonals: readonly number[];
 }
 
 /** Every array has one output after another. */
-export interface ClassCurvature {
-  /** The sum of D, and the sum of D p (1 - p). */
+export interface ClassHessians {
+  /** The sum of D, and the sum of D^2. A row counts as often as its weight says. */
   readonly totals: Float64Array;
-  /** For each group, the lower triangle of a matrix whose columns are the ones, and then those of its steps. */
+  /** For each dense block, the lower triangle of a matrix whose columns are the ones, and then those of its steps. */
   readonly matrices: Float64Array[];
   /** For each diagonal step, each column's sum of D x and of D x^2. */
   readonly diagonals: Float64Array[];
@@ -64,14 +64,14 @@ function addDiagonal(
     sums[2 * column + 1] += amount * x * x;
   };
   const step = encoding.steps[j];
-  const input = batch.inputs[j];
-  if (isBag(input)) return forEachEntry(input, (row, word, count) => add(word, count, D[row]));
+  if (step.form === "bag") return forEachEntry(bagAt(batch, j), (row, word, count) => add(word, count, D[row]));
+  const input = columnAt(batch, j);
   const addCell = (cell: number, amount: number): void => {
     if (step.form === "grid") return add(positionOf(step.axes[0], encoding.recipe.steps[j], cell), 1, amount);
-    const { column, value } = plainEntry(step as CodesStep | NumbersStep, cell);
+    const { column, value } = plainEntry(step, cell);
     add(column, value, amount);
   };
-  if (!isSparse(input)) return D.forEach((amount, row) => addCell(input[row] as number, amount));
+  if (!isSparse(input)) return D.forEach((amount, row) => addCell(numberAt(input, row), amount));
   let ofZeros = total;
   for (let e = input.start; e < input.end; e++) {
     addCell(input.values[e], D[input.rows[e]]);
@@ -80,7 +80,7 @@ function addDiagonal(
   addCell(0, ofZeros);
 }
 
-function mergeCurvatures(earlier: ClassCurvature, later: ClassCurvature): ClassCurvature {
+function mergeHessians(earlier: ClassHessians, later: ClassHessians): ClassHessians {
   return {
     totals: addScaled(later.totals, 1, earlier.totals),
     matrices: addEach(earlier.matrices, later.matrices),
@@ -88,15 +88,15 @@ function mergeCurvatures(earlier: ClassCurvature, later: ClassCurvature): ClassC
   };
 }
 
-export const CLASS_CURVATURE: Pass<CurvatureQuestion, ClassCurvature> = {
-  name: "classCurvature",
-  answer(question, batch, { reporter }): ClassCurvature {
+export const CLASS_HESSIANS: Pass<ModelQuestion & BlockLayout, ClassHessians> = {
+  name: "classHessians",
+  answer(question, batch, { reporter }): ClassHessians {
     const encoding = new Encoding(question.recipe);
     const outputs = range(question.outputs.classes.length);
-    let merged: ClassCurvature | undefined;
+    let merged: ClassHessians | undefined;
     for (const { block, probabilities: D } of withProbabilities(question, batch, reporter)) {
       const totals = Float64Array.from(outputs.flatMap((k) => weighRows(rowOf(D, k, block.rows), block.weights)));
-      const matrices = question.groups.map((group) => entryProducts(group, encoding, block, D, reporter));
+      const matrices = question.blocks.map((steps) => entryProducts(steps, encoding, block, D, reporter));
       const diagonals = question.diagonals.map((j) => {
         const cells = 2 * encoding.spans[j].width;
         const sums = new Float64Array(outputs.length * cells);
@@ -107,9 +107,9 @@ export const CLASS_CURVATURE: Pass<CurvatureQuestion, ClassCurvature> = {
         return sums;
       });
       const own = { totals, matrices, diagonals };
-      merged = merged ? mergeCurvatures(merged, own) : own;
+      merged = merged ? mergeHessians(merged, own) : own;
     }
     return merged!;
   },
-  merge: mergeCurvatures,
+  merge: mergeHessians,
 };

@@ -11,7 +11,7 @@ import { type SourceColumn, unreadable } from "../source_column.ts";
 import type { ReadOptions, Source } from "./source.ts";
 
 /** One column to be read. */
-export interface Assignment {
+export interface ColumnPlan {
   /** Its place in the source. */
   readonly place: number;
   readonly column: SourceColumn;
@@ -34,7 +34,7 @@ function userPatterns(
 }
 
 /** The copies, and then the columns to read, in the source's order. */
-export function assignColumns(source: Pick<Source, "columns" | "delimiter">, options: ReadOptions): Assignment[] {
+export function planColumns(source: Pick<Source, "columns" | "delimiter">, options: ReadOptions): ColumnPlan[] {
   const { columns, delimiter } = source;
   const { like, keep = [], onlyKnown, mergeLabels, areTrainingOptions } = options;
   const names = columns.map(({ name }) => name);
@@ -49,7 +49,7 @@ export function assignColumns(source: Pick<Source, "columns" | "delimiter">, opt
   const [sharedPattern, ownPatterns] = userPatterns(names, options);
   const missing = options.missing?.map((text) => text.trim()) ?? [];
 
-  const assign = (column: SourceColumn, place: number): Assignment[] => {
+  const assign = (column: SourceColumn, place: number): ColumnPlan[] => {
     const { name, holds } = column;
     const isWeight = place === roles.weight;
     const attribute = like?.attributes[findTrained(name)];
@@ -92,7 +92,7 @@ export function assignColumns(source: Pick<Source, "columns" | "delimiter">, opt
   };
 
   const findKept = columnFinder(names);
-  const copy = (name: string): Assignment => {
+  const copy = (name: string): ColumnPlan => {
     const place = findKept(name, "--keep");
     const column = { ...columns[place], quotesLabels: false };
     if (column.fault) throw new ContentError(`Column ${quote(column.name)} ${column.fault}.`);

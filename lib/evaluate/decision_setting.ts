@@ -3,7 +3,7 @@ import { rowOf } from "../math/vectors.ts";
 import { classNamed, costMatrix, type DecisionOptions, plainCosts } from "../models/decision/options.ts";
 
 /** @internal */
-export interface Stakes {
+export interface DecisionSetting {
   /** The place of the positive class, if there is one. */
   readonly positive?: number;
   /** Whether the user named it. */
@@ -13,7 +13,11 @@ export interface Stakes {
 }
 
 /** The first `known` of `classes` are the model's. A mistake about any other costs 1. */
-export function stakesOf({ positive, costs }: DecisionOptions, classes: readonly string[], known: number): Stakes {
+export function decisionSetting(
+  { positive, costs }: DecisionOptions,
+  classes: readonly string[],
+  known: number,
+): DecisionSetting {
   const own = classes.slice(0, known);
   const usual = classes.length === 2 ? 1 : undefined;
   const named = {

@@ -157,7 +157,6 @@ export function featurePanel(scene: EffectScene, feature: ShownFeature): Panel {
 
 /** A cell without rows is left blank. */
 export function pairPanel({ classes }: EffectScene, effects: Effects, pair: GridTerm): Panel {
-  const { recipe } = effects.model;
   const grid = pair.step;
   const [down, across] = grid.axes.map((axis, a) => {
     const source = pair.sources[a];

@@ -36,7 +36,7 @@ import { holdOutRows, type LogProbabilitiesOf } from "../decision/held_out.ts";
 import { describeDecision, learnDecision, withPositive } from "../decision/learn.ts";
 import { checkOneRule, needsHeldOutRows } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
-import type { Debugging, DebugOutput } from "./debug_output.ts";
+import type { DebugOutput } from "./debug_output.ts";
 import { Explanation } from "./explanation.ts";
 import type { Extensions, ToSqlOptions } from "./extensions.ts";
 import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf, type Start } from "./kind.ts";

@@ -17,7 +17,7 @@ export const NOTEBOOKS: string[] = readdirSync(NOTEBOOK_FOLDER).filter((name) =>
 );
 
 /** The notebook with fresh outputs. An error in a cell is thrown. */
-export async function executeNotebook(text: string): Promise<Notebook> {
+export async function executeNotebook(text: string, cwd: string = NOTEBOOK_FOLDER): Promise<Notebook> {
   const args = [
     "nbconvert",
     "--stdin",
@@ -27,7 +27,7 @@ export async function executeNotebook(text: string): Promise<Notebook> {
     "--ExecutePreprocessor.record_timing=False",
   ];
   const options = {
-    cwd: NOTEBOOK_FOLDER,
+    cwd,
     env: { ...await kernelEnvironment(), NO_COLOR: "1" },
     input: text,
     maxBuffer: 2 ** 28,

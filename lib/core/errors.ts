@@ -40,6 +40,19 @@ export function infiniteValue(column: string): ClasslabError {
   );
 }
 
+export function outOfMemory(cause: unknown): ClasslabError {
+  return new ClasslabError(
+    "There is not enough memory for this job. Use fewer rows or columns, read the file as a stream, or raise any limit " +
+      "on memory that the program runs under.",
+    { cause },
+  );
+}
+
+/** A runtime tells of an array that it has no room for only by these words. Any other error is returned as it is. */
+export function explainedIfMemory(error: unknown): unknown {
+  return error instanceof RangeError && /allocation failed/i.test(error.message) ? outOfMemory(error) : error;
+}
+
 /** A file cannot be read or written. */
 export class FileError extends ClasslabError {
   /** The kind of error. */

@@ -1,5 +1,6 @@
 // What a job has to say besides its result. Whoever runs a job makes its reporter and hands it down.
-import { andFinally } from "./finally.ts";
+import { explainedIfMemory } from "./errors.ts";
+import { andFinally, withErrors } from "./finally.ts";
 
 /** What a warning is about. The wording of a message may change, and its code does not. */
 export type WarningCode =
@@ -98,7 +99,7 @@ export class Reporter {
     const checkStop = this.#output.watchStop?.();
     checkStop?.();
     this.#stage = { label, started, detail: "", nextShow: started + QUIET_MS, checkStop };
-    return andFinally(work, () => {
+    return andFinally(() => withErrors(work, explainedIfMemory), () => {
       this.clearProgress();
       this.#stage = undefined;
     });

@@ -6,14 +6,15 @@ import { fileURLToPath } from "node:url";
 import { ClasslabError } from "../core/errors.ts";
 import type { PackageName } from "../core/host.ts";
 
-// Deno fetches an npm package only if the module graph names it. These are named here and never imported. The `catch`
-// tells a bundler that it may leave polars out, which is native code.
-void (() => [
-  import("nodejs-polars").catch(),
-  import("plotly.js-cartesian-dist-min"),
-  import("date-fns/parse"),
-  import("@date-fns/utc"),
-]);
+// Deno fetches an npm package only if the source names it in an import. A bundler skips code that cannot run, and so
+// does not try to take in polars, which is native code.
+// deno-lint-ignore no-constant-condition
+if (false) {
+  import("nodejs-polars");
+  import("plotly.js-cartesian-dist-min");
+  import("date-fns/parse");
+  import("@date-fns/utc");
+}
 
 /** This module's address. A bundle has its own instead, or none. */
 const OWN_URL: string | undefined = import.meta.url;

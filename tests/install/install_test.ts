@@ -1,7 +1,8 @@
 // Installs the package into empty folders outside the checkout, in each of the documented ways.
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { executeNotebook } from "../../scripts/execute_notebook.ts";
 import { fixturePath, folderWith, readText, ROOT, run, task } from "../support/helpers.ts";
 import { workerScript } from "../support/threads.ts";
 
@@ -103,9 +104,10 @@ Deno.test("npm installs from a git URL", async () => void await installWithNpm(`
 Deno.test("Deno installs the command and links the library from a clone", async () => {
   const source = await clone();
   const root = folderWith();
-  const folder = project({
-    "deno.json": JSON.stringify({ links: [source], imports: { classlab: "jsr:@classlab/classlab" } }),
-  });
+  const folder = project();
+  const imports = { classlab: "jsr:@classlab/classlab" };
+  const config = { links: [relative(folder, source)], nodeModulesDir: "auto", imports };
+  writeFileSync(join(folder, "deno.json"), JSON.stringify(config));
   await succeed(
     source,
     Deno.execPath(),
@@ -121,6 +123,55 @@ Deno.test("Deno installs the command and links the library from a clone", async 
     "cli.ts",
   );
   await assertWorks(folder, join(root, "bin/classlab"), [Deno.execPath(), "run", "-A"]);
+
+  const notebook = JSON.parse(readText(join(ROOT, "notebooks/1_start_here.ipynb")));
+  const cell = { ...notebook.cells.find(({ cell_type }) => cell_type === "code"), source: SCRIPT };
+  const { cells } = await executeNotebook(JSON.stringify({ ...notebook, cells: [cell] }), folder);
+  assert.match(JSON.stringify(cells[0].outputs), /6 .* true true/);
+});
+
+const LONG_SCRIPT = `
+import { appendFileSync } from "node:fs";
+import { AdditiveModel, crossValidate, seededRandom, setThreads } from "classlab";
+appendFileSync("starts.txt", "start\\n");
+setThreads(3);
+const { normal } = seededRandom(1);
+const rows = Array.from({ length: 60_000 }, () => ({ a: normal(), b: normal(), c: normal(), d: normal() }));
+for (const row of rows) row.y = row.a * row.b > normal();
+console.log(crossValidate(new AdditiveModel(), rows).logLoss);
+`;
+
+const PAGE_SCRIPT = `
+import { crossValidate, NaiveBayes, plot, readTable } from "classlab/browser";
+const data = await readTable(new Blob(["grams,fruit\\n120,pear\\n140,pear\\n9,cherry\\n7,cherry\\n"]));
+const page = await plot.confusion(crossValidate(new NaiveBayes(), data, { folds: 2 })).toHTML();
+console.log(data.length, page.includes("plotly.js"));
+`;
+
+Deno.test("a Node program gives one answer, and runs once, when it is bundled or is denied threads", async () => {
+  const packed = folderWith();
+  await task(ROOT, "pack", packed);
+  const folder = project({ "package.json": "{}", "long.mjs": LONG_SCRIPT, "page.mjs": PAGE_SCRIPT });
+  await succeed(folder, "npm", "install", "--no-audit", join(packed, readdirSync(packed)[0]), "esbuild@0.28.2");
+  const bundle = (name, platform) =>
+    succeed(
+      folder,
+      "npx",
+      "esbuild",
+      name,
+      "--bundle",
+      "--format=esm",
+      `--platform=${platform}`,
+      `--outfile=out/${name}`,
+    );
+  await bundle("long.mjs", "node");
+  const { stdout } = await succeed(folder, "node", "out/long.mjs");
+  assert.equal(readText(join(folder, "starts.txt")), "start\n");
+  assert.equal((await succeed(folder, "node", "long.mjs")).stdout, stdout);
+  assert.equal((await succeed(folder, "sh", "-c", "ulimit -v 40000000; node long.mjs")).stdout, stdout);
+
+  await bundle("page.mjs", "browser");
+  assert.equal((await succeed(folder, "node", "out/page.mjs")).stdout, "4 true\n");
 });
 
 Deno.test("deno publish --dry-run passes", async () => {

@@ -1,5 +1,6 @@
 // The functions of assembly/, which says what each does. Arrays are passed by their address in `memory`.
 import { fromBase64 } from "../../core/bytes.ts";
+import { ClasslabError } from "../../core/errors.ts";
 import { WASM_BASE64 } from "./binary.ts";
 
 export type Address = number;
@@ -162,8 +163,28 @@ export interface Kernels extends PanelKernels, TextKernels {
 
 let compiled: WebAssembly.Module | undefined;
 
+function compile(): WebAssembly.Module {
+  try {
+    return new WebAssembly.Module(fromBase64(WASM_BASE64));
+  } catch (cause) {
+    throw new ClasslabError(
+      "classlab needs WebAssembly with SIMD, which is switched off here. A page's Content-Security-Policy must allow " +
+        "'wasm-unsafe-eval'. classlab/predict predicts from a saved model without it.",
+      { cause },
+    );
+  }
+}
+
 /** A new instance, with a memory of its own. */
 export function loadKernels(): Kernels {
-  compiled ??= new WebAssembly.Module(fromBase64(WASM_BASE64));
-  return new WebAssembly.Instance(compiled).exports as unknown as Kernels;
+  compiled ??= compile();
+  try {
+    return new WebAssembly.Instance(compiled).exports as unknown as Kernels;
+  } catch (cause) {
+    throw new ClasslabError(
+      "WebAssembly could not get its memory. It reserves about 10 GB of addresses, though it uses far less, so raise " +
+        "any limit that ulimit -v has set, or run Node with --disable-wasm-trap-handler.",
+      { cause },
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import { outOfMemory } from "../../core/errors.ts";
 import { andFinally } from "../../core/finally.ts";
 import { type Address, type Kernels, loadKernels } from "./kernels.ts";
 
@@ -44,13 +45,21 @@ export class Workspace {
     return this.kernels.memory.buffer;
   }
 
+  #grow(pages: number): void {
+    try {
+      this.kernels.memory.grow(pages);
+    } catch (error) {
+      throw outOfMemory(error);
+    }
+  }
+
   /** The address of `bytes` new zero bytes. */
   reserve(bytes: number): Address {
     const address = this.#top;
     this.#top += Math.ceil(bytes / 64) * 64;
     const pages = this.buffer.byteLength / PAGE;
     const lacking = Math.ceil(this.#top / PAGE) - pages;
-    if (lacking > 0) this.kernels.memory.grow(Math.max(lacking, Math.min(pages, 1024)));
+    if (lacking > 0) this.#grow(Math.max(lacking, Math.min(pages, 1024)));
     new Uint8Array(this.buffer).fill(0, address, Math.min(this.#top, this.#used));
     this.#used = Math.max(this.#used, this.#top);
     return address;

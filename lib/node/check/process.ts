@@ -3,8 +3,7 @@ import { Buffer } from "node:buffer";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter } from "node:path";
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { counted } from "../../core/text.ts";
@@ -36,25 +35,39 @@ export interface ProcessEnd {
   readonly overrun?: string;
 }
 
-let pythonFolder: string | undefined;
+interface Python {
+  /** Where its program is. A version manager's stand-in for that needs the real home, and is slow. */
+  readonly folder?: string;
+  /** Where `pip install --user` puts packages, such as numpy: ~/.local on Linux, and ~/Library/Python/X.Y on macOS. */
+  readonly userBase?: string;
+}
 
-/** The user's PATH, after the folder of the Python that it leads to. A version manager's stand-in needs the real home, and is slow. */
-function searchPath(): string {
-  const ask = ["-I", "-c", "import os, sys; print(os.path.dirname(sys.executable))"];
-  pythonFolder ??= String(spawnSync("python3", ask, { stdio: ["ignore", "pipe", "ignore"] }).stdout ?? "").trim();
+let python: Python | undefined;
+
+/** Asks the Python that the user's PATH leads to, if there is one. */
+function findPython(): Python {
+  const ask = ["-I", "-c", "import os, site, sys; print(os.path.dirname(sys.executable)); print(site.getuserbase())"];
+  const answer = String(spawnSync("python3", ask, { stdio: ["ignore", "pipe", "ignore"] }).stdout ?? "");
+  const [folder, userBase] = answer.split("\n").filter(Boolean);
+  return { folder, userBase };
+}
+
+/** The user's PATH, after that Python's folder. */
+function searchPath({ folder }: Python): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return (pythonFolder && !folders.includes(pythonFolder) ? [pythonFolder, ...folders] : folders).join(delimiter);
+  return (folder && !folders.includes(folder) ? [folder, ...folders] : folders).join(delimiter);
 }
 
 /** None of the user's secrets, and a home that is thrown away. */
 function bareEnvironment(home: string): Record<string, string> {
+  python ??= findPython();
   return {
-    PATH: searchPath(),
+    PATH: searchPath(python),
     HOME: home,
     TMPDIR: home,
     LANG: "C.UTF-8",
     NO_COLOR: "1",
-    PYTHONUSERBASE: process.env.PYTHONUSERBASE ?? join(homedir(), ".local"), // Where pip may have put numpy.
+    ...python.userBase && { PYTHONUSERBASE: python.userBase },
     MPLBACKEND: "Agg", // A figure's window would wait for ever.
     OMP_NUM_THREADS: "1",
     DENO_NO_UPDATE_CHECK: "1",

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
-import { ArgumentError, ClasslabError } from "../../core/errors.ts";
+import { ArgumentError, ClasslabError, explainedIfMemory } from "../../core/errors.ts";
 import { setHost } from "../../core/host.ts";
 import { consoleReporter } from "../../core/job.ts";
 import { quote, shellWord } from "../../core/text.ts";
@@ -78,7 +78,8 @@ export async function main(): Promise<void> {
   const command = await COMMANDS.get(name)?.();
   try {
     await dispatch(name, command, args);
-  } catch (error) {
+  } catch (thrown) {
+    const error = explainedIfMemory(thrown);
     if (error instanceof ReaderGone) return;
     if (!(error instanceof ClasslabError)) throw error;
     for (const line of `Error: ${error.message}`.split("\n")) tell(line);

@@ -1,6 +1,6 @@
 // Where the command line finds its input and puts its output.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import nodePath, { basename, isAbsolute, join, type PlatformPath, relative, resolve, sep } from "node:path";
 import process from "node:process";
 import { ArgumentError, FileError } from "../../core/errors.ts";
 import { listOf, quote } from "../../core/text.ts";
@@ -93,10 +93,15 @@ export function findSource(data: string, testFile: string | undefined): Source {
 }
 
 /** The same for every name of one file, links included, whether or not it is there yet. */
-function identity(path: string): string {
-  if (!existsSync(path)) return join(identity(dirname(resolve(path))), basename(path));
-  const { dev, ino } = statSync(path);
-  return ino ? `${dev}:${ino}` : realpathSync(path);
+export function identity(path: string, paths: PlatformPath = nodePath): string {
+  if (existsSync(path)) {
+    const { dev, ino } = statSync(path);
+    return ino ? `${dev}:${ino}` : realpathSync(path);
+  }
+  const whole = paths.resolve(path);
+  const folder = paths.dirname(whole);
+  // On Windows even a root may not be there: that of a drive that does not exist.
+  return folder === whole ? whole : paths.join(identity(folder, paths), paths.basename(whole));
 }
 
 /** Refuses, before any work, outputs that would replace an input or each other, or that cannot be files. */

@@ -38,6 +38,28 @@ Deno.test("each figure without a row is the figure of the other rows", () => {
   }
 });
 
+Deno.test("the jackknife counts a row of weight 3 as three rows", () => {
+  const options = { costs: { Yes: 3 } };
+  const model = new LDA(options).train(train);
+  const rows = rowsOf(20, (i) => ({ ...test.row(i), times: 1 + i % 3 }));
+  const writtenOut = (some) => some.flatMap((row) => rowsOf(row.times, () => row));
+  const { outcomes } = evaluate(model, Dataset.from(rows, { target: train.target, weight: "times" }));
+  for (const by of ["logLoss", "cost", "accuracy", "balancedAccuracy", "auc", "f1"]) {
+    const expected = rowsOf(20, (left) => evaluate(model, writtenOut(rows.toSpliced(left, 1)))[by]);
+    assertClose(new Jackknife(by, options).add(outcomes).figures(), expected, 1e-9, by);
+  }
+});
+
+Deno.test("the jackknife leaves out a whole group at a time", () => {
+  const groupOf = (i) => i % 8;
+  const rows = rowsOf(64, (i) => ({ family: `f${groupOf(i)}`, ...train.row(i) }));
+  const result = crossValidate(new NaiveBayes(), rows, { groups: "family", folds: 4 });
+  const isRight = rows.map((row, i) => row[train.target] === result.predictions[i]);
+  const expected = rowsOf(8, (left) => isRight.filter((right, i) => right && groupOf(i) !== left).length / 56);
+  assert.ok(new Set(expected).size > 1);
+  assertClose(new Jackknife("accuracy", {}).add(result.outcomes).figures(), expected);
+});
+
 Deno.test("with 2% positives, the model that knows something leads, and guessing is behind", () => {
   const random = seededRandom(2);
   const rows = rowsOf(3000, (i) => ({ x: random.normal() + (i % 50 ? 0 : 1.2), y: i % 50 ? "ok" : "fraud" }));
@@ -113,6 +135,24 @@ Deno.test("folds by time test each span with a model of the rows before it", asy
   );
   assert.deepEqual([gappy.total, warnings], [89, ['Warning: Left out of the folds: 1 row without a "month".']]);
   assert.throws(() => crossValidate(new LDA(), churn, { time: "plan" }), /no dates or numbers/);
+});
+
+Deno.test("a fold by time does not train on earlier rows of a group that it tests", () => {
+  // Each customer has a row in two months running, so half of a month's rows are of customers whom the next one has too.
+  const monthOf = (i) => Math.floor(i / 40);
+  const customerOf = (i) => i % 20 + 20 * (monthOf(i) + Math.floor(i % 40 / 20));
+  const rows = rowsOf(120, (i) => ({ ...churn.row(i), month: monthOf(i), customer: `c${customerOf(i)}` }));
+  const options = { target: "churned", drop: ["month"], time: "month", groups: "customer", folds: 2 };
+  const result = crossValidate(new NaiveBayes(), rows, options);
+  const all = Dataset.from(rows, { target: "churned", drop: ["month", "customer"] });
+  const modelFor = (month) => {
+    const tested = new Set([...rows.keys()].filter((i) => monthOf(i) === month).map(customerOf));
+    const earlier = all.filter((_, i) => monthOf(i) < month && !tested.has(customerOf(i)));
+    assert.equal(earlier.length, 40 * month - 20);
+    return new NaiveBayes().train(earlier);
+  };
+  const expected = rowsOf(80, (i) => modelFor(monthOf(40 + i)).predictProba(all.row(40 + i)).row(0).Yes);
+  assertClose(result.probabilities.column("Yes"), expected);
 });
 
 Deno.test("the gains and the threshold's stops are those of counting the rows", () => {

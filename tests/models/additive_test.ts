@@ -194,6 +194,23 @@ Deno.test('l2: "auto" finds the variance that the true weights were drawn with',
   }
 });
 
+Deno.test('with three classes too, l2: "auto" finds about the variance of the true weights', () => {
+  const random = seededRandom(5);
+  const weights = range(3).map(() => range(40).map(() => 0.3 * random.normal()));
+  const gumbel = () => -Math.log(-Math.log(random.uniform()));
+  const rows = range(3000).map(() => {
+    const x = range(40).map(() => random.normal());
+    // The class with the highest score after Gumbel noise is drawn by the softmax.
+    const noisy = weights.map((own) => dot(own, x) + gumbel());
+    return { ...Object.fromEntries(x.map((cell, j) => [`x${j}`, cell])), y: `k${noisy.indexOf(Math.max(...noisy))}` };
+  });
+  // Only the differences between the classes' weights show in the rows.
+  const squares = range(40).flatMap((j) => weights.map((own) => (own[j] - mean(weights.map((each) => each[j]))) ** 2));
+  const variance = sum(squares) / (40 * 2);
+  const ratio = new LogisticRegression({ l2: "auto" }).train(rows).l2 * variance;
+  assert.ok(ratio > 0.6 && ratio < 1.3, String(ratio));
+});
+
 Deno.test("an effect is the term in the log-odds, for every model whose score is a sum", async () => {
   const [train] = await sample("titanic");
   const models = [new NaiveBayes(), new LogisticRegression(), new LDA(), new AdditiveModel({ pairs: 0 })].map((model) =>

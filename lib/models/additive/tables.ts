@@ -33,7 +33,7 @@ export function termTable({ parameters: { runs, degreesOfFreedom } }: Model, { s
     j,
   ) => [spans[j].step.name, formOf(spans[j].step), sizes[j], Number(degreesOfFreedom[j].toFixed(1))]);
   const note =
-    "Size is how far a term moves the log-odds in a typical row. A straight line has 1 effective weight for each class but one.";
+    "Size is how far a term moves the log-odds in a typical row. Effective weights are its effective degrees of freedom.";
   return Table.fromRows(["term", "form", "size", "effective weights"], rows, { title: "Terms", notes: [note] });
 }
 

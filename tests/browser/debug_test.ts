@@ -68,6 +68,9 @@ Deno.test(
       const overcast = ["2", "6", "11", "12"].map((row) => [row, "1", "0", "0.5", "0.5", "1", "0.5"]);
       assert.deepEqual(await rowsOf(view, "Training rows", ".lit"), overcast);
       assert.equal((await numbersOf(view, "Training rows", "gradient")).at(-1), 2);
+      // A row that lacks the label has an x of 0, and so adds nothing.
+      const parts = (await rowsOf(view, "Training rows")).slice(0, 14).map((row) => Number(row.at(-1)));
+      assertClose(parts, [...tennis].map(({ Outlook }) => Outlook === "Overcast" ? 0.5 : 0));
       await stepThroughAscent(view, "tennis");
       await view.getByRole("button", { name: "Play" }).press("Space");
       await view.getByText(/^Iteration [3-9] of 100/).waitFor();

@@ -7,6 +7,7 @@ import { DatasetStream } from "classlab";
 import { Reporter } from "../../lib/core/reporter.ts";
 import { range } from "../../lib/math/vectors.ts";
 import { Call } from "../../lib/node/cli/arguments.ts";
+import { readJob } from "../../lib/node/cli/job.ts";
 import { readRows } from "../../lib/node/cli/reading.ts";
 import { replaceFiles } from "../../lib/node/replace.ts";
 import { assertClose, folderWith, readText, ROOT, run, task } from "../support/helpers.ts";
@@ -109,6 +110,9 @@ Deno.test("a file that would not fit in 400 MB is streamed by every command", as
   assert.ok(
     await readRows(join(folder, "big.arff"), noOptions, { mayStream: true }, new Reporter()) instanceof DatasetStream,
   );
+
+  const alone = { source: { train: join(folder, "big.arff") }, folding: {} };
+  assert.ok((await readJob(alone, noOptions, new Reporter())).train instanceof DatasetStream);
 
   await t.step("train and test", async () => {
     const { stdout, stderr } = await task(folder, "lda", "big.arff", "--test", "big.arff", "--save", "m.json");

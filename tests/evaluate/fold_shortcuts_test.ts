@@ -6,7 +6,7 @@ import { runSync } from "../../lib/core/task.ts";
 import { range, sum } from "../../lib/math/vectors.ts";
 import { SUMS } from "../../lib/passes/sums.ts";
 import { TALLY } from "../../lib/passes/tally.ts";
-import { assertClose } from "../support/helpers.ts";
+import { assertClose, quietly } from "../support/helpers.ts";
 
 const { normal, uniform } = seededRandom(8);
 const FOLDS = 4;
@@ -64,4 +64,14 @@ Deno.test("logistic folds that start from the first one's weights end at their o
   const warm = model.untrained();
   runSync(warm.training(data, new Reporter(), { warmStart: model.train(data).fitted.parameters }));
   assert.equal(warm.runs[0].iterations, 1);
+});
+
+Deno.test("folds by time are not summed, since they train on only some of the others", async () => {
+  const timed = rows.map((row, i) => ({ month: folds[i], ...row }));
+  const result = crossValidate(new NaiveBayes(), timed, { time: "month", drop: ["month"], folds: FOLDS - 1 });
+  const lossOf = (month) => {
+    const trained = new NaiveBayes().train(rows.filter((_, i) => folds[i] < month));
+    return quietly(() => evaluate(trained, rows.filter((_, i) => folds[i] === month)).logLoss);
+  };
+  assertClose(result.logLoss, sum([await lossOf(1), await lossOf(2), await lossOf(3)]) / 3, 1e-10);
 });

@@ -258,3 +258,13 @@ Deno.test("written fields stay text in a spreadsheet", () => {
     "\\u001b[2J",
   ]);
 });
+
+Deno.test("a row of totals is passed over even where all its cells are filled", async () => {
+  const rows = [["year", "sales", "returns"], [2021, 10, 1], [2022, 20, 2], [2023, 30, 4], [2024, 45, 2]];
+  assert.deepEqual(cells(await read(join([...rows, ["Total", 105, 9]]))), cells(await read(join(rows))));
+});
+
+Deno.test("blanks separate the fields of a text file that has no other mark", async () => {
+  const text = "size weight kind\n1.5 20 pear\n2.5 30 plum\n3.5 40 pear\n";
+  assert.deepEqual(cells(await read(text, {}, "data.txt")), [[1.5, 20, "pear"], [2.5, 30, "plum"], [3.5, 40, "pear"]]);
+});

@@ -14,6 +14,8 @@ import {
   seededRandom,
 } from "classlab";
 import { modelFrom } from "classlab/predict";
+import { Reporter } from "../../lib/core/reporter.ts";
+import { thresholdFor } from "../../lib/models/decision/goal.ts";
 import {
   assertClose,
   fileWith,
@@ -134,4 +136,15 @@ Deno.test("options that contradict each other or the data are clear errors", () 
     [{ goal: "cost" }, churn, /needs costs/],
   ];
   for (const [options, data, message] of cases) assert.throws(() => new NaiveBayes(options).train(data), message);
+});
+
+Deno.test("a goal's threshold lies halfway between the last row that it flags and the first that it does not", () => {
+  const chances = [0.1, 0.8, 0.3, 0.9, 0.6];
+  const held = {
+    logs: Float64Array.from([...chances.map((p) => 1 - p), ...chances], Math.log),
+    classes: [0, 1, 0, 1, 1],
+    weights: new Float64Array(5).fill(1),
+  };
+  const thresholdOf = (goal) => thresholdFor(goal, held, [0, 1], undefined, new Reporter());
+  assertClose([thresholdOf("f1"), thresholdOf({ recall: 0.6 })], [(0.6 + 0.3) / 2, (0.8 + 0.6) / 2]);
 });

@@ -5,6 +5,7 @@ import { Dataset, LogisticRegression, NaiveBayes, seededRandom } from "classlab"
 import { Reporter } from "../../lib/core/reporter.ts";
 import { runAsync, runSync } from "../../lib/core/task.ts";
 import { dot, range, rowOf, sum } from "../../lib/math/vectors.ts";
+import { CLASS_HESSIANS } from "../../lib/passes/class_hessians.ts";
 import { drive } from "../../lib/passes/driver.ts";
 import { LIKELIHOOD } from "../../lib/passes/likelihood.ts";
 import { LocalExecutor } from "../../lib/passes/local.ts";
@@ -14,7 +15,7 @@ import { ask } from "../../lib/passes/requests.ts";
 import { linearScore } from "../../lib/predict/linear.ts";
 import { additiveScores } from "../../lib/predict/terms.ts";
 import { reopenRecipe } from "../../lib/recipe/recipe.ts";
-import { assertClose, cells, probabilities, SEEDED, withWarnings } from "../support/helpers.ts";
+import { arff, assertClose, cells, probabilities, SEEDED, withWarnings } from "../support/helpers.ts";
 import { inChunks, mixed, MIXED_TYPES, MODELS, watchingPasses } from "../support/tables.ts";
 
 const data = mixed(300);
@@ -59,6 +60,24 @@ Deno.test("the products are X' X, from a table or from chunks", async () => {
   for (const rows of [data, inChunks(data, 7)]) {
     assertClose([...encodedProducts(await answer(rows, GRAM, { recipe }), encoding)], expected, 1e-11);
   }
+});
+
+Deno.test("each class's diagonal Hessian is the sum of p (1 - p) x^2, for sparse columns too", async () => {
+  const values = range(300).map((i) => i % 25 === 0 ? 1 + i % 7 : 0);
+  const lines = values.map((x, i) => `{${x ? `0 ${x}, ` : ""}1 ${"abc"[i % 3]}}`);
+  const table = await arff(`@relation r\n@attribute x numeric\n@attribute y {a,b,c}\n@data\n${lines.join("\n")}`);
+  const model = new LogisticRegression().train(table);
+  const p = [0.5, 0.3, 0.2];
+  const question = {
+    recipe: model.recipe,
+    outputs: { link: "softmax", classes: [0, 1, 2] },
+    weights: Float64Array.from(p.flatMap((own) => [0, Math.log(own)])),
+    blocks: [],
+    diagonals: [0],
+  };
+  const { diagonals } = runSync(drive(ask(CLASS_HESSIANS, question), new LocalExecutor(table, model.recipe, reporter)));
+  // A standardised column has a sum of 0, and as many squares as rows.
+  assertClose([...diagonals[0]], p.flatMap((own) => [0, 300 * own * (1 - own)]));
 });
 
 Deno.test("terms of any kinds score side by side as they do one by one", () => {

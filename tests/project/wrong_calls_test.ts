@@ -121,7 +121,7 @@ const OBJECTS = [
     select: [arg({ drop: ["day"] }, "{}")],
   }],
   [table.Y, {}],
-  [result, { calibration: [CLASS], gains: [CLASS], precisionRecall: [CLASS], roc: [CLASS] }],
+  [result, { aucOf: [CLASS], calibration: [CLASS], gains: [CLASS], precisionRecall: [CLASS], roc: [CLASS] }],
   [result.perClass, { column: [arg("recall")], head: [COUNT], row: [arg(0)] }],
   [plot.confusion(result), { save: [output("figure.svg")] }],
   [new LogisticRegression({ l2: 0 }).train(iris.select({ features: ["sepal_width"] })), {
@@ -140,7 +140,7 @@ function methodsOf(object) {
 }
 
 const INTERNAL =
-  /^(constructor|estimate|training|fitting|testing|scored|placeOf|aucOf|withOptions|trainFurther|read|reader|predictions|view)$/;
+  /^(constructor|estimate|training|fitting|testing|scored|placeOf|withOptions|trainFurther|read|reader|predictions|view)$/;
 const takesArguments = (call) => !/^[^(]*\(\)/.test(String(call));
 
 /** What is wrong with how a function answers its calls. */

@@ -1,6 +1,7 @@
 // Tables and figures of awkward data say what is in it.
 import assert from "node:assert/strict";
 import {
+  AdditiveModel,
   compare,
   crossValidate,
   Dataset,
@@ -109,4 +110,18 @@ Deno.test("legends have tidy numbers, and titles say how each model was tested",
   assert.equal(plot.convergence([tiny]).plotly.data[0].name, "eta 1e-7");
   const results = [evaluate(new NaiveBayes().train(train), test), crossValidate(new LDA(), train)];
   assert.match(plot.roc(results).chart.subtitle, /Naive Bayes, .*titanic.*\. LDA, 10-fold cross-validation/);
+});
+
+Deno.test("beside an additive model, effects are drawn over the training rows' own range", () => {
+  const rows = range(200).map((i) => ({ amount: 1 + i ** 3 / 1000, y: i % 3 === 0 || i > 150 ? "yes" : "no" }));
+  const models = [new LogisticRegression(), new AdditiveModel()].map((model) => model.train(rows));
+  const drawn = plot.effects(models).plotly.data.flatMap(({ x }) => x);
+  assertClose([Math.min(...drawn), Math.max(...drawn)], [1, 1 + 199 ** 3 / 1000], 1e-4);
+});
+
+Deno.test("an axis of labels has no line or ticks in the picture, and an axis of numbers has", async () => {
+  const [tennis] = await sample("tennis");
+  const result = evaluate(new NaiveBayes().train(tennis), tennis);
+  const lines = async (figure) => (await figure.toSVG()).match(/role-axis-(domain|tick)/g)?.length ?? 0;
+  assert.deepEqual([await lines(plot.confusion(result)), await lines(plot.roc(result))], [0, 4]);
 });

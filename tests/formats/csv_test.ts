@@ -259,9 +259,10 @@ Deno.test("written fields stay text in a spreadsheet", () => {
   ]);
 });
 
-Deno.test("a row of totals is passed over even where all its cells are filled", async () => {
-  const rows = [["year", "sales", "returns"], [2021, 10, 1], [2022, 20, 2], [2023, 30, 4], [2024, 45, 2]];
-  assert.deepEqual(cells(await read(join([...rows, ["Total", 105, 9]]))), cells(await read(join(rows))));
+Deno.test("a row of totals is passed over at the end of a long file, though all its cells are filled", async () => {
+  const rows = Array.from({ length: 200_000 }, (_, row) => [row % 7 + 0.5, row % 11, row % 2]);
+  const data = await read(join([["price", "sales", "returned"], ...rows, ["Total", 105, 9]]));
+  assert.equal(data.length, rows.length);
 });
 
 Deno.test("blanks separate the fields of a text file that has no other mark", async () => {

@@ -1,6 +1,6 @@
 // Runs the notebooks and saves their outputs: deno task notebooks [PART OF A NAME...]
 import { join } from "node:path";
-import { replaceFile } from "../lib/core/files.ts";
+import { replaceFiles } from "../lib/node/replace.ts";
 import { executeNotebook, NOTEBOOK_FOLDER, NOTEBOOKS } from "./execute_notebook.ts";
 
 for (
@@ -22,7 +22,7 @@ for (
   }
   // A cell to a line: full indentation would give every number of every figure a line of its own.
   const text = `${JSON.stringify(notebook).replaceAll('{"cell_type"', '\n{"cell_type"')}\n`;
-  await replaceFile(path, text);
+  await replaceFiles((write) => write(path, text));
   await new Deno.Command(Deno.execPath(), { args: ["fmt", name], cwd: NOTEBOOK_FOLDER }).output();
   console.log(`${name}: ${Math.round((await Deno.stat(path)).size / 1000)} KB`);
 }

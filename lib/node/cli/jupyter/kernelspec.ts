@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import process from "node:process";
-import { replaceFile } from "../../../core/files.ts";
+import { replaceFiles } from "../../replace.ts";
 import { kernelDeno, toolsFolder } from "./tools.ts";
 
 const KERNEL_NAME = "classlab";
@@ -12,7 +12,7 @@ export async function writeKernelspec(dataFolder: string): Promise<string> {
   const path = join(dataFolder, "kernels", KERNEL_NAME, "kernel.json");
   const argv = [kernelDeno(), "jupyter", "--kernel", "--conn", "{connection_file}"];
   const spec = { argv, display_name: KERNEL_TITLE, language: "typescript", env: { DENO_NO_UPDATE_CHECK: "1" } };
-  await replaceFile(path, `${JSON.stringify(spec, null, 2)}\n`);
+  await replaceFiles((write) => write(path, `${JSON.stringify(spec, null, 2)}\n`));
   return path;
 }
 

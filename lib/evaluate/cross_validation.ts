@@ -1,3 +1,7 @@
+// Cross-validation: each row is classed by a model that was trained on the other folds, and the results are pooled.
+//
+// folds.ts decides which rows a fold has. A table's folds are then run one by one (table_folds.ts). A stream cannot be
+// held, so all its folds' models are trained first, and one more pass tests each row with its fold's model.
 import { runJob } from "../core/job.ts";
 import { checkArgument, checkOptions } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -5,7 +9,7 @@ import { runSync, type Task } from "../core/task.ts";
 import { gather } from "../data/columns.ts";
 import { type Data, Dataset, takeRows } from "../data/dataset.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
-import { addScaled, firstAtLeast, indicesWhere } from "../math/vectors.ts";
+import { addScaled, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { checkClasses } from "../models/contract/fitting.ts";
 import type { Evaluation } from "./evaluation.ts";
@@ -21,54 +25,14 @@ import {
 } from "./folds.ts";
 import type { Folds } from "./keyed_folds.ts";
 import { meanOfDefined } from "./metrics.ts";
-import { canKeepProbabilities, type Outcomes, outcomesOf, type RowPredictions } from "./outcomes.ts";
-import { testFolds } from "./table_folds.ts";
+import { type Outcomes, outcomesOf } from "./outcomes.ts";
+import { PooledPredictions } from "./pooled_predictions.ts";
+import { type TestedFold, testFolds } from "./table_folds.ts";
 import { runTrial, type Trial, type Visit } from "./trials.ts";
 
 /** Throws unless the rows of all folds together have two classes. */
 export function checkFoldClasses(header: Dataset, classWeights: Float64Array): void {
   checkClasses({ target: header.target!, classes: header.Y.labels }, classWeights);
-}
-
-/** The predictions on all of a chunk's rows, from those of each fold on its own. */
-class PooledPredictions {
-  readonly #predicted: Uint16Array;
-  readonly #classCount: number;
-  /** All the log probabilities or, if they are too many to keep, what can work them out. */
-  readonly #logs: Float64Array | undefined;
-  readonly #folds: { places: readonly number[]; predictions: RowPredictions }[] = [];
-
-  constructor(rows: number, classCount: number) {
-    this.#predicted = new Uint16Array(rows);
-    this.#classCount = classCount;
-    this.#logs = canKeepProbabilities(rows, classCount) ? new Float64Array(rows * classCount) : undefined;
-  }
-
-  add(places: readonly number[], predictions: RowPredictions): void {
-    places.forEach((row, i) => this.#predicted[row] = predictions.predicted[i]);
-    if (this.#logs) this.#copy(this.#logs, 0, this.#predicted.length, places, predictions);
-    else this.#folds.push({ places, predictions });
-  }
-
-  /** Copies one fold's log probabilities of the rows from `from` up to `to`. */
-  #copy(logs: Float64Array, from: number, to: number, places: readonly number[], predictions: RowPredictions): void {
-    const start = firstAtLeast(places, from);
-    const count = firstAtLeast(places, to) - start;
-    const own = predictions.logProbabilities(start, start + count);
-    for (let k = 0; k < this.#classCount; k++) {
-      for (let i = 0; i < count; i++) logs[k * (to - from) + places[start + i] - from] = own[k * count + i];
-    }
-  }
-
-  get predictions(): RowPredictions {
-    const logProbabilities = (from: number, to: number): Float64Array => {
-      if (this.#logs) return this.#logs; // Those that are kept are asked for whole.
-      const logs = new Float64Array((to - from) * this.#classCount);
-      for (const { places, predictions } of this.#folds) this.#copy(logs, from, to, places, predictions);
-      return logs;
-    };
-    return { predicted: this.#predicted, logProbabilities };
-  }
 }
 
 export function describeFolds(count: number, name: string, groups?: string, time?: string): string {
@@ -79,62 +43,71 @@ export function describeFolds(count: number, name: string, groups?: string, time
   ].filter(Boolean).join(", ");
 }
 
-/** The rows that some fold tests, and the folds in terms of their places. */
-function testedPart(rows: Rows, folds: Folds): { tested: Rows; ofTested: Folds; origin?: Outcomes["origin"] } {
-  if (!folds.trainsOn || !(rows instanceof Dataset)) return { tested: rows, ofTested: folds };
-  const places = indicesWhere(rows.length, (row) => folds.foldOf(row) >= 0);
+/** The outcomes of all of a chunk's rows. Fold f tested the rows at `places[f]`, and gave the f-th of `results`. */
+function pool(chunk: Dataset, places: readonly number[][], results: Iterable<TestedFold>): Outcomes {
+  const classCount = chunk.Y.labels.length;
+  const pooled = new PooledPredictions(chunk.length, classCount);
+  const classWeights = new Float64Array(classCount);
+  const thresholds: (number | undefined)[] = [];
+  let fold = 0;
+  for (const result of results) {
+    pooled.add(places[fold++], result.predictions);
+    addScaled(classWeights, 1, result.classWeights);
+    thresholds.push(result.threshold);
+  }
+  checkFoldClasses(chunk, classWeights);
+  return { ...outcomesOf(chunk, pooled.predictions), folds: places, threshold: meanOfDefined(thresholds) };
+}
+
+/** The rows that some fold tests, and the folds in terms of their places. Folds by time never test the first span. */
+function testedPart(table: Dataset, folds: Folds): { tested: Dataset; ofTested: Folds; origin?: Outcomes["origin"] } {
+  const testsEveryRow = folds.trainsOn === undefined;
+  if (testsEveryRow) return { tested: table, ofTested: folds };
+  const places = indicesWhere(table.length, (row) => folds.foldOf(row) >= 0);
   const groups = folds.groups && gather(folds.groups, places);
   return {
-    tested: takeRows(rows, places),
+    tested: takeRows(table, places),
     ofTested: { count: folds.count, foldOf: (row) => folds.foldOf(places[row]), groups },
-    origin: { places, rows: rows.length },
+    origin: { places, rows: table.length },
   };
 }
 
-/** Each row is classed by a model that was trained on the other folds. */
-export function crossValidation(rows: Rows, foldSpec: FoldSpec, reporter: Reporter): Trial {
-  const folds = assignFolds(rows, foldSpec, reporter);
-  const { tested, ofTested, origin } = testedPart(rows, folds);
-  const header = headerOf(rows);
-  const classCount = header.Y.labels.length;
-  const isTable = rows instanceof Dataset;
+function onTable(table: Dataset, folds: Folds, foldSpec: FoldSpec, reporter: Reporter): Trial["run"] {
+  const { tested, ofTested, origin } = testedPart(table, folds);
+  const places = testPlaces(ofTested, tested, 0);
+  return (model, visit) =>
+    eachChunk(tested, (whole) => {
+      const outcomes = pool(whole, places, testFolds(model, table, folds, foldSpec, reporter));
+      return visit({ ...outcomes, groups: ofTested.groups, origin });
+    });
+}
 
-  function* run(model: Classifier, visit: Visit): Task<void> {
-    // Every chunk of a stream needs every fold's model. A table needs each only once.
-    const held: FoldModel[] = [];
-    for (let fold = 0; !isTable && fold < folds.count; fold++) {
+function onStream(rows: Rows, folds: Folds, reporter: Reporter): Trial["run"] {
+  return function* (model: Classifier, visit: Visit): Task<void> {
+    const foldModels: FoldModel[] = [];
+    for (let fold = 0; fold < folds.count; fold++) {
       reporter.progress(`${model.name}, fold ${fold + 1} of ${folds.count}`);
       const others = changedRows(rows, (chunk, first) => takeRows(chunk, trainingPlaces(folds, fold, chunk, first)));
-      held.push(yield* trainFoldModel(model, others, reporter));
+      foldModels.push(yield* trainFoldModel(model, others, reporter));
     }
-    yield* eachChunk(tested, function* (chunk, first): Task<void> {
-      const places = testPlaces(ofTested, chunk, first);
-      const results = isTable ? testFolds(model, rows, folds, foldSpec, reporter) : held.map((foldModel, fold) => ({
-        ...foldModel,
-        predictions: foldModel.predict(takeRows(chunk, places[fold])),
-      }));
-      const all = new PooledPredictions(chunk.length, classCount);
-      const classWeights = new Float64Array(classCount);
-      const thresholds: (number | undefined)[] = [];
-      for (const fold of results) {
-        all.add(places[thresholds.length], fold.predictions);
-        addScaled(classWeights, 1, fold.classWeights);
-        thresholds.push(fold.threshold);
-      }
-      checkFoldClasses(header, classWeights);
-      const ofFolds = { folds: places, groups: ofTested.groups, origin, threshold: meanOfDefined(thresholds) };
-      yield* visit({ ...outcomesOf(chunk, all.predictions), ...ofFolds }) ?? [];
+    yield* eachChunk(rows, (chunk, first) => {
+      const places = testPlaces(folds, chunk, first);
+      const results = foldModels.map((foldModel, fold) => {
+        return { ...foldModel, predictions: foldModel.predict(takeRows(chunk, places[fold])) };
+      });
+      return visit(pool(chunk, places, results));
     });
-    for (const foldModel of held) foldModel.finish();
-  }
+    for (const foldModel of foldModels) foldModel.finish();
+  };
+}
 
-  const method = describeFolds(
-    folds.count,
-    header.name,
-    foldSpec.groups?.attribute.name,
-    foldSpec.time?.attribute.name,
-  );
-  return { method, keepsRows: isTable, run };
+export function crossValidation(rows: Rows, foldSpec: FoldSpec, reporter: Reporter): Trial {
+  const folds = assignFolds(rows, foldSpec, reporter);
+  const { groups, time } = foldSpec;
+  const method = describeFolds(folds.count, headerOf(rows).name, groups?.attribute.name, time?.attribute.name);
+  return rows instanceof Dataset
+    ? { method, keepsRows: true, run: onTable(rows, folds, foldSpec, reporter) }
+    : { method, keepsRows: false, run: onStream(rows, folds, reporter) };
 }
 
 /**

@@ -109,11 +109,11 @@ export class Effects {
     return this.#score.terms.filter((term) => term.kind === "grid").filter(({ sources }) => sources.length === 2);
   }
 
-  /** The effects of a pair on each line of its grid, beyond its two features' own. */
+  /** The effects of a pair on each node of its grid, beyond its two features' own. */
   ofPair({ table, step: { means } }: GridTerm): Float64Array[] {
     const mean = new Float64Array(this.#logShares.length);
-    const raw = Array.from(means, (_, line) => this.#logOdds(rowOf(table, line, mean.length).slice()));
-    raw.forEach((effects, line) => addScaled(mean, means[line], effects));
+    const raw = Array.from(means, (_, node) => this.#logOdds(rowOf(table, node, mean.length).slice()));
+    raw.forEach((effects, node) => addScaled(mean, means[node], effects));
     return raw.map((effects) => difference(effects, mean));
   }
 

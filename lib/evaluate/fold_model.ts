@@ -11,7 +11,7 @@ export interface FoldModel {
   /** Of its training rows. */
   readonly classWeights: Float64Array;
   readonly threshold?: number;
-  /** What it foldModel, as a warm start for a model of much the same rows. */
+  /** What it learnt, as a warm start for a model of much the same rows. */
   readonly parameters?: unknown;
   predict(rows: Dataset): RowPredictions;
   /** To be called after the last rows, to warn of what was unusual in them. */

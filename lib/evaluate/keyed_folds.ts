@@ -34,7 +34,8 @@ export function groupCodes(field: Field, rows: number): Uint32Array {
 export function groupedFolds(classes: Codes, groups: Uint32Array, count: number, seed: number): Uint32Array {
   const members: number[][] = [];
   groups.forEach((group, row) => (members[group] ??= []).push(row));
-  const classSizes = weighCodes(classes, largestSize(classes));
+  const highestCode = largestSize(classes);
+  const classSizes = weighCodes(classes, highestCode);
   const held = range(Math.min(count, members.length)).map(() => ({
     rows: 0,
     shares: new Float64Array(classSizes.length),

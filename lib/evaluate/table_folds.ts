@@ -2,8 +2,8 @@
 //
 //   for each fold: train a new model on the other folds' rows, and predict this fold's rows.
 //
-// Three shortcuts make it faster, and none lets a model see the rows that it is tested on. The gains are for ten folds of
-// about 50,000 rows, on two cores.
+// Three shortcuts make it faster, and give the plain loop's results. The gains are for ten folds of about 50,000 rows, on
+// two cores.
 //
 //   Summed statistics   Each fold's rows are counted once (summed_folds.ts).      Naive Bayes 3 times, LDA 1.4
 //   A warm start        Later folds start from the first fold's weights.          Logistic regression 1.3 times
@@ -42,7 +42,10 @@ function sumsStatistics({ kind, options }: Classifier, table: Dataset, folds: Fo
   return Boolean(kind.hasSummableStatistics) && !needsHeldOutRows(options) && arePartition && !hasText && pays;
 }
 
-/** The objective is convex, so a fold ends at its own optimum wherever it starts, and one near it saves iterations. */
+/**
+ * The first fold's weights were fitted to rows that later folds test, but that is no leak. The objective is convex, so a
+ * fold ends at its own optimum wherever it starts, to within the solver's tolerance. A near start only saves iterations.
+ */
 function startsWarm({ kind }: Classifier, table: Dataset): boolean {
   return Boolean(kind.takesWarmStart) && table.length >= MANY_ROWS;
 }

@@ -4,7 +4,7 @@ import type { PieceRunner } from "../core/workers.ts";
 import { CLASS_HESSIANS } from "./class_hessians.ts";
 import { HESSIAN } from "./hessian.ts";
 import { LIKELIHOOD } from "./likelihood.ts";
-import { LINE_COUNTS, LINE_RESIDUALS } from "./lines.ts";
+import { NODE_COUNTS, NODE_RESIDUALS } from "./grid_sums.ts";
 import { type BatchData, type PassArgs, passRunner } from "./local.ts";
 import type { Pass } from "./pass.ts";
 import { GRAM } from "./products.ts";
@@ -21,8 +21,8 @@ const PASSES: readonly Pass<unknown, unknown>[] = [
   LIKELIHOOD,
   HESSIAN,
   CLASS_HESSIANS,
-  LINE_COUNTS,
-  LINE_RESIDUALS,
+  NODE_COUNTS,
+  NODE_RESIDUALS,
   SAMPLE,
 ];
 

@@ -6,7 +6,7 @@ import { forEachEntry } from "../recipe/bag.ts";
 import { bagAt, type Batch, columnAt } from "../recipe/batch.ts";
 import { Encoding } from "../recipe/encoding.ts";
 import { positionOf } from "../recipe/steps/grid.ts";
-import { addEach, type ModelQuestion, withProbabilities } from "./lines.ts";
+import { addEach, type ModelQuestion, withProbabilities } from "./grid_sums.ts";
 import { entryProducts, plainEntry } from "./panels/entries.ts";
 import type { Pass } from "./pass.ts";
 

@@ -1,7 +1,7 @@
 // The log-likelihood of a linear model's weights, and its gradient: the sum over rows of (y - p) x.
 import { addScaled } from "../math/vectors.ts";
 import { linearScore } from "../predict/linear.ts";
-import type { ModelQuestion } from "./lines.ts";
+import type { ModelQuestion } from "./grid_sums.ts";
 import { GradientCache, type Likelihood } from "./panels/gradient.ts";
 import { scoringBlocks } from "./panels/scoring.ts";
 import type { Pass } from "./pass.ts";

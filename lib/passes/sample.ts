@@ -8,7 +8,7 @@ export interface SampleQuestion {
   readonly samplingRates: Float64Array;
 }
 
-/** 2 to this power rows in a run share their luck, as they share a cache line. */
+/** A run of 2^3 rows shares one random draw, since rows that lie together in memory are quicker to copy. */
 const RUN_BITS = 3;
 
 export const SAMPLE: Pass<SampleQuestion, TrainingBatch[]> = {

@@ -17,7 +17,7 @@ import { axisShares } from "../models/additive/basis.ts";
 import type { GridTerm } from "../predict/terms.ts";
 import { kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
-import { lineCount, lineValues } from "../recipe/steps/grid.ts";
+import { nodeCount, nodeValues } from "../recipe/steps/grid.ts";
 import type { Band, Cells, Mark, Panel, Trace } from "../view/chart.ts";
 
 /** What all panels share. */
@@ -161,7 +161,7 @@ export function pairPanel({ classes }: EffectScene, effects: Effects, pair: Grid
   const [down, across] = grid.axes.map((axis, a) => {
     const source = pair.sources[a];
     const shares = axisShares(grid, a);
-    const texts = lineValues(axis, source).map((cell) =>
+    const texts = nodeValues(axis, source).map((cell) =>
       cell === null
         ? "(missing)"
         : typeof cell === "number"
@@ -172,7 +172,7 @@ export function pairPanel({ classes }: EffectScene, effects: Effects, pair: Grid
     if (a === 0 && "knots" in axis) lines.reverse(); // Numbers rise upwards.
     return { title: source.name, lines, labels: lines.map((line) => texts[line]) };
   });
-  const lines = down.lines.map((a) => across.lines.map((b) => a * lineCount(grid.axes[1]) + b));
+  const lines = down.lines.map((a) => across.lines.map((b) => a * nodeCount(grid.axes[1]) + b));
   const byLine = effects.ofPair(pair);
   const found = lines.map((row) => row.map((line) => grid.means[line] > 0 ? byLine[line] : undefined));
   const marks = classes.map((label, option): Cells => {

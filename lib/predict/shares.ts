@@ -22,7 +22,7 @@ export function averageOf(term: Term, outputs: number): Float64Array {
   if (AVERAGES.has(term)) return AVERAGES.get(term)!;
   const average = new Float64Array(outputs);
   if (term.kind !== "words" && term.kind !== "grid") return average.map((_, k) => termValue(term, NaN, k, outputs));
-  term.step.means.forEach((mean, line) => addScaled(average, mean, rowOf(term.table, line, outputs)));
+  term.step.means.forEach((mean, node) => addScaled(average, mean, rowOf(term.table, node, outputs)));
   AVERAGES.set(term, average);
   return average;
 }

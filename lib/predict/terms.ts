@@ -44,7 +44,7 @@ export interface GaussianTerm extends TermOf<NumbersStep> {
   readonly peaks: Float64Array;
 }
 
-/** A line for each of the grid's. A row between knots is interpolated linearly. */
+/** A line for each of the grid's nodes. A row between knots is interpolated linearly. */
 export interface GridTerm extends TermOf<GridStep> {
   readonly kind: "grid";
   /** The step that each axis reads. */
@@ -100,7 +100,7 @@ export function termValue(term: CellTerm, cell: number, output: number, outputs:
 export function gridValues({ step, sources, table }: GridTerm, cells: readonly number[]): Float64Array {
   const outputs = table.length / step.means.length;
   const values = new Float64Array(outputs);
-  for (const [line, share] of cornersOf(step, sources, cells)) addScaled(values, share, rowOf(table, line, outputs));
+  for (const [node, share] of cornersOf(step, sources, cells)) addScaled(values, share, rowOf(table, node, outputs));
   return values;
 }
 

@@ -60,7 +60,7 @@ export class Encoding {
 
   /** Such as "Outlook=Sunny" and "age". */
   get names(): string[] {
-    const ofGrid = ({ name, means }: GridStep): string[] => Array.from(means, (_, line) => `${name}[${line}]`);
+    const ofGrid = ({ name, means }: GridStep): string[] => Array.from(means, (_, node) => `${name}[${node}]`);
     return this.steps.flatMap((step) => step.form === "grid" ? ofGrid(step) : kindOf(step).columnNames(step));
   }
 
@@ -159,8 +159,8 @@ function expandNumbers(cells: Float64Array, pitch: number, step: NumbersStep, va
 function expandGrid(cells: Float64Array, pitch: number, grid: GridStep, { steps }: Recipe, batch: Batch): void {
   const sources = sourcesOf(grid, steps);
   for (let row = 0; row < batch.rows; row++) {
-    for (const [line, share] of cornersOf(grid, sources, gridCells(grid, batch, row))) {
-      cells[row * pitch + line] = share;
+    for (const [node, share] of cornersOf(grid, sources, gridCells(grid, batch, row))) {
+      cells[row * pitch + node] = share;
     }
   }
 }

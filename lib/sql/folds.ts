@@ -25,7 +25,7 @@ export function foldsOfRows({ table, conditions }: Selection, count: number, see
         "not drop it: no model will use it.",
     );
   }
-  // Folds within a fold must not fall as it did.
+  // Inner folds, as `calibrate` makes, get a hash of their own. With the outer one, they would be uneven.
   return (scan) => hashed(scan, scan.hash, count, `${seed} ${conditions.length}`);
 }
 

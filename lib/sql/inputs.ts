@@ -5,7 +5,7 @@ import { range } from "../math/vectors.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { BagStep, NumbersStep } from "../recipe/step.ts";
 import type { DateStep } from "../recipe/steps/date.ts";
-import { type GridAxis, type GridStep, lineCount, linesByCode } from "../recipe/steps/grid.ts";
+import { type GridAxis, type GridStep, nodeCount, nodesByCode } from "../recipe/steps/grid.ts";
 import { isProduct, type ProductFactor } from "../recipe/steps/product.ts";
 import { unitOf } from "../recipe/units.ts";
 import { type CellReader, withoutMissingSql } from "./cells.ts";
@@ -18,9 +18,9 @@ const GREATEST = { factor: 1e150, z: 1e100 };
 /** A standardised number under this counts for nothing, and its square times a small probability is still a double. */
 export const LEAST_Z = 1e-60;
 
-/** Where a row lies on one axis of a grid: on a line and, between knots, so far on towards the next. */
+/** Where a row lies on one axis of a grid: on a node and, between knots, so far on towards the next. */
 export interface AxisPlace {
-  readonly line: string;
+  readonly node: string;
   readonly beyond?: string;
 }
 
@@ -103,10 +103,10 @@ export class SqlInputs {
     const { query } = this;
     const source = this.recipe.steps[axis.source];
     const x = this.of(axis.source);
-    const lineAt = (position: string): string =>
-      query.column(`${source.name} line`, `CAST(floor(${position}) AS INTEGER)`);
+    const nodeAt = (position: string): string =>
+      query.column(`${source.name} node`, `CAST(floor(${position}) AS INTEGER)`);
     if (!("knots" in axis)) {
-      return { line: lineAt(query.pick(source.name, x, [...linesByCode(axis, source)])) };
+      return { node: nodeAt(query.pick(source.name, x, [...nodesByCode(axis, source)])) };
     }
     const { knots } = axis;
     const between = range(knots.length - 1).map((i) => {
@@ -119,13 +119,13 @@ export class SqlInputs {
     const branches = [...outside, ...between, `ELSE ${query.number(knots.length - 1)}`];
     const position = query.column(`${source.name} position`, `CASE\n      ${branches.join("\n      ")}\n    END`);
     const beyond = query.column(`${source.name} beyond`, `${position} - floor(${position})`);
-    return { line: lineAt(position), beyond };
+    return { node: nodeAt(position), beyond };
   }
 
-  /** A grid's lowest line that a row touches, and how far it is beyond that on each axis. */
-  placeIn({ name, axes }: GridStep): { line: string; beyonds: (string | undefined)[] } {
+  /** A grid's lowest node that a row touches, and how far it is beyond that on each axis. */
+  placeIn({ name, axes }: GridStep): { node: string; beyonds: (string | undefined)[] } {
     const places = axes.map((axis) => this.placeOn(axis));
-    const line = axes.length === 1 ? places[0].line : `${places[0].line} * ${lineCount(axes[1])} + ${places[1].line}`;
-    return { line: this.query.column(`${name} line`, line), beyonds: places.map(({ beyond }) => beyond) };
+    const node = axes.length === 1 ? places[0].node : `${places[0].node} * ${nodeCount(axes[1])} + ${places[1].node}`;
+    return { node: this.query.column(`${name} node`, node), beyonds: places.map(({ beyond }) => beyond) };
   }
 }

@@ -4,7 +4,7 @@ import type { Predictor } from "../predict/predictor.ts";
 import type { Quadratic } from "../predict/quadratic.ts";
 import type { Additive, Term } from "../predict/terms.ts";
 import type { Encoding } from "../recipe/encoding.ts";
-import { type GridStep, lineCount } from "../recipe/steps/grid.ts";
+import { type GridStep, nodeCount } from "../recipe/steps/grid.ts";
 import type { SqlInputs } from "./inputs.ts";
 import type { Query } from "./query.ts";
 import { caseSql, sumSql } from "./syntax.ts";
@@ -24,10 +24,10 @@ function weighted(query: Query, weights: ArrayLike<number>, columns: readonly st
   return columns.flatMap((column, i) => weights[i] === 0 ? [] : `${query.number(weights[i])} * ${column}`);
 }
 
-/** A row between knots takes its share of the lines on either side. The upper one of the last line has a share of 0. */
+/** A row between knots takes its share of the nodes on either side. The upper one of the last node has a share of 0. */
 function gridTerms(inputs: SqlInputs, grid: GridStep, values: readonly number[]): string[] {
-  const { line, beyonds } = inputs.placeIn(grid);
-  const steps = grid.axes.length === 1 ? [1] : [lineCount(grid.axes[1]), 1];
+  const { node, beyonds } = inputs.placeIn(grid);
+  const steps = grid.axes.length === 1 ? [1] : [nodeCount(grid.axes[1]), 1];
   let corners = [{ offset: 0, share: "" }];
   beyonds.forEach((beyond, a) => {
     if (!beyond) return;
@@ -38,7 +38,7 @@ function gridTerms(inputs: SqlInputs, grid: GridStep, values: readonly number[])
   });
   const table = [...values, ...new Array(corners.at(-1)!.offset).fill(0)];
   return corners.map(({ offset, share }) =>
-    share + inputs.query.pick(grid.name, offset ? `${line} + ${offset}` : line, table)
+    share + inputs.query.pick(grid.name, offset ? `${node} + ${offset}` : node, table)
   );
 }
 

@@ -1,3 +1,4 @@
+// Which features get a grid, and how fine. The constants were chosen by trial, for accuracy against time.
 import { dense } from "../../data/columns.ts";
 import type { Moments } from "../../math/moments.ts";
 import { greatest, rowSums, sum } from "../../math/vectors.ts";
@@ -8,8 +9,6 @@ import type { GridAxis } from "../../recipe/steps/grid.ts";
 import { classMoments, type FeatureTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
 import type { TrainingSample } from "../evidence/training_sample.ts";
 
-// Which features get a grid, and how fine.
-
 /** Of a wider table, the other features are plain columns, as in logistic regression. */
 const MOST_CURVES = 150;
 const KNOTS = { least: 4, most: 32, perRootOfRows: 0.4 };
@@ -18,7 +17,11 @@ const AFFORDABLE = 3e7;
 const PAIR_KNOTS = { least: 4, most: 8 };
 const PAIR_LABELS = 7;
 
-/** The share of a feature's variation that lies between the classes. */
+/**
+ * How well a feature separates the classes by itself, only to rank the features. For a number, it is the mean square of how
+ * far each class's mean and deviation are from those of all rows. For labels, it is chi-square less its mean by chance,
+ * per row.
+ */
 function separation(tally: FeatureTally, classWeights: Float64Array): number {
   if (tally.form === "numbers") {
     const all = overallMoments(tally);
@@ -29,17 +32,17 @@ function separation(tally: FeatureTally, classWeights: Float64Array): number {
   }
   const K = classWeights.length;
   const total = sum(classWeights);
-  const lineWeights = rowSums(tally.counts, K);
+  const labelWeights = rowSums(tally.counts, K);
   const chiSquare = tally.counts.map((count, at) => {
-    const expected = lineWeights[Math.floor(at / K)] * classWeights[at % K] / total;
+    const expected = labelWeights[Math.floor(at / K)] * classWeights[at % K] / total;
     return expected > 0 ? (count - expected) ** 2 / expected : 0;
   });
-  return (sum(chiSquare) - (lineWeights.length - 1) * (K - 1)) / total;
+  return (sum(chiSquare) - (labelWeights.length - 1) * (K - 1)) / total;
 }
 
 /** Chooses axes from the tally of all rows and the values of the sample. */
 export class AxisChooser {
-  /** The steps that get a grid, from the one that says most by itself. */
+  /** The steps that get a grid, strongest first. */
   readonly features: readonly number[];
   readonly #tally: Tally;
   readonly #valueCounts = new Map<number, ValueCounts>();
@@ -66,6 +69,7 @@ export class AxisChooser {
       Math.min(KNOTS.perRootOfRows * Math.sqrt(weight), Math.cbrt(AFFORDABLE / outputs) / curves),
       KNOTS,
     );
+    // A pair has knots^2 weights for each output, so this gives all its outputs together about √rows of them.
     this.#pairKnots = within((weight / outputs ** 2) ** 0.25, PAIR_KNOTS);
   }
 

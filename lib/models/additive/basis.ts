@@ -1,62 +1,66 @@
 // The basis of each kind of term, and its penalty groups. A basis function is given by its value on each of a grid's
-// lines (lib/recipe/steps/grid.ts). Each has a mean of 0 over the training rows, so that only the bias moves them all.
+// nodes (lib/recipe/steps/grid.ts). Each has a mean of 0 over the training rows, so that only the bias moves them all.
 //
 //   a number   "line": the standardised number; "curve": cosines over its knots; "gap": 1 where it is missing
 //   labels     "labels": cosines over the labels; "gap"
 //   a pair     "pair": each cosine of one feature times each of the other
+//
+// For example, with knots at 10, 20 and 30, the number 15 lies half on the first node and half on the second. Before
+// centring, the two cosines are (0.87, 0, -0.87) and (0.25, -0.5, 0.25) on the three nodes, so at 15 they are 0.43 and
+// -0.125. With coefficients u1 and u2, the curve adds 0.43 u1 - 0.125 u2 to the score, and costs penalty (u1^2 + u2^2) / 2.
 import { standardised } from "../../math/moments.ts";
 import { dot, range, rowSums, sum, transposed } from "../../math/vectors.ts";
 import type { EncodedStep, Encoding } from "../../recipe/encoding.ts";
 import type { RecipeStep } from "../../recipe/step.ts";
-import { type GridAxis, type GridStep, lineCount } from "../../recipe/steps/grid.ts";
+import { type GridAxis, type GridStep, nodeCount } from "../../recipe/steps/grid.ts";
 import { type PenaltyGroup, Prior, type StepPrior } from "../evidence/prior.ts";
 
-/** The penalties to start from, by the kind of group. That of words stays as it is. */
+/** The penalties to start from, by the kind of group: about logistic regression's default. That of words stays as it is. */
 const START = { line: 1, curve: 1, labels: 1, gap: 1, pair: 0.5, words: 1 };
 type GroupKind = keyof typeof START;
 
 /** A feature with more labels than this has a plain weight for each, since a basis would take their number squared. */
 const MOST_LABELS_WITH_BASIS = 48;
 
-/** The share of the rows on each line of one of a grid's axes. */
+/** The share of the rows on each node of one of a grid's axes. */
 export function axisShares({ axes, means }: GridStep, a: number): Float64Array {
   if (axes.length === 1) return means;
-  const width = lineCount(axes[1]);
-  return a === 0 ? rowSums(means, width) : rowSums(transposed(means, width), lineCount(axes[0]));
+  const width = nodeCount(axes[1]);
+  return a === 0 ? rowSums(means, width) : rowSums(transposed(means, width), nodeCount(axes[0]));
 }
 
-/** The lines that training rows may have, before the one for missing. */
-function usedLines(axis: GridAxis, shares: Float64Array): number {
+/** The nodes that training rows may have, before the one for missing. */
+function usedNodes(axis: GridAxis, shares: Float64Array): number {
   if ("knots" in axis) return axis.knots.length;
   const hasOtherLabels = shares[axis.kept.length] > 0;
   return axis.kept.length + (hasOtherLabels ? 1 : 0);
 }
 
-/** A function with these values on the first lines, less their mean, and 0 on the others. */
+/** A function with these values on the first nodes, less their mean, and 0 on the others. */
 function centred(values: readonly number[], shares: Float64Array): number[] {
   const own = shares.subarray(0, values.length);
   const mean = dot(values, own) / sum(own) || 0;
-  return Array.from(shares, (_, line) => line < values.length ? values[line] - mean : 0);
+  return Array.from(shares, (_, node) => node < values.length ? values[node] - mean : 0);
 }
 
 /**
- * The discrete cosine basis over an axis's lines, from the slowest cosine. For labels all have the same size, which is
- * like giving each label an independent weight. For knots the r-th is divided by r, so that wiggles cost more: that is
- * like a penalty on the rise from each knot to the next.
+ * The discrete cosine basis over an axis's nodes, from the slowest cosine. For knots the r-th is divided by r, so that
+ * wiggles cost more: that is like a penalty on the rise from each knot to the next. Labels have no order, so all theirs
+ * have one size. That only rotates a weight for each label, and leaves out the one direction that the bias covers.
  */
 export function cosineBasis(axis: GridAxis, shares: Float64Array): number[][] {
-  const lines = usedLines(axis, shares);
-  return range(Math.max(0, lines - 1)).map((i) => {
+  const nodes = usedNodes(axis, shares);
+  return range(Math.max(0, nodes - 1)).map((i) => {
     const r = i + 1;
-    const size = "knots" in axis ? 1 / r : Math.sqrt(2 / lines);
-    return centred(range(lines).map((line) => size * Math.cos(Math.PI * r * (line + 0.5) / lines)), shares);
+    const size = "knots" in axis ? 1 / r : Math.sqrt(2 / nodes);
+    return centred(range(nodes).map((node) => size * Math.cos(Math.PI * r * (node + 0.5) / nodes)), shares);
   });
 }
 
 /** That a value is missing may itself say something. Where training had none missing, it gets the average. */
 function gapBasis(shares: Float64Array, { missingShare }: RecipeStep): number[][] {
   const gap = shares.length - 1;
-  return missingShare > 1e-12 ? [Array.from(shares, (_, line) => (line === gap ? 1 : 0) - shares[gap])] : [];
+  return missingShare > 1e-12 ? [Array.from(shares, (_, node) => (node === gap ? 1 : 0) - shares[gap])] : [];
 }
 
 function pairBasis(grid: GridStep): number[][] {
@@ -72,9 +76,9 @@ function basisOf(grid: GridStep, steps: readonly RecipeStep[]): [GroupKind, numb
   const gap = gapBasis(shares, source);
   if (!("knots" in axis) || source.form !== "numbers") return [["labels", cosineBasis(axis, shares)], ["gap", gap]];
   const { knots } = axis;
-  const line = centred(Array.from(knots, (knot) => standardised(knot, source.center, source.scale)), shares);
+  const straight = centred(Array.from(knots, (knot) => standardised(knot, source.center, source.scale)), shares);
   return [
-    ["line", knots.length > 1 ? [line] : []],
+    ["line", knots.length > 1 ? [straight] : []],
     ["curve", knots.length > 2 ? cosineBasis(axis, shares) : []],
     ["gap", gap],
   ];

@@ -9,7 +9,7 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
-import { LINE_COUNTS } from "../../passes/lines.ts";
+import { NODE_COUNTS } from "../../passes/grid_sums.ts";
 import { ask, type Fit, onSample } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { Encoding } from "../../recipe/encoding.ts";
@@ -38,24 +38,24 @@ const PAIRS = { rowsForEach: 100, most: 24 };
 const SEARCHES = 3;
 /** Rounds of MacKay's rule: at first, and after each search that finds something. */
 const ROUNDS = { first: 4, afterPairs: 2 };
-/** Of the last fit. After a start from a sample, what is left to gain is soon far below the weights' standard errors. */
+/** The solver's tolerance in step 4. It is loosest for a large table, whose passes cost most and change least. */
 const TOLERANCE = { fixedPenalties: 1e-7, whole: 1e-4, sampled: 3e-3 };
 const LAST_FIT = { stepsPerHessian: 20, mostIterations: 500 };
 
 /** The same recipe with more grids, whose rows are counted. One pass. */
 function* withGrids(recipe: Recipe, added: readonly GridStep[], { rows, reweighted }: TrainingSample): Fit<Recipe> {
-  const counts = yield* onSample([reweighted ?? rows], ask(LINE_COUNTS, { grids: added }));
+  const counts = yield* onSample([reweighted ?? rows], ask(NODE_COUNTS, { grids: added }));
   return { ...recipe, grids: [...recipe.grids ?? [], ...added.map((grid, i) => withShares(grid, counts[i]))] };
 }
 
 /** The unknowns of an earlier fit, as a start for a prior that has more terms after its own. Theirs start at 0. */
 function warmStart({ x, prior: { size } }: EvidenceFit, larger: Prior): Float64Array {
-  const blocks = x.length / size;
-  const start = new Float64Array(blocks * larger.size);
-  for (let block = 0; block < blocks; block++) {
-    const own = rowOf(x, block, size);
-    start.set(own.subarray(0, -1), block * larger.size);
-    start[(block + 1) * larger.size - 1] = own[size - 1]; // The bias stays last.
+  const outputs = x.length / size;
+  const start = new Float64Array(outputs * larger.size);
+  for (let output = 0; output < outputs; output++) {
+    const own = rowOf(x, output, size);
+    start.set(own.subarray(0, -1), output * larger.size);
+    start[(output + 1) * larger.size - 1] = own[size - 1]; // The bias stays last.
   }
   return start;
 }
@@ -94,6 +94,7 @@ function* learnTerms(
   let pairsLeft = typeof pairs === "number" ? pairs : 0;
   for (let search = 0; search < SEARCHES && pairsLeft > 0; search++) {
     reporter.progress("pairs");
+    // Each search gets an equal share of the pairs that are left, so that later ones have room.
     const most = Math.ceil(pairsLeft / (SEARCHES - search));
     const found = yield* findPairs(fit.objective.modelAt(fit.x), chooser, totals, most);
     if (found.length === 0) break;
@@ -106,8 +107,8 @@ function* learnTerms(
 /** A class that was sampled at a lower rate looked that much rarer, so its bias gains the logarithm of the ratio. */
 function correctBiases(fit: EvidenceFit, tally: Tally, { samplingRates }: TrainingSample): void {
   const [first, ...others] = orderedClasses(tally.recipe, tally);
-  others.forEach((k, block) => {
-    fit.x[(block + 1) * fit.prior.size - 1] += Math.log(samplingRates[first] / samplingRates[k]);
+  others.forEach((k, output) => {
+    fit.x[(output + 1) * fit.prior.size - 1] += Math.log(samplingRates[first] / samplingRates[k]);
   });
 }
 
@@ -139,6 +140,7 @@ export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fi
     stop: ending === "unbounded" ? "separable" : ending,
     standardErrors: posteriors[k].standardErrors(),
   }));
+  // These are from the last round of step 2, so they are approximate.
   const degreesOfFreedom = Float64Array.from(
     prior.terms,
     ({ first, count }) => sum(fit.degreesOfFreedom.subarray(first, first + count)),

@@ -9,22 +9,34 @@
 //
 //   ln(Bayes factor) = (g^2 / (h + penalty) - ln(1 + h / penalty)) / 2
 //
-// A pair's is the sum of that over its basis functions and the outputs, as if they were independent.
+// The whole test of a pair is:
+//
+//   1. take as its basis functions the products of the two features' cosines, less what either feature could do alone;
+//   2. find g and h of each, where a row's variance is the mean of p (1 - p) and (y - p)^2 (lib/passes/grid_sums.ts);
+//   3. multiply every h by min(1, 2.2 × the median over all candidates of (the sum of g^2) / (the sum of h));
+//   4. sum ln(Bayes factor) over the basis functions and the outputs, as if they were independent;
+//   5. keep the best such sum of four penalties.
 import { addScaled, dot, rowOf, sum, transposed } from "../../math/vectors.ts";
-import { type GridStep, lineCount } from "../../recipe/steps/grid.ts";
+import { type GridStep, nodeCount } from "../../recipe/steps/grid.ts";
 import { axisShares, cosineBasis } from "./basis.ts";
 
-// "Measured" below is on 36 public tables. Each constant moves the log-loss of some of them by at least the amount given.
+// The constants were chosen by trial. The log-losses below are on the UCI files of docs/performance.md.
 
 /** Of a number, only the slowest cosines are tested, which saves a quarter of the whole fit's time. */
 const TESTED_COSINES = 3;
-/** Backfitting takes the two features' own effects out. Measured: 0.03 for the first sweep, and 0.003 for the second. */
+/**
+ * Backfitting takes out each feature's own effect in turn, here by centring the grid's rows and then its columns. Without
+ * it the mean log-loss rises by 0.001, and with one sweep that of phoneme rises by 0.003.
+ */
 const BACKFITTING_SWEEPS = 2;
-/** It shrinks the mean of a strip that has hardly any rows. Measured: 0.003. */
+/** It shrinks the mean of a strip that has hardly any rows, and keeps an empty one from dividing by 0. */
 const BACKFITTING_PENALTY = 0.1;
-/** The pair's penalty is not known yet, so the best of these counts. Measured: 0.015. */
+/** The pair's penalty is not known yet, so the best of these counts. With 4 alone, the mean log-loss rises by 0.0003. */
 const PENALTIES = [0.25, 1, 4, 16];
-/** The median of g^2 / h is 0.455 where there is no effect and h is right, as for chi-square with 1 degree of freedom. */
+/**
+ * 1 / 0.455, the mean of chi-square with 1 degree of freedom over its median. A sum of many has a median nearer its mean,
+ * so this errs towards leaving h as it is. With 1 here, 9 of 60 simulated tables that had no interaction got a pair.
+ */
 const MEDIAN_TO_MEAN = 2.2;
 /** A median of fewer candidates than this is too unsure, and lets noise through. */
 const LEAST_FOR_MEDIAN = 10;
@@ -74,22 +86,22 @@ function pureInteraction(values: Float64Array, first: number[], second: number[]
   }
 }
 
-/** `sums` has, for each of the grid's lines, each output's sum of y - p and then each output's variance of that sum. */
+/** `sums` has, for each of the grid's nodes, each output's sum of y - p and then each output's variance of that sum. */
 function scoreStatistics(grid: GridStep, sums: Float64Array, outputs: number): ScoreStatistics {
-  const lines = lineCount(grid.axes[0]) * lineCount(grid.axes[1]);
+  const nodes = nodeCount(grid.axes[0]) * nodeCount(grid.axes[1]);
   const byOutput = transposed(sums, 2 * outputs);
-  const residualsOf = (k: number): Float64Array => rowOf(byOutput, k, lines);
-  const variancesOf = (k: number): Float64Array => rowOf(byOutput, outputs + k, lines);
+  const residualsOf = (k: number): Float64Array => rowOf(byOutput, k, nodes);
+  const variancesOf = (k: number): Float64Array => rowOf(byOutput, outputs + k, nodes);
 
-  const lineWeights = new Float64Array(lines);
-  for (let k = 0; k < outputs; k++) addScaled(lineWeights, 1, variancesOf(k));
+  const nodeWeights = new Float64Array(nodes);
+  for (let k = 0; k < outputs; k++) addScaled(nodeWeights, 1, variancesOf(k));
   const [firsts, seconds] = grid.axes.map((axis, a) => {
-    const cosines = cosineBasis(axis, axisShares({ ...grid, means: lineWeights }, a));
+    const cosines = cosineBasis(axis, axisShares({ ...grid, means: nodeWeights }, a));
     return "knots" in axis ? cosines.slice(0, TESTED_COSINES) : cosines;
   });
 
   const statistics: ScoreStatistics = { squaredGradients: [], informations: [] };
-  const f = new Float64Array(lines);
+  const f = new Float64Array(nodes);
   for (let k = 0; k < outputs; k++) {
     const residuals = residualsOf(k);
     const variances = variancesOf(k);
@@ -97,7 +109,7 @@ function scoreStatistics(grid: GridStep, sums: Float64Array, outputs: number): S
       for (const second of seconds) {
         pureInteraction(f, first, second, variances);
         let information = 0;
-        for (let line = 0; line < lines; line++) information += variances[line] * f[line] ** 2;
+        for (let node = 0; node < nodes; node++) information += variances[node] * f[node] ** 2;
         statistics.squaredGradients.push(dot(f, residuals) ** 2);
         statistics.informations.push(information);
       }
@@ -109,7 +121,8 @@ function scoreStatistics(grid: GridStep, sums: Float64Array, outputs: number): S
 /**
  * Where a pair has no effect, the mean of g^2 is h. But the other features can mimic part of f, and the model has fitted
  * that part already, so the true information is less than h. Most candidates have no effect, so their median shows by
- * what factor, as in genomic control. Measured: 0.012.
+ * what factor. (Geneticists correct many tests so: Devlin and Roeder, "Genomic control for association studies", 1999.)
+ * Without this, the log-loss of segment rises by 0.012.
  */
 function informationScale(all: readonly ScoreStatistics[]): number {
   if (all.length < LEAST_FOR_MEDIAN) return 1;
@@ -126,7 +139,7 @@ function logBayesFactor({ squaredGradients, informations }: ScoreStatistics, sca
   return sum(terms) / 2;
 }
 
-/** Each candidate's ln(Bayes factor), from the sums of a LINE_RESIDUALS pass. */
+/** Each candidate's ln(Bayes factor), from the sums of a NODE_RESIDUALS pass. */
 export function pairEvidence(
   candidates: readonly GridStep[],
   sums: readonly Float64Array[],

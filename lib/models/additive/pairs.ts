@@ -3,7 +3,7 @@
 //
 // Source of the plan: Lou, Caruana, Gehrke and Hooker, "Accurate intelligible models with pairwise interactions" (2013).
 import { greatest, sum } from "../../math/vectors.ts";
-import { LINE_RESIDUALS, type ModelQuestion } from "../../passes/lines.ts";
+import { type ModelQuestion, NODE_RESIDUALS } from "../../passes/grid_sums.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import { type GridAxis, type GridStep, newGrid } from "../../recipe/steps/grid.ts";
 import type { Totals } from "../../recipe/tally.ts";
@@ -20,7 +20,7 @@ const LEAST_FEATURES = 4;
  * the 20, 4 of 60 simulated tables that had no interaction got a pair; with it, none did.
  */
 const FIRST_LOG_BAYES_FACTOR = 3;
-/** A pair must gain this much log-likelihood for each row. Smaller ones add time, and terms to read, but no accuracy. */
+/** A pair's ln(Bayes factor) must be this much for each row. Smaller ones add time, and terms to read, but no accuracy. */
 const LEAST_GAIN_PER_ROW = 5e-4;
 /** A strong pair that the model still lacks makes others seem to be there. Those under this share of it wait a search. */
 const LEAST_SHARE_OF_BEST = 0.2;
@@ -45,7 +45,7 @@ function candidatePairs({ recipe, outputs }: ModelQuestion, chooser: AxisChooser
 export function* findPairs(model: ModelQuestion, chooser: AxisChooser, totals: Totals, most: number): Fit<GridStep[]> {
   const candidates = candidatePairs(model, chooser, totals.rows);
   if (candidates.length === 0) return [];
-  const sums = yield* ask(LINE_RESIDUALS, { ...model, grids: candidates });
+  const sums = yield* ask(NODE_RESIDUALS, { ...model, grids: candidates });
   const evidence = pairEvidence(candidates, sums, model.outputs.classes.length);
   const best = greatest(evidence, most);
   const strongest = evidence[best[0]];

@@ -5,7 +5,7 @@ import { columnOf, dot, greatest, range, rowOf, sum } from "../../math/vectors.t
 import type { Batch } from "../../recipe/batch.ts";
 import type { EncodedStep, Encoding, Span } from "../../recipe/encoding.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
-import { lineValues } from "../../recipe/steps/grid.ts";
+import { nodeValues } from "../../recipe/steps/grid.ts";
 import type { Fitted } from "../contract/kind.ts";
 import type { Prior } from "../evidence/prior.ts";
 import type { AdditiveParameters } from "./parameters.ts";
@@ -17,7 +17,7 @@ function formOf(step: EncodedStep): string {
   return step.axes.length > 1 ? "pair" : "knots" in step.axes[0] ? "curve" : "labels";
 }
 
-/** The standard deviation over the rows of what a term adds to a score, as if each row were on one line. */
+/** The standard deviation over the rows of what a term adds to a score, as if each row were on one node. */
 function spreadOfTerm({ step, first, width }: Span, weights: Float64Array): number {
   const own = weights.subarray(first, first + width);
   if (step.form === "numbers") return step.scale > 0 ? Math.abs(own[0]) : 0;
@@ -43,11 +43,11 @@ function columnValues(step: EncodedStep, { steps }: Recipe): Cell[][] {
   if (step.form !== "grid") {
     return (step.form === "bag" ? step.words : step.labels.slice(step.firstEncoded)).map((value) => [value, ""]);
   }
-  const [down, across = [""]] = step.axes.map((axis) => lineValues(axis, steps[axis.source]));
+  const [down, across = [""]] = step.axes.map((axis) => nodeValues(axis, steps[axis.source]));
   return down.flatMap((first) => across.map((second) => [first, second]));
 }
 
-/** A line that stands for no rows, and adds nothing, is left out. */
+/** A node that stands for no rows, and adds nothing, is left out. */
 export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: Encoding): Table {
   const rows = runs.flatMap(({ class: k, weights, standardErrors }) =>
     spans.flatMap(({ step, first }) =>

@@ -94,7 +94,7 @@ export class DenseBlock implements HessianBlock {
     this.places = placesOf(terms);
     this.#penalties = pick(allPenalties, this.places);
     const size = this.places.length;
-    // B (X' D X) B' is the same for the unknowns' columns. Its first line has their sums.
+    // B (X' D X) B' is the same for the unknowns' columns. Its first row has their sums.
     const bases = terms.map(({ basis, count }) => ({ cells: basis, rows: count }));
     const inBasis = sandwiched(products, [{ rows: 1 }, ...bases]);
     const means = this.means = scaled(inBasis.subarray(1, size + 1), 1 / weight);
@@ -178,8 +178,10 @@ export class DiagonalBlock implements HessianBlock {
   }
 
   /**
-   * h / (h + penalty) would let each of many columns use all the rows, and their sum could pass the number of rows. So h
-   * is scaled by the share of the rows that the columns leave unused: unused = 1 - all degrees of freedom / rows.
+   * h / (h + penalty) would let each of many columns use all the rows, and their sum could pass the number of rows. So,
+   * as a heuristic, h is scaled by the share of the rows that the columns leave unused. Bisection solves the two together:
+   *
+   *   γ = unused × h / (unused × h + penalty)        unused = 1 - the sum of all γ / the effective sample size
    */
   degreesOfFreedom(): Float64Array {
     const given = (unused: number): Float64Array =>

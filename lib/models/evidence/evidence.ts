@@ -22,12 +22,13 @@ import type { Prior } from "./prior.ts";
 
 type Stopping = Pick<SolverOptions, "tolerance" | "stepsPerHessian" | "mostIterations">;
 
-/** A fit that only serves to set penalties need not be exact. */
+/** A fit that only serves to set penalties need not be exact. The numbers were chosen by trial. */
 const ROUGH: Stopping = { tolerance: 0.03, stepsPerHessian: Infinity, mostIterations: 25 };
 
 /**
  * With more than two classes, each class has a posterior of its own, against all the others. What the rows say of one
- * class against another is then in both their posteriors, so the sum of their degrees of freedom counts it twice.
+ * class against another is then in both their posteriors, so their degrees of freedom are summed and halved. This is a
+ * heuristic. It is exact for two classes, but for K it gives a straight line K / 2, where the exact count is K - 1.
  */
 const MANY_CLASS_SHARE = 1 / 2;
 
@@ -84,12 +85,12 @@ export class EvidenceFit {
     if (others.length === 0) return (gradient) => first.solve(gradient);
     return (gradient) => {
       const firstGradient = new Float64Array(size);
-      others.forEach((_, block) => addScaled(firstGradient, -1, rowOf(gradient, block, size)));
+      others.forEach((_, output) => addScaled(firstGradient, -1, rowOf(gradient, output, size)));
       const firstStep = first.solve(firstGradient);
       const direction = new Float64Array(gradient.length);
-      others.forEach((posterior, block) => {
-        const ownStep = posterior.solve(rowOf(gradient, block, size));
-        direction.set(addScaled(ownStep, -1, firstStep), block * size);
+      others.forEach((posterior, output) => {
+        const ownStep = posterior.solve(rowOf(gradient, output, size));
+        direction.set(addScaled(ownStep, -1, firstStep), output * size);
       });
       return direction;
     };

@@ -5,16 +5,23 @@
 //
 // γ is the group's effective degrees of freedom: how many of its weights the rows decide. MacKay's own rule is γ over the
 // sum of squares, which is 1 over the weights' variance. The two added terms are a hyperprior, worth one more weight of
-// the typical size, which steadies a small group.
+// the typical size, which steadies a small group. (A hyperprior is a prior on the penalty itself.) It is classlab's
+// addition, and its two constants below were chosen by trial. Over the groups of one kind, such as all the curves,
+//
+//   ln(typical penalty / 0.6) = the mean of ln(γ / the sum of squares), in which a group has min(γ, 2) votes,
+//                               and the starting penalty has 2
+//
+// "Weights" here are the coefficients of the basis functions, which prior.ts calls the unknowns.
 //
 // Source: MacKay, "The evidence framework applied to classification networks", Neural Computation 4 (1992).
 import { dot, sum } from "../../math/vectors.ts";
 import type { PenaltyGroup, Prior } from "./prior.ts";
 
-/** In the typical penalty, a group's weight is its γ up to this, and the starting penalty has this weight too. */
-const MOST_WEIGHT = 2;
+/** A group that the rows say little about gets few votes, and no group gets more than this. */
+const MOST_VOTES = 2;
 /** A geometric mean of variances is below their plain mean, so the penalty from it is too high, and is scaled by this. */
 const GEOMETRIC_CORRECTION = 0.6;
+/** Only to keep the arithmetic finite. */
 const PENALTY_RANGE = { least: 1e-4, most: 1e6 };
 
 interface GroupSums {
@@ -27,8 +34,8 @@ interface GroupSums {
 function typicalPenalty(groups: readonly GroupSums[]): number {
   const informative = groups.filter(({ gamma, squares }) => gamma > 0 && squares > 0);
   const penalties = [groups[0].group.start, ...informative.map(({ gamma, squares }) => gamma / squares)];
-  const weights = [MOST_WEIGHT, ...informative.map(({ gamma }) => Math.min(MOST_WEIGHT, gamma))];
-  return GEOMETRIC_CORRECTION * Math.exp(dot(weights, penalties.map(Math.log)) / sum(weights));
+  const votes = [MOST_VOTES, ...informative.map(({ gamma }) => Math.min(MOST_VOTES, gamma))];
+  return GEOMETRIC_CORRECTION * Math.exp(dot(votes, penalties.map(Math.log)) / sum(votes));
 }
 
 function sumByGroup(prior: Prior, degreesOfFreedom: Float64Array, squares: Float64Array): GroupSums[] {

@@ -6,7 +6,10 @@
 import { sum } from "../../math/vectors.ts";
 import type { Encoding, Span } from "../../recipe/encoding.ts";
 
-/** Unknowns that share a penalty. Groups with one `key` are one group, and those of a `kind` have one hyperprior. */
+/**
+ * Unknowns that share a penalty. Groups with one `key` are one group. The penalties of one `kind`, such as "curve", are
+ * drawn towards each other (mackay.ts).
+ */
 export interface PenaltyGroup {
   readonly key: string;
   readonly kind: string;

@@ -1,4 +1,5 @@
-// The rows from which knots, penalties and pairs are learnt: all of them, or a sample of a large table.
+// The rows from which knots, penalties and pairs are learnt: all of them, or a sample of a large table. A penalty says how
+// large the true weights tend to be, which does not depend on the number of rows, so the sample's serve for all the rows.
 import { weighCodes } from "../../data/columns.ts";
 import { bisect } from "../../math/solvers/bisect.ts";
 import { scaled, sum } from "../../math/vectors.ts";
@@ -9,13 +10,13 @@ import { joinBatches } from "../../recipe/join.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import { presentClasses, type Totals } from "../../recipe/tally.ts";
 
-/** A sample has about this many rows times steps times classes, and rows within this range. */
+/** A budget for time: a sample has about `cells` / (features × classes) rows, within this range. */
 const SIZE = { cells: 2e7, leastRows: 4000, mostRows: 40_000 };
-/** A table that is not this many times as large is taken whole. */
+/** A table is sampled only if it is this many times the sample's size, since otherwise little time is saved. */
 const LEAST_GAIN = 1.5;
 
 export interface TrainingSample {
-  /** With their own weights, so that they count as no more evidence than they are. */
+  /** With the weights that they have in the table, so that tests and penalties take them for a small table. */
   readonly rows: TrainingBatch;
   /** The same rows, each weighted by 1 / its sampling rate, so that they stand for all. Undefined if they are all. */
   readonly reweighted?: TrainingBatch;

@@ -15,7 +15,7 @@ import type { Point } from "../../math/solvers/problem.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
 import { HESSIAN, lowerBlocks } from "../../passes/hessian.ts";
 import { LIKELIHOOD } from "../../passes/likelihood.ts";
-import type { ModelQuestion } from "../../passes/lines.ts";
+import type { ModelQuestion } from "../../passes/grid_sums.ts";
 import type { Outputs } from "../../passes/panels/gradient.ts";
 import { encodedProducts, GRAM } from "../../passes/products.ts";
 import { ask, type Fit } from "../../passes/requests.ts";

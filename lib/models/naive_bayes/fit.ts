@@ -1,7 +1,7 @@
 // Training is one pass of counting. lib/lab/naive_bayes.ts has the same model plainly, for labels alone.
 import { dense } from "../../data/columns.ts";
 import { addScaled, indicesWhere } from "../../math/vectors.ts";
-import { LINE_COUNTS } from "../../passes/lines.ts";
+import { NODE_COUNTS } from "../../passes/grid_sums.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import { columnAt } from "../../recipe/batch.ts";
 import { withTallies } from "../../recipe/features.ts";
@@ -41,7 +41,7 @@ function* chooseGrids(tally: Tally, { steps }: Recipe): Fit<GridStep[]> {
 function* withKernels(gaussian: Model, tally: Tally, earlier?: Model): Fit<Model> {
   const K = tally.classWeights.length;
   const chosen = earlier?.recipe.grids ?? (yield* chooseGrids(tally, gaussian.recipe));
-  const added = yield* ask(LINE_COUNTS, { grids: chosen });
+  const added = yield* ask(NODE_COUNTS, { grids: chosen });
   const counts = earlier?.parameters.kernels?.map((kernel, i) => addScaled(added[i], 1, kernel.counts)) ?? added;
   const kernels = counts.map((own, i) => ({
     counts: own,

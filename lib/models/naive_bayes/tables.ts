@@ -4,7 +4,7 @@ import { Table } from "../../data/table.ts";
 import { columnOf, greatest, rowOf, rowSums, sum } from "../../math/vectors.ts";
 import { valuesOf } from "../../recipe/recipe.ts";
 import type { BagStep } from "../../recipe/step.ts";
-import { lineValues } from "../../recipe/steps/grid.ts";
+import { nodeValues } from "../../recipe/steps/grid.ts";
 import { type BagTally, type CodesTally, presentClasses } from "../../recipe/tally.ts";
 import { shownMean, unitNotes, unitOf } from "../../recipe/units.ts";
 import type { Fitted } from "../contract/kind.ts";
@@ -65,7 +65,7 @@ export function gaussianTable({ recipe, parameters }: Model): Table {
 
 export function kernelTable({ recipe: { steps, grids = [], classes }, parameters: { kernels = [] } }: Model): Table {
   const rows = grids.flatMap(({ name, axes: [axis] }, i) =>
-    lineValues(axis, steps[axis.source]).slice(0, -1).map((
+    nodeValues(axis, steps[axis.source]).slice(0, -1).map((
       knot,
       line,
     ) => [name, knot, ...rowOf(kernels[i].probabilities, line, classes.length)])

@@ -6,7 +6,7 @@ import { sum } from "../../math/vectors.ts";
 import { type Batch, columnAt } from "../../recipe/batch.ts";
 import type { EncodedStep, Encoding } from "../../recipe/encoding.ts";
 import type { CodesStep, NumbersStep } from "../../recipe/step.ts";
-import { type GridStep, lineCount } from "../../recipe/steps/grid.ts";
+import { type GridStep, nodeCount } from "../../recipe/steps/grid.ts";
 import { axisColumns, withSources } from "./grid_terms.ts";
 import { Panels } from "./panels.ts";
 
@@ -45,7 +45,7 @@ function writeGridEntries(
   grid.axes.forEach((axis, a) => {
     const isShared = "knots" in axis;
     const own = positions[a];
-    stride /= lineCount(axis);
+    stride /= nodeCount(axis);
     // From the last, so that none is written over before it is read, and the lines stay in ascending order.
     for (let e = written - 1; e >= 0; e--) {
       for (let row = 0; row < rows; row++) {

@@ -162,7 +162,7 @@ class LoadedBatch {
         for (let i = 0; i < rows; i++) rowResiduals[(first + i) * outputs + k] = residuals[k * pitch + i];
       }
       this.#sumResiduals(panel);
-      if (terms.grids.length > 0) this.#byKnot.addByLine(panel, residuals);
+      if (terms.grids.length > 0) this.#byKnot.addByNode(panel, residuals);
     });
     this.#collectSums(gradient, terms, rowResiduals);
   }

@@ -5,7 +5,7 @@ import { Workspace } from "../../math/kernels/workspace.ts";
 import type { GridTerm } from "../../predict/terms.ts";
 import { type Batch, columnAt } from "../../recipe/batch.ts";
 import type { RecipeStep } from "../../recipe/step.ts";
-import { type GridAxis, type GridStep, lineCount, sourcesOf } from "../../recipe/steps/grid.ts";
+import { type GridAxis, type GridStep, nodeCount, sourcesOf } from "../../recipe/steps/grid.ts";
 import { lanesFor } from "./joint_codes.ts";
 import { type NumberInput, type Panel, Panels } from "./panels.ts";
 import { copyLines } from "./word_terms.ts";
@@ -36,7 +36,7 @@ export function axisColumns(
   return { places, columns };
 }
 
-/** The kernels' tables of some grids, with a line of `outputs` cells for each line of a grid. */
+/** The kernels' tables of some grids, with a line of `outputs` cells for each node of a grid. */
 export class GridTables {
   readonly #space: Workspace;
   readonly #grids: readonly GridStep[];
@@ -109,8 +109,8 @@ export class GridTables {
     }
   }
 
-  /** Adds each row's amounts, a column per output, to the lines that it touches. */
-  addByLine(panel: Panel, amounts: Float64Array): void {
+  /** Adds each row's amounts, a column per output, to the nodes that it touches. */
+  addByNode(panel: Panel, amounts: Float64Array): void {
     const { pitch } = this.#panels;
     const lanes = this.#lanes;
     const byRow = this.#space.doubles(this.#byRow, lanes * panel.rows);
@@ -121,13 +121,13 @@ export class GridTables {
   }
 }
 
-/** The lines of a pair's second axis. */
+/** The nodes of a pair's second axis. */
 function widthOf({ axes }: GridStep): number {
-  return axes.length > 1 ? lineCount(axes[1]) : 0;
+  return axes.length > 1 ? nodeCount(axes[1]) : 0;
 }
 
-/** For each grid, the sums by line of some amounts of each row. `fill` writes a panel's, a column per output. */
-export function sumsByLine(
+/** For each grid, the sums by node of some amounts of each row. `fill` writes a panel's, a column per output. */
+export function sumsByNode(
   grids: readonly GridStep[],
   steps: readonly RecipeStep[],
   batch: Batch,
@@ -143,7 +143,7 @@ export function sumsByLine(
     const amounts = new Float64Array(outputs * panels.pitch);
     panels.forEach(reporter, (panel) => {
       fill(amounts, panels.pitch, panel);
-      tables.addByLine(panel, amounts);
+      tables.addByNode(panel, amounts);
     });
     return grids.map((_, grid) => tables.drain(grid));
   });

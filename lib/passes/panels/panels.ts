@@ -6,7 +6,7 @@ import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { padded } from "../../math/matrices.ts";
 import type { RecipeStep } from "../../recipe/step.ts";
-import { type GridAxis, linesByCode } from "../../recipe/steps/grid.ts";
+import { type GridAxis, nodesByCode } from "../../recipe/steps/grid.ts";
 
 /** A number becomes (x - center) * scale, and a missing one `gap`. The name is for errors. */
 export interface Scaling {
@@ -138,8 +138,8 @@ export class Panels {
       }
       return;
     }
-    const lines = linesByCode(axis, source);
-    for (let i = 0; i < cells.length; i++) cells[i] = lines[Number.isNaN(cells[i]) ? lines.length - 1 : cells[i] | 0];
+    const nodes = nodesByCode(axis, source);
+    for (let i = 0; i < cells.length; i++) cells[i] = nodes[Number.isNaN(cells[i]) ? nodes.length - 1 : cells[i] | 0];
   }
 
   #loadCodes({ first, rows, codes }: Panel): void {

@@ -1,9 +1,9 @@
-// A grid is a basis for a function of one or two features. It reads what their steps give, and has a line for each basis
+// A grid is a basis for a function of one or two features. It reads what their steps give, and has a node for each basis
 // function, which is one encoded column.
 //
-// A label has a line that is 1 for that label. A number has a line for each knot: a hat function, which is 1 at its knot
-// and falls to 0 at the two beside it. So weights on the lines make a piecewise linear curve, which is level beyond the
-// outer knots. Each axis has a last line for missing. Two axes give every product of their lines: a tensor product.
+// A label has a node that is 1 for that label. A number has a node for each knot: a hat function, which is 1 at its knot
+// and falls to 0 at the two beside it. So weights on the nodes make a piecewise linear curve, which is level beyond the
+// outer knots. Each axis has a last node for missing. Two axes give every product of their nodes: a tensor product.
 import * as v from "valibot";
 import type { Cell } from "../../core/cell.ts";
 import { infiniteValue } from "../../core/errors.ts";
@@ -13,7 +13,7 @@ import { firstAtLeast, rowSums, scaled, sum } from "../../math/vectors.ts";
 import { type Batch, columnAt } from "../batch.ts";
 import type { RecipeStep } from "../step.ts";
 
-/** Its lines are the knots, then missing. */
+/** Its nodes are the knots, then missing. */
 export interface NumberAxis {
   /** The place of the step that it reads. */
   readonly source: number;
@@ -21,7 +21,7 @@ export interface NumberAxis {
   readonly knots: Float64Array;
 }
 
-/** Its lines are the kept labels, then all the others together, then missing. */
+/** Its nodes are the kept labels, then all the others together, then missing. */
 export interface LabelAxis {
   readonly source: number;
   /** Places among the source's labels. */
@@ -31,19 +31,19 @@ export interface LabelAxis {
 export type GridAxis = NumberAxis | LabelAxis;
 
 /**
- * Each line is an encoded column. With one axis it stands in for its source; with two it is a pair, whose lines are
- * every line of the first axis with every line of the second.
+ * Each node is an encoded column. With one axis it stands in for its source; with two it is a pair, whose nodes are
+ * every node of the first axis with every node of the second.
  * @internal
  */
 export interface GridStep {
   readonly form: "grid";
   readonly name: string;
   readonly axes: readonly GridAxis[];
-  /** The share of the training rows on each line. */
+  /** The share of the training rows on each node. */
   readonly means: Float64Array;
 }
 
-export function lineCount(axis: GridAxis): number {
+export function nodeCount(axis: GridAxis): number {
   return "knots" in axis ? axis.knots.length + 1 : axis.kept.length + 2;
 }
 
@@ -64,34 +64,34 @@ export function newGrid(steps: readonly RecipeStep[], axes: readonly GridAxis[])
     form: "grid",
     name,
     axes,
-    means: new Float64Array(axes.reduce((lines, axis) => lines * lineCount(axis), 1)),
+    means: new Float64Array(axes.reduce((nodes, axis) => nodes * nodeCount(axis), 1)),
   };
 }
 
-/** The same grid with its means, from the weight of each class on each line. */
+/** The same grid with its means, from the weight of each class on each node. */
 export function withShares(grid: GridStep, counts: Float64Array): GridStep {
-  const lineWeights = rowSums(counts, counts.length / grid.means.length);
-  return { ...grid, means: scaled(lineWeights, 1 / sum(lineWeights)) };
+  const nodeWeights = rowSums(counts, counts.length / grid.means.length);
+  return { ...grid, means: scaled(nodeWeights, 1 / sum(nodeWeights)) };
 }
 
-/** The line of each of the source's codes, missing included. */
+/** The node of each of the source's codes, missing included. */
 const LINES_BY_CODE = new WeakMap<LabelAxis, Uint32Array>();
 
-export function linesByCode(axis: LabelAxis, source: RecipeStep): Uint32Array {
+export function nodesByCode(axis: LabelAxis, source: RecipeStep): Uint32Array {
   if (LINES_BY_CODE.has(axis)) return LINES_BY_CODE.get(axis)!;
   const { kept } = axis;
   const labels = labelsOf(source);
-  const lines = new Uint32Array(labels.length + 1).fill(kept.length);
-  kept.forEach((code, line) => lines[code] = line);
-  lines[labels.length] = kept.length + 1;
-  LINES_BY_CODE.set(axis, lines);
-  return lines;
+  const nodes = new Uint32Array(labels.length + 1).fill(kept.length);
+  kept.forEach((code, node) => nodes[code] = node);
+  nodes[labels.length] = kept.length + 1;
+  LINES_BY_CODE.set(axis, nodes);
+  return nodes;
 }
 
-/** Where a cell lies on an axis: 2.25 is three quarters on line 2, and one quarter on line 3. NaN is missing. */
+/** Where a cell lies on an axis: 2.25 is three quarters on node 2, and one quarter on node 3. NaN is missing. */
 export function positionOf(axis: GridAxis, source: RecipeStep, cell: number): number {
-  if (Number.isNaN(cell)) return lineCount(axis) - 1;
-  if (!("knots" in axis)) return linesByCode(axis, source)[cell];
+  if (Number.isNaN(cell)) return nodeCount(axis) - 1;
+  if (!("knots" in axis)) return nodesByCode(axis, source)[cell];
   if (Math.abs(cell) === Infinity) throw infiniteValue(source.name);
   const { knots } = axis;
   const above = firstAtLeast(knots, cell);
@@ -101,19 +101,19 @@ export function positionOf(axis: GridAxis, source: RecipeStep, cell: number): nu
   return above - 1 + (cell / 2 - below) / (knots[above] / 2 - below);
 }
 
-/** The lines that a row touches and its share of each, given its cell of each axis's source. */
+/** The nodes that a row touches and its share of each, given its cell of each axis's source. */
 export function cornersOf(
   { axes }: GridStep,
   sources: readonly RecipeStep[],
   cells: readonly number[],
-): [line: number, share: number][] {
+): [node: number, share: number][] {
   let corners: [number, number][] = [[0, 1]];
   axes.forEach((axis, a) => {
     const position = positionOf(axis, sources[a], cells[a]);
     const lower = Math.floor(position);
     const beyond = position - lower;
-    corners = corners.flatMap(([line, share]): [number, number][] => {
-      const first = line * lineCount(axis) + lower;
+    corners = corners.flatMap(([node, share]): [number, number][] => {
+      const first = node * nodeCount(axis) + lower;
       return beyond > 0 ? [[first, share * (1 - beyond)], [first + 1, share * beyond]] : [[first, share]];
     });
   });
@@ -125,8 +125,8 @@ export function gridCells({ axes }: GridStep, batch: Batch, row: number): number
   return axes.map(({ source }) => numberAt(columnAt(batch, source), row));
 }
 
-/** What each line of an axis stands for. */
-export function lineValues(axis: GridAxis, source: RecipeStep): Cell[] {
+/** What each node of an axis stands for. */
+export function nodeValues(axis: GridAxis, source: RecipeStep): Cell[] {
   if ("knots" in axis) {
     return [...Array.from(axis.knots, (knot) => source.kind === "date" ? new Date(knot) : knot), null];
   }
@@ -151,7 +151,7 @@ export const GRID: Schema<GridStep> = v.strictObject({
   means: numbers(undefined, 0),
 });
 
-/** Whether a stored grid's axes suit the steps that they read, and it has a mean for each line. */
+/** Whether a stored grid's axes suit the steps that they read, and it has a mean for each node. */
 export function fitsSteps({ axes, means }: GridStep, steps: readonly RecipeStep[]): boolean {
   const fits = (axis: GridAxis): boolean => {
     const step = steps[axis.source];
@@ -159,5 +159,5 @@ export function fitsSteps({ axes, means }: GridStep, steps: readonly RecipeStep[
       ? step?.form === "numbers"
       : step?.form === "codes" && axis.kept.every((code) => code < step.labels.length);
   };
-  return axes.every(fits) && means.length === axes.reduce((lines, axis) => lines * lineCount(axis), 1);
+  return axes.every(fits) && means.length === axes.reduce((nodes, axis) => nodes * nodeCount(axis), 1);
 }

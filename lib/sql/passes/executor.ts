@@ -6,7 +6,7 @@ import { scaled, sum } from "../../math/vectors.ts";
 import type { Executor } from "../../passes/driver.ts";
 import { HESSIAN } from "../../passes/hessian.ts";
 import { LIKELIHOOD } from "../../passes/likelihood.ts";
-import { LINE_COUNTS, type LineQuestion } from "../../passes/lines.ts";
+import { type GridQuestion, NODE_COUNTS } from "../../passes/grid_sums.ts";
 import { LocalExecutor } from "../../passes/local.ts";
 import { GRAM } from "../../passes/products.ts";
 import { asksFor, type PassRequest } from "../../passes/requests.ts";
@@ -20,7 +20,7 @@ import { learnRecipe, type Recipe, type Tally } from "../../recipe/recipe.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import type { Selection } from "../table/selection.ts";
 import { hessianBySql, likelihoodBySql } from "./likelihood.ts";
-import { sumsByLineSql } from "./lines.ts";
+import { sumsByNodeSql } from "./grid_sums.ts";
 import { productsBySql } from "./products.ts";
 import { sampleBySql } from "./sample.ts";
 import { tallyBySql } from "./tally.ts";
@@ -65,9 +65,9 @@ export class SqlExecutor implements Executor {
     return all.map((products) => ({ products }));
   }
 
-  #lineCounts(rows: TrainingScan, { grids }: LineQuestion): Promise<Float64Array[]> {
+  #nodeCounts(rows: TrainingScan, { grids }: GridQuestion): Promise<Float64Array[]> {
     const weightIn = (k: number): string => `CASE WHEN ${rows.classCode} = ${k} THEN ${rows.weight} ELSE 0 END`;
-    return sumsByLineSql(rows, grids, this.#recipe.classes.map((_, k) => weightIn(k)));
+    return sumsByNodeSql(rows, grids, this.#recipe.classes.map((_, k) => weightIn(k)));
   }
 
   async #byQueries(request: PassRequest): Promise<unknown> {
@@ -78,7 +78,7 @@ export class SqlExecutor implements Executor {
     if (asksFor(request, GRAM)) return (await productsBySql(rows, new Encoding(request.question.recipe)))[0];
     if (asksFor(request, LIKELIHOOD)) return await likelihoodBySql(rows, request.question);
     if (asksFor(request, HESSIAN)) return await hessianBySql(rows, request.question);
-    if (asksFor(request, LINE_COUNTS)) return await this.#lineCounts(rows, request.question);
+    if (asksFor(request, NODE_COUNTS)) return await this.#nodeCounts(rows, request.question);
     if (asksFor(request, SAMPLE)) return await sampleBySql(rows, request.question, this.#classRows, table);
     if (asksFor(request, TALLY)) return await this.#tally(rows);
     throw new Error(`A ${request.pass.name} pass is asked only of samples.`);

@@ -2,7 +2,7 @@
 import { grown } from "../../data/columns.ts";
 import { addScaled, range, rowOf, rowSums, sum } from "../../math/vectors.ts";
 import { type HessianQuestion, lowerBlocks } from "../../passes/hessian.ts";
-import type { ModelQuestion } from "../../passes/lines.ts";
+import type { ModelQuestion } from "../../passes/grid_sums.ts";
 import type { Likelihood } from "../../passes/panels/gradient.ts";
 import type { Products } from "../../passes/products.ts";
 import { addTermGradient, linearScore } from "../../predict/linear.ts";
@@ -11,7 +11,7 @@ import { Encoding } from "../../recipe/encoding.ts";
 import { additiveSql } from "../scores.ts";
 import { caseSql } from "../syntax.ts";
 import { softmaxSql } from "../verdict.ts";
-import { sumsByLineSql } from "./lines.ts";
+import { sumsByNodeSql } from "./grid_sums.ts";
 import { productsBySql } from "./products.ts";
 import { forEachGroup, labelsIn, type TrainingScan } from "./training_scan.ts";
 
@@ -84,8 +84,8 @@ export async function likelihoodBySql(rows: TrainingScan, question: ModelQuestio
   });
   let end = 0;
   labels.forEach((term, i) => add(term, byLabel.subarray(end, end += sizes[i])));
-  const byLine = await sumsByLineSql(rows, grids.map(({ step }) => step), residuals);
-  grids.forEach((term, i) => add(term, byLine[i]));
+  const byNode = await sumsByNodeSql(rows, grids.map(({ step }) => step), residuals);
+  grids.forEach((term, i) => add(term, byNode[i]));
   const parts = totals.subarray(columns.length * count);
   return { gradient, logLikelihoods: grown(rowSums(parts, 2).map((total) => total / STEPS), count) };
 }

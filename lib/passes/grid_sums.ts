@@ -1,4 +1,4 @@
-// Sums over the rows on each line of some grids, which need not be in the recipe.
+// Sums over the rows on each node of some grids, which need not be in the recipe.
 import type { Reporter } from "../core/reporter.ts";
 import { blocksOf } from "../core/row_blocks.ts";
 import { exponentiate, normaliseLogs, sigmoid } from "../math/probability.ts";
@@ -9,12 +9,12 @@ import { Encoding } from "../recipe/encoding.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { GridStep } from "../recipe/steps/grid.ts";
 import type { Outputs } from "./panels/gradient.ts";
-import { sumsByLine } from "./panels/grid_terms.ts";
+import { sumsByNode } from "./panels/grid_terms.ts";
 import type { Panel } from "./panels/panels.ts";
 import { allScores } from "./panels/scoring.ts";
 import type { Pass } from "./pass.ts";
 
-export interface LineQuestion {
+export interface GridQuestion {
   readonly grids: readonly GridStep[];
 }
 
@@ -51,25 +51,25 @@ export function addEach(earlier: Float64Array[], later: Float64Array[]): Float64
   return later.map((sums, i) => addScaled(sums, 1, earlier[i]));
 }
 
-/** For each grid and line, the weight of each class. */
-export const LINE_COUNTS: Pass<LineQuestion, Float64Array[]> = {
-  name: "lineCounts",
+/** For each grid and node, the weight of each class. */
+export const NODE_COUNTS: Pass<GridQuestion, Float64Array[]> = {
+  name: "nodeCounts",
   answer({ grids }, batch, { recipe, reporter }): Float64Array[] {
     const fill = (amounts: Float64Array, pitch: number, { first, rows }: Panel): void => {
       amounts.fill(0);
       for (let i = 0; i < rows; i++) amounts[batch.classes[first + i] * pitch + i] = batch.weights?.[first + i] ?? 1;
     };
-    return sumsByLine(grids, recipe.steps, batch, recipe.classes.length, fill, reporter);
+    return sumsByNode(grids, recipe.steps, batch, recipe.classes.length, fill, reporter);
   },
   merge: addEach,
 };
 
 /**
- * For each grid and line: each output's sum of y - p, and then each one's variance of that sum. The variance is half the
+ * For each grid and node: each output's sum of y - p, and then each one's variance of that sum. The variance is half the
  * model's, p (1 - p), and half the observed, (y - p)^2, so that one surprising row cannot seem a strong signal.
  */
-export const LINE_RESIDUALS: Pass<LineQuestion & ModelQuestion, Float64Array[]> = {
-  name: "lineResiduals",
+export const NODE_RESIDUALS: Pass<GridQuestion & ModelQuestion, Float64Array[]> = {
+  name: "nodeResiduals",
   answer(question, batch, { recipe, reporter }): Float64Array[] {
     const { grids, outputs: { classes } } = question;
     const count = classes.length;
@@ -86,7 +86,7 @@ export const LINE_RESIDUALS: Pass<LineQuestion & ModelQuestion, Float64Array[]> 
           }
         }
       };
-      sums = addEach(sums, sumsByLine(grids, recipe.steps, block, 2 * count, fill, reporter));
+      sums = addEach(sums, sumsByNode(grids, recipe.steps, block, 2 * count, fill, reporter));
     }
     return sums;
   },

@@ -19,8 +19,11 @@ const MOST_ITERATIONS = 5000;
 const MOST_PASSES_FOR_GRAM = 60;
 /** The sample's Hessian gains 1.8 times on a large table of labels. */
 const MOST_PASSES_FOR_SAMPLE_HESSIAN = 10;
-/** L-BFGS has a step to learn from between two Hessians. */
-const LEAST_STEPS_PER_HESSIAN = 2;
+/**
+ * L-BFGS has a step to learn from between two Hessians. After a start from a sample, so few steps are left that a Hessian
+ * of all rows seldom pays. To wait longer for it gains 2.4 times on a long table of few columns.
+ */
+const LEAST_STEPS_PER_HESSIAN = { usual: 2, afterSample: 8 };
 /** The more rows, the better each step is aimed, so the less is left after a last step of a given size. Gains 1.3 times. */
 const TOLERANCE = { finest: 2e-6, perRow: 1e-9, coarsest: 1e-4, onSample: 0.01 };
 
@@ -67,7 +70,7 @@ export function* planOptimum(
     preconditioner: yield* firstPreconditioner(),
     isPreconditionerSampled: sample !== undefined,
     // Hessians gain up to 3 times over none, and this spacing gains up to 16 times over a fixed one.
-    stepsPerHessian: Math.max(LEAST_STEPS_PER_HESSIAN, hessianCost),
+    stepsPerHessian: Math.max(LEAST_STEPS_PER_HESSIAN[sample ? "afterSample" : "usual"], hessianCost),
     // Engines add up in their own order, so only the optimum itself is the same on all of them.
     tolerance: tally.areRowsRemote ? TOLERANCE.finest : toleranceFor(rows),
     mostIterations: MOST_ITERATIONS,

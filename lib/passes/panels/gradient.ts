@@ -70,11 +70,11 @@ class LoadedBatch {
   readonly #ones: Address;
   readonly #scratch: Address;
 
-  constructor(space: Workspace, batch: TrainingBatch, model: LinearModel, score: Additive) {
+  constructor(space: Workspace, batch: TrainingBatch, model: LinearModel, score: Additive, keep: boolean) {
     const outputs = model.outputs.classes.length;
     const targets = targetsOf(model, batch);
     const extras = batch.weights ? [targets, batch.weights] : [targets];
-    const scorer = new Scorer(space, batch, score, { extras, keep: true });
+    const scorer = new Scorer(space, batch, score, { extras, keep });
     this.#space = space;
     this.#batch = batch;
     this.#model = model;
@@ -168,11 +168,21 @@ class LoadedBatch {
   }
 }
 
+/**
+ * The pass from which a batch's panels are kept, and not made anew. For a large batch, the memory costs about as much as
+ * six passes gain from it, and many fits end sooner. Waiting gains 1.25 times on 200,000 rows of 50 numbers.
+ */
+function firstPassKept({ rows, inputs }: TrainingBatch): number {
+  const isLarge = rows * inputs.length >= 2 ** 19;
+  const isWide = inputs.length > 500; // Its panels are short and slow to make, so keeping at once gains 1.2 times.
+  return isLarge && !isWide ? 7 : 1;
+}
+
 /** A solver asks about the same rows at every iteration, so they stay loaded until it asks about another model. */
 export class GradientCache {
   #space: Workspace | undefined;
   #model: LinearModel | undefined;
-  readonly #batches = new Map<TrainingBatch, LoadedBatch>();
+  readonly #batches = new Map<TrainingBatch, { loaded: LoadedBatch; passes: number }>();
 
   /** Says which model the next batches are for. */
   select(recipe: Recipe, outputs: Outputs): LinearModel {
@@ -184,8 +194,14 @@ export class GradientCache {
 
   load(batch: TrainingBatch, score: Additive): LoadedBatch {
     this.#space ??= Workspace.take();
-    if (!this.#batches.has(batch)) this.#batches.set(batch, new LoadedBatch(this.#space, batch, this.#model!, score));
-    return this.#batches.get(batch)!;
+    const last = this.#batches.get(batch);
+    const passes = (last?.passes ?? 0) + 1;
+    const startsKeeping = passes === firstPassKept(batch);
+    const loaded = last && !startsKeeping
+      ? last.loaded
+      : new LoadedBatch(this.#space, batch, this.#model!, score, startsKeeping);
+    this.#batches.set(batch, { loaded, passes });
+    return loaded;
   }
 
   /** Frees the batches' memory. */

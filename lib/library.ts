@@ -10,6 +10,7 @@ export type { DebugOutput } from "./models/contract/debug_output.ts";
 export type { Attribute, AttributeType } from "./schema/attribute.ts";
 export type { ClassColumn } from "./data/class_column.ts";
 export { type Data, Dataset } from "./data/dataset.ts";
+export type { TrainOptions } from "./data/keys.ts";
 export type { Row } from "./data/records.ts";
 export type { DecimalMark, Notation, Notations } from "./schema/notation/notation.ts";
 export type { ColumnOptions, Template, TypeOptions } from "./data/roles.ts";

@@ -63,6 +63,12 @@ export function formatNumber(value: number, digits = 4): string {
   return size >= 10 ** (digits - 1) ? value.toFixed(1) : String(Number(value.toPrecision(digits)));
 }
 
+/** A probability with more digits near 1, so that 0.99997 is not shown as 1. */
+export function probabilityText(probability: number): string {
+  const nines = probability < 1 ? Math.floor(-Math.log10(1 - probability)) : 0;
+  return formatNumber(probability, Math.min(17, Math.max(4, nines + 3)));
+}
+
 /** 0.9286 as "92.9%". */
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;

@@ -268,6 +268,13 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   if (rows.length === data.length) return data;
   const { parts } = data;
   const take = rowTaker(rows, parts.rows);
-  const fields = parts.fields.map(({ attribute, column }) => ({ attribute, column: take(column) }));
-  return new Dataset({ ...parts, fields, rows: rows.length, weights: parts.weights && take(parts.weights) });
+  const taken = ({ attribute, column }: Field): Field => ({ attribute, column: take(column) });
+  const { groups, time } = parts.keys ?? {};
+  return new Dataset({
+    ...parts,
+    fields: parts.fields.map(taken),
+    rows: rows.length,
+    weights: parts.weights && take(parts.weights),
+    keys: parts.keys && { groups: groups && taken(groups), time: time && taken(time) },
+  });
 }

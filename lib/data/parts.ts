@@ -12,6 +12,8 @@ export interface DatasetParts {
   readonly rows: number;
   readonly weights?: Float64Array;
   readonly target?: string;
+  /** The columns that every division into folds must follow, whether or not they are features too. */
+  readonly keys?: { readonly groups?: Field; readonly time?: Field };
   /** The columns that no model uses, such as those that only identify a row, each with the reason. */
   readonly leftOut?: ReadonlyMap<string, string>;
   readonly notations?: Notations;

@@ -8,6 +8,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { runSync, type Task } from "../core/task.ts";
 import { gather } from "../data/columns.ts";
 import { type Data, Dataset, takeRows } from "../data/dataset.ts";
+import type { Folds } from "../data/keyed_folds.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
@@ -23,7 +24,6 @@ import {
   testPlaces,
   trainingPlaces,
 } from "./folds.ts";
-import type { Folds } from "./keyed_folds.ts";
 import { meanOfDefined } from "./metrics.ts";
 import { type Outcomes, outcomesOf } from "./outcomes.ts";
 import { PooledPredictions } from "./pooled_predictions.ts";
@@ -103,7 +103,7 @@ function onStream(rows: Rows, folds: Folds, reporter: Reporter): Trial["run"] {
 
 export function crossValidation(rows: Rows, foldSpec: FoldSpec, reporter: Reporter): Trial {
   const folds = assignFolds(rows, foldSpec, reporter);
-  const { groups, time } = foldSpec;
+  const { groups, time } = headerOf(rows).parts.keys ?? {};
   const method = describeFolds(folds.count, headerOf(rows).name, groups?.attribute.name, time?.attribute.name);
   return rows instanceof Dataset
     ? { method, keepsRows: true, run: onTable(rows, folds, foldSpec, reporter) }

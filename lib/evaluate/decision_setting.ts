@@ -1,6 +1,6 @@
 // Which class is of interest and what mistakes cost, in terms of an evaluation's classes.
 import { rowOf } from "../math/vectors.ts";
-import { classNamed, costMatrix, type DecisionOptions, plainCosts } from "../models/decision/options.ts";
+import { costMatrix, type DecisionOptions, namedClass, plainCosts } from "../models/decision/options.ts";
 
 /** @internal */
 export interface DecisionSetting {
@@ -20,10 +20,8 @@ export function decisionSetting(
 ): DecisionSetting {
   const own = classes.slice(0, known);
   const usual = classes.length === 2 ? 1 : undefined;
-  const named = {
-    positive: positive === undefined ? usual : classNamed("positive", positive, own),
-    isNamed: positive !== undefined,
-  };
+  const chosen = namedClass({ positive, costs }, own);
+  const named = { positive: chosen ?? usual, isNamed: chosen !== undefined };
   if (!costs) return named;
   const given = costMatrix(costs, own);
   const all = plainCosts(classes.length);

@@ -1,34 +1,25 @@
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { is, obeys, rule, type Rules } from "../core/options.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { foldCase } from "../core/spelling.ts";
 import { counted, quote } from "../core/text.ts";
-import type { Field } from "../data/columns.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
-import { columnFinder, TYPE_RULES, type TypeOptions } from "../data/roles.ts";
+import { type Folds, groupCodes, groupedFolds, timeFolds } from "../data/keyed_folds.ts";
+import { keyedTable, TRAIN_RULES, type TrainOptions } from "../data/keys.ts";
 import type { Rows } from "../data/rows.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "../data/splits.ts";
 import { scrambled } from "../math/random.ts";
 import { firstAtLeast, indicesWhere, largestSize, range } from "../math/vectors.ts";
-import { type Folds, groupCodes, groupedFolds, timeFolds } from "./keyed_folds.ts";
 
 /** How rows are divided into folds. */
-export interface FoldOptions extends TypeOptions {
+export interface FoldOptions extends TrainOptions {
   /** How many folds, 10 by default; or a fold number for each row. */
   folds?: number | ArrayLike<number>;
   /** The same seed gives the same folds; 1 by default. */
   seed?: number;
-  /** A column whose equal cells stay in one fold, such as a customer's id. The model does not see it. */
-  groups?: string;
-  /** A column of dates or numbers. Each fold is then a span of time, tested by a model of the rows before it. */
-  time?: string;
 }
 
-/** What decides the folds of one table. */
-export interface FoldSpec extends Pick<FoldOptions, "folds" | "seed"> {
-  readonly groups?: Field;
-  readonly time?: Field;
-}
+/** What decides the folds of one table, besides its keys. */
+export type FoldSpec = Pick<FoldOptions, "folds" | "seed">;
 
 export const DEFAULT_FOLDS = 10;
 /** In a table of fewer rows, a weight is likely to be a count of repeated cases. */
@@ -39,56 +30,29 @@ function isFoldList(value: unknown): boolean {
 }
 
 export const FOLD_RULES: Rules = {
-  ...TYPE_RULES,
+  ...TRAIN_RULES,
   folds: rule(
     `${is.several.expected}, or a fold number for each row`,
     (value) => obeys(is.several, value) || isFoldList(value),
   ),
   seed: is.whole,
-  groups: is.text,
-  time: is.text,
 };
 
-function isAmong(names: readonly (string | undefined)[], name: string): boolean {
-  return names.some((other) => other !== undefined && foldCase(other) === foldCase(name));
-}
-
-/** The options to read a table with, so that it still has the columns that the folds go by. */
-export function withKeys(options: TypeOptions, { groups, time }: FoldOptions): TypeOptions {
-  const keys = [groups, time].filter((name) => name !== undefined);
-  return {
-    ...options,
-    drop: options.drop?.filter((name) => !isAmong(keys, name)),
-    features: options.features && [...options.features, ...keys],
-  };
-}
-
-/** A table as the model is to see it, and what decides its folds. */
-export function foldedTable(data: Data, options: FoldOptions): { table: Dataset; foldSpec: FoldSpec } {
-  const { folds: _folds, seed: _seed, groups: _groups, time: _time, ...columns } = options;
-  return tableForFolds(Dataset.from(data, withKeys(columns, options)), options);
-}
-
-/** The same for a table that has been read `withKeys`. */
-export function tableForFolds(whole: Dataset, options: FoldOptions): { table: Dataset; foldSpec: FoldSpec } {
-  const { folds, seed, groups, time, drop = [], features } = options;
-  if (groups === undefined && time === undefined) return { table: whole, foldSpec: { folds, seed } };
-  if (typeof folds === "object") throw new ArgumentError("With groups or time, folds must be a count.");
-  const find = columnFinder(whole.attributes.map(({ name }) => name));
-  const keyOf = (option: string, name: string | undefined): Field | undefined => {
-    const field = name === undefined ? undefined : whole.parts.fields[find(name, option)];
-    if (!field || field.attribute.name !== whole.target) return field;
-    throw new ArgumentError(`${option}: ${quote(name!)} is the class column. Choose another class with target.`);
-  };
-  const foldSpec = { folds, seed, groups: keyOf("groups", groups), time: keyOf("time", time) };
-  const isTimeUnseen = time !== undefined && (isAmong(drop, time) || (features && !isAmong(features, time)));
-  const unseen = [groups, isTimeUnseen ? time : undefined].filter((name) => name !== undefined);
-  return { table: whole.select({ drop: unseen }), foldSpec };
+/** A table as the model is to see it, with any keys, and what else decides its folds. */
+export function foldedTable(
+  data: Data,
+  { folds, seed, ...options }: FoldOptions,
+): { table: Dataset; foldSpec: FoldSpec } {
+  const table = keyedTable(data, options);
+  if (table.parts.keys && typeof folds === "object") {
+    throw new ArgumentError("With groups or time, folds must be a count.");
+  }
+  return { table, foldSpec: { folds, seed } };
 }
 
 function tableFolds(table: Dataset, foldSpec: FoldSpec, reporter: Reporter): Folds {
   const { folds: asked, seed = DEFAULT_SEED } = foldSpec;
-  const { rows, weights } = table.parts;
+  const { rows, weights, keys = {} } = table.parts;
   if (rows < 2) {
     throw new ClasslabError(`Cross-validation needs at least 2 rows, and the data has ${rows || "no rows"}.`);
   }
@@ -96,9 +60,9 @@ function tableFolds(table: Dataset, foldSpec: FoldSpec, reporter: Reporter): Fol
     const given = typeof asked === "number" ? counted(asked, "fold") : counted(asked!.length, "fold number");
     throw new ArgumentError(`folds: ${given} cannot be used for ${counted(rows, "row")}.`);
   }
-  const groups = foldSpec.groups && groupCodes(foldSpec.groups, rows);
+  const groups = keys.groups && groupCodes(keys.groups, rows);
   const count = typeof asked === "number" ? asked : DEFAULT_FOLDS;
-  if (foldSpec.time) return timeFolds(foldSpec.time, rows, count, groups, reporter);
+  if (keys.time) return timeFolds(keys.time, rows, count, groups, reporter);
   const classes = table.Y.field.column;
   const numbers = typeof asked === "object"
     ? asked
@@ -107,7 +71,7 @@ function tableFolds(table: Dataset, foldSpec: FoldSpec, reporter: Reporter): Fol
     : stratifiedFolds(classes, count, seed);
   const distinct = Float64Array.from(new Set(Array.from(numbers))).sort();
   if (groups && distinct.length < (asked === undefined ? 2 : count)) {
-    const name = quote(foldSpec.groups!.attribute.name);
+    const name = quote(keys.groups!.attribute.name);
     throw new ArgumentError(
       `groups: ${name} has ${counted(distinct.length, "group")}, which is too few for ${count} folds.`,
     );

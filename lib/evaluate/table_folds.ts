@@ -13,6 +13,7 @@ import type { Reporter, SubjectWarning } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
 import type { PieceRunner } from "../core/workers.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";
+import type { Folds } from "../data/keyed_folds.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import type { Rows } from "../data/rows.ts";
 import { CATALOGUE } from "../models/catalogue.ts";
@@ -21,7 +22,6 @@ import type { ModelOptions } from "../models/contract/kind.ts";
 import { needsHeldOutRows } from "../models/decision/options.ts";
 import { type FoldModel, trainFoldModel } from "./fold_model.ts";
 import { assignFolds, type FoldSpec, testPlaces, trainingPlaces } from "./folds.ts";
-import type { Folds } from "./keyed_folds.ts";
 import { canKeepProbabilities, type RowPredictions } from "./outcomes.ts";
 import { FoldStatistics, SummedRows } from "./summed_folds.ts";
 

@@ -18,18 +18,25 @@ function hashed({ query }: Scan, identity: string, count: number, salt: string):
   return query.column("fold", `${dialect.hash([identity, textSql(salt)].map(dialect.text), [])} % ${count}`);
 }
 
-export function foldsOfRows({ table, conditions }: Selection, count: number, seed: number): FoldColumn {
+/** Rows without a group are one group. */
+function groupOf({ query }: Scan, name: string): string {
+  return query.column(name, `COALESCE('=' || ${query.dialect.text(cellSql(name))}, '')`);
+}
+
+export function foldsOfRows({ table, conditions, groups }: Selection, count: number, seed: number): FoldColumn {
+  // Inner folds, as `calibrate` makes, get a hash of their own. With the outer one, they would be uneven.
+  const salt = `${seed} ${conditions.length}`;
+  if (groups !== undefined) return (scan) => hashed(scan, groupOf(scan, groups), count, salt);
   if (!table.areRowsDistinct) {
     throw new ClasslabError(
       "Many rows are alike in every cell that was read, so they cannot be dealt into folds. Select an id too, and do " +
         "not drop it: no model will use it.",
     );
   }
-  // Inner folds, as `calibrate` makes, get a hash of their own. With the outer one, they would be uneven.
-  return (scan) => hashed(scan, scan.hash, count, `${seed} ${conditions.length}`);
+  return (scan) => hashed(scan, scan.hash, count, salt);
 }
 
-/** One query. Rows without a group are one group. */
+/** One query. */
 export async function foldsOfGroups(
   { table }: Selection,
   name: string,
@@ -37,8 +44,7 @@ export async function foldsOfGroups(
   seed: number,
   reporter: Reporter,
 ): Promise<FoldColumn> {
-  const groupIn = ({ query }: Scan): string =>
-    query.column(name, `COALESCE('=' || ${query.dialect.text(cellSql(name))}, '')`);
+  const groupIn = (scan: Scan): string => groupOf(scan, name);
   const scan = new Scan(table.origin, reporter);
   const found = await scan.select("its groups", [groupIn(scan)], `GROUP BY 1 LIMIT ${MOST_GROUPS_DEALT + 1}`);
   if (found.length > MOST_GROUPS_DEALT) return (scan) => hashed(scan, groupIn(scan), count, String(seed));

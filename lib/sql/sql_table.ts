@@ -57,14 +57,14 @@ export class SqlTable extends RemoteRows {
     return new SqlExecutor(this.selection, recipe, reporter);
   }
 
-  #where(condition: (scan: Scan) => string, rows: number, header = this.header): SqlTable {
-    return new SqlTable({ ...this.selection, header, rows, conditions: [...this.selection.conditions, condition] });
+  #where(condition: (scan: Scan) => string, rows: number): SqlTable {
+    return new SqlTable({ ...this.selection, rows, conditions: [...this.selection.conditions, condition] });
   }
 
-  #splitBy(foldIn: FoldColumn, count: number, fold: number, header?: Dataset): Split<SqlTable> {
+  #splitBy(foldIn: FoldColumn, count: number, fold: number): Split<SqlTable> {
     return {
-      inside: this.#where((scan) => `${foldIn(scan)} = ${fold}`, this.length / count, header),
-      outside: this.#where((scan) => `${foldIn(scan)} <> ${fold}`, this.length * (1 - 1 / count), header),
+      inside: this.#where((scan) => `${foldIn(scan)} = ${fold}`, this.length / count),
+      outside: this.#where((scan) => `${foldIn(scan)} <> ${fold}`, this.length * (1 - 1 / count)),
     };
   }
 
@@ -86,7 +86,8 @@ export class SqlTable extends RemoteRows {
     const { parts } = this.header;
     const header = new Dataset({ ...parts, fields: parts.fields.filter(({ attribute }) => attribute.name !== name) });
     const foldIn = await foldsOfGroups(this.selection, name, count, seed, reporter);
-    return range(count).map((fold) => this.#splitBy(foldIn, count, fold, header));
+    const grouped = new SqlTable({ ...this.selection, header, groups: name });
+    return range(count).map((fold) => grouped.#splitBy(foldIn, count, fold));
   }
 
   /** @internal */

@@ -6,10 +6,10 @@ import { counted, distinctNames } from "../../core/text.ts";
 import { ClassColumn } from "../../data/class_column.ts";
 import type { Field } from "../../data/columns.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
+import { keyedTable, TRAIN_RULES, type TrainOptions } from "../../data/keys.ts";
 import { classLabels } from "../../data/labels.ts";
 import { columnsOf, type DataFrame, isDataFrame, isSeries, type Series } from "../../data/polars.ts";
 import { plainField, type Row, unitsOf, valuesColumn } from "../../data/records.ts";
-import { TYPE_RULES, type TypeOptions } from "../../data/roles.ts";
 import { seriesColumn } from "../../data/series.ts";
 import { tableColumns } from "../../data/table_columns.ts";
 import { namesRead, type Recipe } from "../../recipe/recipe.ts";
@@ -29,9 +29,9 @@ function classField(classes: Classes): Field {
 }
 
 /** A table with its class column, from `(data, options)` or `(X, Y)`. */
-export function labelled(caller: string, data: Data, second: Classes | TypeOptions = {}): Dataset {
+export function labelled(caller: string, data: Data, second: Classes | TrainOptions = {}): Dataset {
   if (isRecord(second) && !isSeries(second) && !isDataFrame(second)) {
-    return Dataset.from(data, checkOptions(caller, second, TYPE_RULES));
+    return keyedTable(data, checkOptions(caller, second, TRAIN_RULES));
   }
   const { parts } = Dataset.features(data);
   const { attribute, column } = classField(second as Classes);

@@ -6,9 +6,9 @@ import { runAsync, runSync, type Task, withoutUpdates } from "../../core/task.ts
 import { counted, sentences, tidy } from "../../core/text.ts";
 import { convertField } from "../../data/convert.ts";
 import type { Data, Dataset } from "../../data/dataset.ts";
+import type { TrainOptions } from "../../data/keys.ts";
 import { cellSeries, type Series } from "../../data/polars.ts";
 import type { Row } from "../../data/records.ts";
-import type { TypeOptions } from "../../data/roles.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { A_STREAM, type DatasetStream } from "../../data/stream.ts";
 import { Table } from "../../data/table.ts";
@@ -32,7 +32,7 @@ import type { Attribute } from "../../schema/attribute.ts";
 import type { Notations } from "../../schema/notation/notation.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
-import { holdOutRows, type LogProbabilitiesOf } from "../decision/held_out.ts";
+import { type HeldOut, holdOutRows, type LogProbabilitiesOf } from "../decision/held_out.ts";
 import { describeDecision, learnDecision, withPositive } from "../decision/learn.ts";
 import { checkOneRule, needsHeldOutRows } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
@@ -163,7 +163,7 @@ export abstract class Classifier<
   }
 
   /** Trains on `(X, Y)`, or on a table whose class is its last column or `target`. If it fails, nothing changes. */
-  train(data: Data, classesOrOptions?: Classes | TypeOptions): this {
+  train(data: Data, classesOrOptions?: Classes | TrainOptions): this {
     const table = labelled("train", data, classesOrOptions);
     runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter)));
     return this;
@@ -199,12 +199,8 @@ export abstract class Classifier<
       : withPositive(startRecipe(headerOf(rows), options, reporter), this.options);
     const fitted = yield* this.fitting(rows, reopenRecipe(recipe), reporter, start);
     const learn = (part: Rows): Task<LogProbabilitiesOf> => this.#learnQuietly(part, recipe);
-    const decision = yield* learnDecision(
-      this.options,
-      fitted,
-      () => holdOutRows(rows, fitted, learn, reporter),
-      reporter,
-    );
+    const holdOut = (): Task<HeldOut> => holdOutRows(rows, fitted, learn, this.#probe(fitted), reporter);
+    const decision = yield* learnDecision(this.options, fitted, holdOut, reporter);
     this.fitted = { ...fitted, decision };
   }
 
@@ -216,11 +212,15 @@ export abstract class Classifier<
     return drive(this.estimate(reporter, start), executorFor(rows, recipe, reporter));
   }
 
-  /** Trains a twin on part of the rows. Its warnings would repeat the model's own, and its updates are not the model's. */
+  /** Fits part of the rows. The warnings would repeat the model's own, and the updates are not the model's. */
   *#learnQuietly(rows: Rows, recipe: Recipe): Task<LogProbabilitiesOf> {
+    return this.#probe(yield* withoutUpdates(this.fitting(rows, reopenRecipe(recipe), silentReporter())));
+  }
+
+  #probe(fitted: F): LogProbabilitiesOf {
     const twin = this.untrained();
     const reporter = silentReporter();
-    twin.fitted = yield* withoutUpdates(twin.fitting(rows, reopenRecipe(recipe), reporter));
+    twin.fitted = fitted;
     return (held) => twin.predictions(twin.read(held, reporter), reporter).logProbabilities();
   }
 

@@ -1,11 +1,14 @@
 // Probabilities of training rows from models that were not trained on them.
 import { ClasslabError } from "../../core/errors.ts";
+import { silentReporter } from "../../core/job.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Task } from "../../core/task.ts";
-import { type Dataset, takeRows } from "../../data/dataset.ts";
+import { Dataset, takeRows } from "../../data/dataset.ts";
+import { type Folds, groupCodes, groupedFolds, timeFolds } from "../../data/keyed_folds.ts";
 import { changedRows, eachChunk, type Rows } from "../../data/rows.ts";
+import { DEFAULT_SEED } from "../../data/splits.ts";
 import { scrambled } from "../../math/random.ts";
-import { rowOf, sum } from "../../math/vectors.ts";
+import { indicesWhere, range, rowOf, sum } from "../../math/vectors.ts";
 import { RemoteRows } from "../../passes/executors.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import { TooFewClassesError } from "../contract/fitting.ts";
@@ -14,6 +17,8 @@ import { TooFewClassesError } from "../contract/fitting.ts";
 export interface HeldOut {
   /** Log probabilities, one class after another. */
   readonly logs: Float64Array;
+  /** The same from the model of all the rows, which has seen them. */
+  readonly ownLogs: Float64Array;
   readonly classes: ArrayLike<number>;
   readonly weights: Float64Array;
 }
@@ -21,15 +26,15 @@ export interface HeldOut {
 /** A model's log probabilities of some rows. */
 export type LogProbabilitiesOf = (rows: Dataset) => Float64Array;
 
+/** For each chunk in turn, the places of the rows that a fold tests, and of those that it trains on. */
+type Dealer = (chunk: Dataset, first: number) => { inside: number[]; outside: number[] };
+
 const FOLDS = 5;
 /** Beyond this many rows, or rows times classes, one fold of about that size is held out. */
 const ENOUGH = { rows: 100_000, cells: 2e6 };
 
-/** A function from each chunk in turn to the places of its rows in and out of a fold. Each class's rows are dealt like cards. */
-function dealer(
-  folds: number,
-  fold: number,
-): (chunk: Dataset, first: number) => { inside: number[]; outside: number[] } {
+/** Each class's rows are dealt like cards. */
+function dealer(folds: number, fold: number): Dealer {
   let dealt: number[] = [];
   return (chunk, first) => {
     if (first === 0) dealt = [];
@@ -46,34 +51,63 @@ function dealer(
   };
 }
 
-function joined(parts: readonly HeldOut[], K: number): HeldOut {
-  const rows = sum(parts.map(({ weights }) => weights.length));
-  const whole = { logs: new Float64Array(rows * K), classes: new Uint16Array(rows), weights: new Float64Array(rows) };
-  let first = 0;
-  for (const { logs, classes, weights } of parts) {
-    for (let k = 0; k < K; k++) whole.logs.set(rowOf(logs, k, weights.length), k * rows + first);
-    whole.classes.set(classes, first);
-    whole.weights.set(weights, first);
-    first += weights.length;
-  }
-  return whole;
+/** Folds that follow a table's groups and time. */
+function keyedDealers(table: Dataset, count: number): Dealer[] {
+  const { rows, keys = {} } = table.parts;
+  const { column: classes, attribute: { values } } = table.Y.field;
+  const groups = keys.groups && groupCodes(keys.groups, rows);
+  const numbers = keys.time ? undefined : groupedFolds(classes, groups!, count, DEFAULT_SEED);
+  const folds: Folds = numbers
+    ? { count, foldOf: (row) => numbers[row] }
+    : timeFolds(keys.time!, rows, count, groups, silentReporter());
+  const { foldOf, trainsOn = (fold, row) => foldOf(row) !== fold } = folds;
+  const labelled = indicesWhere(rows, (row) => classes[row] < values.length);
+  // The last come first, since by time they are most like the rows to come.
+  return range(folds.count).reverse().map((fold) => () => ({
+    inside: labelled.filter((row) => foldOf(row) === fold),
+    outside: labelled.filter((row) => trainsOn(fold, row)),
+  }));
 }
 
-/** `learn` trains a model on some rows. A fold that leaves it only one class is passed over. */
+function joined(parts: readonly HeldOut[], K: number): HeldOut {
+  const rows = sum(parts.map(({ weights }) => weights.length));
+  const logs = new Float64Array(rows * K);
+  const ownLogs = new Float64Array(rows * K);
+  const classes = new Uint16Array(rows);
+  const weights = new Float64Array(rows);
+  let first = 0;
+  for (const part of parts) {
+    const count = part.weights.length;
+    for (let k = 0; k < K; k++) {
+      logs.set(rowOf(part.logs, k, count), k * rows + first);
+      ownLogs.set(rowOf(part.ownLogs, k, count), k * rows + first);
+    }
+    classes.set(part.classes, first);
+    weights.set(part.weights, first);
+    first += count;
+  }
+  return { logs, ownLogs, classes, weights };
+}
+
+/** `learn` trains a model on some rows, and `own` is that of all. A fold that leaves only one class is passed over. */
 export function* holdOutRows(
   all: Rows,
   { rows, classWeights }: Totals,
   learn: (rows: Rows) => Task<LogProbabilitiesOf>,
+  own: LogProbabilitiesOf,
   reporter: Reporter,
 ): Task<HeldOut> {
   const K = classWeights.length;
   const enough = Math.min(ENOUGH.rows, ENOUGH.cells / K);
   const folds = Math.max(FOLDS, Math.ceil(rows / enough));
+  const dealers = all instanceof Dataset && all.parts.keys
+    ? keyedDealers(all, folds)
+    : range(folds).map((fold) => dealer(folds, fold));
   const parts: HeldOut[] = [];
-  for (let fold = 0; fold < (rows > enough ? 1 : folds); fold++) {
+  for (let fold = 0; fold < (rows > enough ? 1 : dealers.length); fold++) {
     reporter.progress("held-out rows");
     const remote = all instanceof RemoteRows ? all.split(folds, fold, 0) : undefined;
-    const deal = remote ? dealer(1, 0) : dealer(folds, fold);
+    const deal = remote ? dealer(1, 0) : dealers[fold];
     let probe: LogProbabilitiesOf;
     try {
       probe = yield* learn(
@@ -87,6 +121,7 @@ export function* holdOutRows(
       const held = takeRows(chunk, deal(chunk, first).inside);
       parts.push({
         logs: probe(held),
+        ownLogs: own(held),
         classes: held.Y.field.column,
         weights: held.parts.weights ?? new Float64Array(held.length).fill(1),
       });
@@ -95,6 +130,6 @@ export function* holdOutRows(
   const whole = joined(parts, K);
   if (new Set(Array.from(whole.classes)).size >= 2) return whole;
   throw new ClasslabError(
-    "There are too few rows to hold some out, as calibrate and goal do. At least two classes need 2 rows each.",
+    "There are too few rows to hold some out, as calibrate and goal do. At least two classes need 2 rows each, in different groups if there are groups.",
   );
 }

@@ -2,7 +2,7 @@
 import { ArgumentError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Task } from "../../core/task.ts";
-import { formatNumber, percent, quote, sentences } from "../../core/text.ts";
+import { formatNumber, percent, probabilityText, quote, sentences } from "../../core/text.ts";
 import { sum } from "../../math/vectors.ts";
 import { calibrated, type Decision, orderedClasses, thresholdOf } from "../../predict/decision.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
@@ -12,20 +12,21 @@ import { learnCalibration } from "./calibration.ts";
 import { thresholdFor } from "./goal.ts";
 import type { HeldOut } from "./held_out.ts";
 import {
-  classNamed,
   costMatrix,
   type DecisionOptions,
   type Goal,
   hasRule,
+  namedClass,
   needsHeldOutRows,
   plainCosts,
 } from "./options.ts";
 
 /** A recipe with its positive class. Labels that the options name are checked here, before any training. */
-export function withPositive(recipe: Recipe, { positive, costs }: DecisionOptions): Recipe {
+export function withPositive(recipe: Recipe, options: DecisionOptions): Recipe {
   if (recipe.classes.length < 2) return recipe;
-  if (costs) costMatrix(costs, recipe.classes);
-  return positive === undefined ? recipe : { ...recipe, positive: classNamed("positive", positive, recipe.classes) };
+  if (options.costs) costMatrix(options.costs, recipe.classes);
+  const positive = namedClass(options, recipe.classes);
+  return positive === undefined ? recipe : { ...recipe, positive };
 }
 
 function costsFor(
@@ -60,7 +61,9 @@ export function* learnDecision(
   if (!needsHeldOutRows(options)) return { costs, threshold: options.threshold };
   const held = yield* holdOut();
   const calibration = calibrate ? learnCalibration(held, fitted) : undefined;
-  const corrected = calibration ? { ...held, logs: calibrated(held.logs, calibration, fitted.classWeights) } : held;
+  const correct = (logs: Float64Array): Float64Array =>
+    calibration ? calibrated(logs, calibration, fitted.classWeights) : logs;
+  const corrected = { ...held, logs: correct(held.logs), ownLogs: correct(held.ownLogs) };
   return {
     calibration,
     costs,
@@ -70,7 +73,9 @@ export function* learnDecision(
 
 function goalText(goal: Goal): string {
   if (typeof goal === "string") return goal === "f1" ? "the best F1" : "the least cost";
-  return "recall" in goal ? `a recall of ${percent(goal.recall)}` : `a precision of ${percent(goal.precision)}`;
+  return "recall" in goal
+    ? `a recall of at least ${percent(goal.recall)}`
+    : `a precision of at least ${percent(goal.precision)}`;
 }
 
 /** Undefined for the plain rule. */
@@ -91,14 +96,14 @@ export function describeDecision({ goal, balanced }: DecisionOptions, fitted: Fi
     formatNumber((1 - threshold) / threshold, 3)
   } times as much as flagging a ${negative}`;
   const reason = goal
-    ? `, which gave ${goalText(goal)} on held-out rows`
+    ? `, which was chosen on held-out rows for ${goalText(goal)}`
+    : decision.threshold !== undefined
+    ? ""
     : balanced
     ? ", so that both classes count alike"
-    : decision.costs
-    ? `, since ${costsText}`
-    : "";
+    : `, since ${costsText}`;
   return sentences(
     calibrationNote,
-    `It predicts ${positive} where that has a probability above ${formatNumber(threshold, 3)}${reason}.`,
+    `It predicts ${positive} where that has a probability above ${probabilityText(threshold)}${reason}.`,
   );
 }

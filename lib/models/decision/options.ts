@@ -20,11 +20,11 @@ export type Goal = "f1" | "cost" | { precision: number } | { recall: number };
 
 /** How a model gets from its probabilities to a class. By default it takes the likeliest. */
 export interface DecisionOptions {
-  /** The class of interest, for thresholds, curves, weights and odds. By default the second of two. */
+  /** The class of interest, for thresholds, curves, weights and odds. By default the one that `costs` name, or else the second of two. */
   positive?: string | number | boolean;
   /** Predicts the positive class where its probability is above this. */
   threshold?: number;
-  /** Predicts the class whose expected cost is least. */
+  /** Predicts the class whose expected cost is least. Beside a `threshold` or a `goal`, they only judge the result. */
   costs?: Costs;
   /** The same, where each class's mistakes cost in inverse proportion to its rows. */
   balanced?: boolean;
@@ -83,9 +83,27 @@ export function needsHeldOutRows({ goal, calibrate }: DecisionOptions): boolean 
 /** Throws if the options ask for two rules. */
 export function checkOneRule({ threshold, costs, balanced, goal }: DecisionOptions): void {
   if (goal === "cost" && !costs && !balanced) throw new ArgumentError('The goal "cost" needs costs, or balanced.');
-  const given = Object.entries({ threshold: threshold !== undefined, costs, balanced, goal: goal !== "cost" && goal });
-  const [first, second] = given.filter(([, value]) => value).map(([name]) => name);
+  // Costs decide only where nothing else does, and otherwise they judge the rule.
+  const given = Object.entries({
+    threshold: threshold !== undefined,
+    balanced,
+    goal: goal === "cost" ? !balanced : goal,
+  });
+  const rules = given.filter(([, value]) => value).map(([name]) => name);
+  const [first, second] = costs && balanced ? ["costs", "balanced"] : rules;
   if (second) throw new ArgumentError(`Give ${first} or ${second}, not both: each decides when a class is predicted.`);
+}
+
+/**
+ * The place of the class that the user is interested in, if they have named one. Costs name one of two classes: the one
+ * that they list or, if they list both, the dearer to miss.
+ */
+export function namedClass({ positive, costs }: DecisionOptions, classes: readonly string[]): number | undefined {
+  if (positive !== undefined) return classNamed("positive", positive, classes);
+  if (!costs || Array.isArray(costs) || classes.length !== 2) return undefined;
+  const listed = Object.keys(costs).map((label) => classNamed("costs", label, classes));
+  const [, missingFirst, missingSecond] = costMatrix(costs, classes);
+  return listed.length === 1 ? listed[0] : missingFirst > missingSecond ? 0 : 1;
 }
 
 /** The place of a class that an option names. */

@@ -8,6 +8,16 @@ function renamed(stored: unknown, names: Readonly<Record<string, string>>): unkn
   return Object.fromEntries(Object.entries(stored).map(([name, value]) => [newName(name), value]));
 }
 
+/** Costs did not name the positive class, so such a model's was the second of two, which its options must now say. */
+function withPositive({ options, recipe }: Record<string, unknown>): unknown {
+  if (!isRecord(options) || !isRecord(options.costs) || !isRecord(recipe) || !Array.isArray(recipe.classes)) {
+    return options;
+  }
+  const [, second, third] = recipe.classes;
+  const isAtStake = third === undefined && Object.keys(options.costs).some((label) => label !== second);
+  return isAtStake ? { positive: second, ...options } : options;
+}
+
 /** The `model` member of a version 2 file as version 3 has it. */
 export function fromVersion2(model: unknown): unknown {
   if (!isRecord(model)) return model;
@@ -15,5 +25,5 @@ export function fromVersion2(model: unknown): unknown {
   if (isRecord(parameters) && Array.isArray(parameters.kernels)) {
     parameters.kernels = parameters.kernels.map((kernel) => renamed(kernel, { chances: "probabilities" }));
   }
-  return { ...model, parameters };
+  return { ...model, parameters, options: withPositive(model) };
 }

@@ -6,11 +6,12 @@ import type { Reporter } from "../../core/reporter.ts";
 import { runAsync } from "../../core/task.ts";
 import { quote, shellWord } from "../../core/text.ts";
 import type { Dataset } from "../../data/dataset.ts";
+import { keepingKeys, type TrainOptions, withKeys } from "../../data/keys.ts";
 import { matchFields } from "../../data/match_fields.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { DEFAULT_SEED } from "../../data/splits.ts";
-import { DEFAULT_FOLDS, type FoldOptions, type FoldSpec, tableForFolds, withKeys } from "../../evaluate/folds.ts";
+import { DEFAULT_FOLDS, type FoldOptions, type FoldSpec } from "../../evaluate/folds.ts";
 import { holdOut, type Trial, warnOfUnlabelled } from "../../evaluate/trials.ts";
 import type { TestedModel } from "../../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
@@ -83,14 +84,13 @@ export async function readJob(
   reporter: Reporter,
 ): Promise<Tables> {
   const needsRows = call.has("json") || isDebugged || report !== undefined || call.text("by") === "auc";
-  if (folding.groups !== undefined || folding.time !== undefined) {
-    let asked: FoldOptions = folding;
-    const widen = (options: TypeOptions): TypeOptions => withKeys(options, asked = { ...options, ...folding });
+  const { groups, time, ...foldSpec } = folding;
+  if (groups !== undefined || time !== undefined) {
+    let asked: TrainOptions = {};
+    const widen = (options: TypeOptions): TypeOptions => keepingKeys(asked = { ...options, groups, time });
     const whole = await readRows(source.train, call, { mayStream: false, isLabelled: true, widen }, reporter);
-    const { table, foldSpec } = tableForFolds(whole as Dataset, asked);
-    return { train: table, foldSpec };
+    return { train: withKeys(whole as Dataset, asked), foldSpec };
   }
-  const foldSpec = { folds: folding.folds, seed: folding.seed };
   const mayStream = !report && (!needsRows || source.test !== undefined);
   const train = await readRows(source.train, call, { mayStream, isLabelled: source.test === undefined }, reporter);
   if (source.test === undefined) return { train, foldSpec };

@@ -34,6 +34,8 @@ export interface Selection {
   readonly conditions: readonly ((scan: Scan) => string)[];
   /** About how many rows do. */
   readonly rows: number;
+  /** The column whose equal cells must stay in one fold. */
+  readonly groups?: string;
 }
 
 /** A CASE from each spelling to its code. The last code is that of all the rest. */

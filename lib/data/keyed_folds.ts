@@ -3,9 +3,9 @@ import { ArgumentError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { checkStop } from "../core/stop.ts";
 import { counted, quote } from "../core/text.ts";
-import { cellAt, type Codes, dense, type Field, weighCodes } from "../data/columns.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
-import { largestSize, range, sum } from "../math/vectors.ts";
+import { indicesWhere, largestSize, range, sum } from "../math/vectors.ts";
+import { cellAt, type Codes, dense, type Field, weighCodes } from "./columns.ts";
 
 export interface Folds {
   readonly count: number;
@@ -92,13 +92,25 @@ export function timeFolds(
       `Left out of the folds: ${counted(rows - sorted.length, "row")} without a ${name}.`,
     );
   }
-  const folds = Int32Array.from(times, (time) => starts.findLastIndex((start) => time >= start));
+  const spans = Int32Array.from(times, (time) => starts.findLastIndex((start) => time >= start));
   const groupsOf = starts.map(() => new Set<number>());
-  groups?.forEach((group, row) => groupsOf[folds[row]]?.add(group));
+  groups?.forEach((group, row) => groupsOf[spans[row]]?.add(group));
+  const trainsOn = (span: number, row: number): boolean =>
+    times[row] < starts[span] && !(groups && groupsOf[span].has(groups[row]));
+
+  // A span whose groups are all the earlier ones has nothing to train on.
+  const tested = indicesWhere(starts.length, (span) => times.some((_, row) => trainsOn(span, row)));
+  if (tested.length === 0) {
+    throw new ArgumentError(
+      `Every group is in every span of ${name}, so no fold has earlier rows of other groups to train on. Give only ` +
+        `groups, to test on new groups, or only time, to test on later rows of the same groups.`,
+    );
+  }
+  const folds = spans.map((span) => tested.indexOf(span));
   return {
-    count: starts.length,
+    count: tested.length,
     foldOf: (row) => folds[row],
-    trainsOn: (fold, row) => times[row] < starts[fold] && !(groups && groupsOf[fold].has(groups[row])),
+    trainsOn: (fold, row) => trainsOn(tested[fold], row),
     groups,
   };
 }

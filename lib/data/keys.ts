@@ -1,0 +1,52 @@
+// Keys are the columns that folds go by: groups and time. A table carries them, so that the folds inside a fold do too.
+import { ArgumentError } from "../core/errors.ts";
+import { is, type Rules } from "../core/options.ts";
+import { foldCase } from "../core/spelling.ts";
+import { quote } from "../core/text.ts";
+import type { Field } from "./columns.ts";
+import { type Data, Dataset } from "./dataset.ts";
+import { columnFinder, TYPE_RULES, type TypeOptions } from "./roles.ts";
+
+/** Options of `train`. Its `goal` and `calibrate` hold rows out, by the same rules as cross-validation. */
+export interface TrainOptions extends TypeOptions {
+  /** A column whose equal cells stay in one fold, such as a customer's id. The model does not see it. */
+  groups?: string;
+  /** A column of dates or numbers. Each fold is then a span of time, tested by a model of the rows before it. */
+  time?: string;
+}
+
+export const TRAIN_RULES: Rules = { ...TYPE_RULES, groups: is.text, time: is.text };
+
+function isAmong(names: readonly (string | undefined)[], name: string): boolean {
+  return names.some((other) => other !== undefined && foldCase(other) === foldCase(name));
+}
+
+/** The options to read a table with, so that it still has its keys. */
+export function keepingKeys({ groups, time, ...options }: TrainOptions): TypeOptions {
+  const keys = [groups, time].filter((name) => name !== undefined);
+  if (keys.length === 0) return options;
+  return {
+    ...options,
+    drop: options.drop?.filter((name) => !isAmong(keys, name)),
+    features: options.features && [...options.features, ...keys],
+  };
+}
+
+/** A table that was read `keepingKeys`, as the model is to see it. */
+export function withKeys(whole: Dataset, { groups, time, drop = [], features }: TrainOptions): Dataset {
+  if (groups === undefined && time === undefined) return whole;
+  const find = columnFinder(whole.attributes.map(({ name }) => name));
+  const keyOf = (option: string, name: string | undefined): Field | undefined => {
+    const field = name === undefined ? undefined : whole.parts.fields[find(name, option)];
+    if (!field || field.attribute.name !== whole.target) return field;
+    throw new ArgumentError(`${option}: ${quote(name!)} is the class column. Choose another class with target.`);
+  };
+  const keys = { groups: keyOf("groups", groups), time: keyOf("time", time) };
+  const isTimeUnseen = time !== undefined && (isAmong(drop, time) || (features && !isAmong(features, time)));
+  const unseen = [groups, isTimeUnseen ? time : undefined].filter((name) => name !== undefined);
+  return new Dataset({ ...whole.select({ drop: unseen }).parts, keys });
+}
+
+export function keyedTable(data: Data, options: TrainOptions): Dataset {
+  return withKeys(Dataset.from(data, keepingKeys(options)), options);
+}

@@ -45,7 +45,7 @@ export type { Classes } from "./models/contract/arguments.ts";
 export type { Weights } from "./models/contract/weights.ts";
 export type { Stop } from "./models/logistic/parameters.ts";
 export type { Run, Step } from "./models/logistic/step.ts";
-export { loadModel, saveModel } from "./models/file/model_file.ts";
+export { loadModel, saveModel, type SaveOptions, type TestResult } from "./models/file/model_file.ts";
 
 export { compare, type CompareOptions } from "./evaluate/compare.ts";
 export type { Comparison } from "./evaluate/comparison.ts";
@@ -58,7 +58,10 @@ export type { FoldOptions } from "./evaluate/folds.ts";
 export { importance, type ImportanceOptions } from "./evaluate/importance.ts";
 export { learningCurve, type LearningCurveOptions } from "./evaluate/learning_curve.ts";
 
-export { type Report, report } from "./report/report.ts";
+export { type Report, report, type ReportOptions } from "./report/report.ts";
+export { review, type ReviewOptions } from "./review/review.ts";
+export type { Distributions } from "./evaluate/drift_table.ts";
+export type { Review } from "./review/result.ts";
 
 /** Figures of models and evaluations. Each is a {@linkcode Figure}. */
 export * as plot from "./plot/mod.ts";

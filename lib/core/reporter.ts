@@ -14,8 +14,10 @@ export type WarningCode =
   | "leak"
   | "lines passed over"
   | "model left out"
+  | "no better than guessing"
   | "not converged"
   | "other convention"
+  | "repeated rows"
   | "rows without a class"
   | "rows without a time"
   | "separable"
@@ -131,4 +133,9 @@ export class Reporter {
 
 export function warnOnConsole({ message }: Warning): void {
   console.warn(`Warning: ${message}`);
+}
+
+/** The first warning with each message. */
+export function distinctWarnings(warnings: readonly Warning[]): Warning[] {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
 }

@@ -75,6 +75,12 @@ export function numberAt(column: Column, row: number): number {
 }
 
 /** One cell as a user sees it. */
+export function numbersAt(column: Column, rows: readonly number[]): Float64Array {
+  const cells = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) cells[i] = numberAt(column, rows[i]);
+  return cells;
+}
+
 export function cellAt({ attribute, column }: Field, row: number): Cell {
   const stored = storedAt(column, row);
   if (typeof stored !== "number") return stored;

@@ -275,6 +275,12 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
     fields: parts.fields.map(taken),
     rows: rows.length,
     weights: parts.weights && take(parts.weights),
+    copies: parts.copies?.map(taken),
     keys: parts.keys && { groups: groups && taken(groups), time: time && taken(time) },
   });
+}
+
+/** The columns that a model would learn from. */
+export function featureFields({ parts: { fields, target, leftOut } }: Dataset): Field[] {
+  return fields.filter(({ attribute: { name } }) => name !== target && !leftOut?.has(name));
 }

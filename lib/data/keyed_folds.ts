@@ -60,7 +60,7 @@ function arePeriods(labels: readonly string[]): boolean {
 }
 
 /** NaN where the time is missing. */
-function timesOf({ attribute: { name, type, values }, column }: Field, rows: number): Float64Array {
+export function timesOf({ attribute: { name, type, values }, column }: Field, rows: number): Float64Array {
   if (type === "date" || type === "numeric") return dense(column, rows);
   if (!values || !arePeriods(values)) throw new ArgumentError(`time: column ${quote(name)} has no dates or numbers.`);
   const inOrder = values.toSorted();

@@ -15,6 +15,11 @@ export interface TrainOptions extends TypeOptions {
   time?: string;
 }
 
+/** With columns that a report divides the rows by. If they are dropped, the table keeps them as copies, which no model uses. */
+export interface KeyOptions extends TrainOptions {
+  segments?: readonly string[];
+}
+
 export const TRAIN_RULES: Rules = { ...TYPE_RULES, groups: is.text, time: is.text };
 
 function isAmong(names: readonly (string | undefined)[], name: string): boolean {
@@ -22,8 +27,8 @@ function isAmong(names: readonly (string | undefined)[], name: string): boolean 
 }
 
 /** The options to read a table with, so that it still has its keys. */
-export function keepingKeys({ groups, time, ...options }: TrainOptions): TypeOptions {
-  const keys = [groups, time].filter((name) => name !== undefined);
+export function keepingKeys({ groups, time, segments = [], ...options }: KeyOptions): TypeOptions {
+  const keys = [groups, time, ...segments].filter((name) => name !== undefined);
   if (keys.length === 0) return options;
   return {
     ...options,
@@ -33,20 +38,25 @@ export function keepingKeys({ groups, time, ...options }: TrainOptions): TypeOpt
 }
 
 /** A table that was read `keepingKeys`, as the model is to see it. */
-export function withKeys(whole: Dataset, { groups, time, drop = [], features }: TrainOptions): Dataset {
-  if (groups === undefined && time === undefined) return whole;
+export function withKeys(whole: Dataset, { groups, time, segments = [], drop = [], features }: KeyOptions): Dataset {
+  if (groups === undefined && time === undefined && segments.length === 0) return whole;
   const find = columnFinder(whole.attributes.map(({ name }) => name));
-  const keyOf = (option: string, name: string | undefined): Field | undefined => {
-    const field = name === undefined ? undefined : whole.parts.fields[find(name, option)];
-    if (!field || field.attribute.name !== whole.target) return field;
-    throw new ArgumentError(`${option}: ${quote(name!)} is the class column. Choose another class with target.`);
+  const keyOf = (option: string, name: string): Field => {
+    const field = whole.parts.fields[find(name, option)];
+    if (field.attribute.name !== whole.target) return field;
+    throw new ArgumentError(`${option}: ${quote(name)} is the class column. Choose another class with target.`);
   };
-  const keys = { groups: keyOf("groups", groups), time: keyOf("time", time) };
-  const isTimeUnseen = time !== undefined && (isAmong(drop, time) || (features && !isAmong(features, time)));
-  const unseen = [groups, isTimeUnseen ? time : undefined].filter((name) => name !== undefined);
-  return new Dataset({ ...whole.select({ drop: unseen }).parts, keys });
+  const isUnwanted = (name: string): boolean =>
+    isAmong(drop, name) || (features !== undefined && !isAmong(features, name));
+  const unseen = [groups ?? [], [time ?? [], segments].flat().filter(isUnwanted)].flat();
+  const keys = groups === undefined && time === undefined ? undefined : {
+    groups: groups === undefined ? undefined : keyOf("groups", groups),
+    time: time === undefined ? undefined : keyOf("time", time),
+  };
+  const copies = segments.map((name) => keyOf("segments", name));
+  return new Dataset({ ...whole.select({ drop: unseen }).parts, keys, copies });
 }
 
-export function keyedTable(data: Data, options: TrainOptions): Dataset {
+export function keyedTable(data: Data, options: KeyOptions): Dataset {
   return withKeys(Dataset.from(data, keepingKeys(options)), options);
 }

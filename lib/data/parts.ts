@@ -17,7 +17,7 @@ export interface DatasetParts {
   /** The columns that no model uses, such as those that only identify a row, each with the reason. */
   readonly leftOut?: ReadonlyMap<string, string>;
   readonly notations?: Notations;
-  /** Columns as the file has them, for `predict --keep`. */
+  /** Columns that no model reads: those of `predict --keep`, as the file has them, or of a report's segments. */
   readonly copies?: readonly Field[];
   /** What the reader decided, in sentences. */
   readonly notes?: readonly string[];

@@ -6,6 +6,7 @@ import { foldCase } from "../core/spelling.ts";
 import { runSync, type Task } from "../core/task.ts";
 import { tidy } from "../core/text.ts";
 import type { Data, Dataset } from "../data/dataset.ts";
+import type { KeyOptions } from "../data/keys.ts";
 import { headerOf, type Rows } from "../data/rows.ts";
 import { greatest } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
@@ -17,6 +18,7 @@ import { FOLD_RULES, foldedTable, type FoldOptions } from "./folds.ts";
 import { bestGuess, classWeightsOf, guessedOutcomes } from "./guessing.ts";
 import type { Outcomes } from "./outcomes.ts";
 import { type Candidate, CRITERIA, type Criterion, Jackknife } from "./paired.ts";
+import { repeatedShare, warnOfRepeats } from "./repeats.ts";
 import { EvaluationBuilder, holdOut, type Trial } from "./trials.ts";
 
 /** The rule that an argument is a list of models. */
@@ -114,7 +116,7 @@ export function* rankModels(
         // The baseline guesses on the rows of the first model that gets as far as its test.
         if (candidates.length === 0) baseline.add(guessedOutcomes(outcomes, classWeights, guess));
       });
-      candidates.push({ ...record.candidate(model.name), model });
+      candidates.push({ ...record.candidate(model.name), model, isCalibrated: model.options.calibrate });
     } catch (error) {
       const isLastHope = candidates.length === 0 && model === models.at(-1);
       if (!(error instanceof TooWideError) || isLastHope) throw error;
@@ -136,14 +138,20 @@ export function contenders(models: readonly Classifier[], { costs, positive }: J
 /** The training rows, and the test on `test` or else by cross-validation. */
 export function planTrial(
   data: Data,
-  { test, ...folding }: Omit<CompareOptions, keyof Judging>,
+  { test, ...folding }: Omit<CompareOptions, keyof Judging> & KeyOptions,
   reporter: Reporter,
+  keepsModels = false,
 ): { train: Dataset; trial: Trial } {
   if (test && (folding.groups !== undefined || folding.time !== undefined)) {
     throw new ArgumentError("groups and time are for cross-validation, and there are rows to test on.");
   }
   const { table: train, foldSpec } = foldedTable(data, folding);
-  return { train, trial: test ? holdOut(train, test, reporter) : crossValidation(train, foldSpec, reporter) };
+  return {
+    train,
+    trial: test
+      ? holdOut(train, test, reporter, folding.segments)
+      : crossValidation(train, { ...foldSpec, keepsModels }, reporter),
+  };
 }
 
 /**
@@ -163,6 +171,8 @@ export function compare(models: readonly Classifier[], data: Data, options: Comp
   const judging = { by, costs, positive };
   return runJob("Comparing", (reporter) => {
     const { train, trial } = planTrial(data, testing, reporter);
-    return runSync(rankModels(contenders(models, judging), train, trial, judging, reporter)).comparison;
+    const { comparison } = runSync(rankModels(contenders(models, judging), train, trial, judging, reporter));
+    if (testing.test) warnOfRepeats(repeatedShare(train, comparison.baseline.outcomes.data), reporter);
+    return comparison;
   });
 }

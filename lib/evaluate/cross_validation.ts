@@ -13,8 +13,11 @@ import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { checkClasses } from "../models/contract/fitting.ts";
+import type { Fitted } from "../models/contract/kind.ts";
+import { warnOfLeaksIn } from "../models/contract/leaks.ts";
+import { newSample } from "../models/contract/profiling.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { type FoldModel, trainFoldModel } from "./fold_model.ts";
+import { type FoldModel, plainFit, trainFoldModel } from "./fold_model.ts";
 import {
   assignFolds,
   FOLD_RULES,
@@ -24,9 +27,9 @@ import {
   testPlaces,
   trainingPlaces,
 } from "./folds.ts";
-import { meanOfDefined } from "./metrics.ts";
-import { type Outcomes, outcomesOf } from "./outcomes.ts";
+import { type Outcomes, outcomesOf, type Threshold } from "./outcomes.ts";
 import { PooledPredictions } from "./pooled_predictions.ts";
+import { warnOfCopies } from "./repeats.ts";
 import { type TestedFold, testFolds } from "./table_folds.ts";
 import { runTrial, type Trial, type Visit } from "./trials.ts";
 
@@ -44,19 +47,31 @@ export function describeFolds(count: number, name: string, groups?: string, time
 }
 
 /** The outcomes of all of a chunk's rows. Fold f tested the rows at `places[f]`, and gave the f-th of `results`. */
-function pool(chunk: Dataset, places: readonly number[][], results: Iterable<TestedFold>): Outcomes {
+function pool(
+  chunk: Dataset,
+  places: readonly number[][],
+  results: Iterable<TestedFold>,
+  keepsModels = false,
+): Outcomes {
   const classCount = chunk.Y.labels.length;
   const pooled = new PooledPredictions(chunk.length, classCount);
   const classWeights = new Float64Array(classCount);
-  const thresholds: (number | undefined)[] = [];
+  const thresholds: Threshold[] = [];
+  const foldFits: (Fitted<unknown> | undefined)[] = [];
   let fold = 0;
   for (const result of results) {
     pooled.add(places[fold++], result.predictions);
     addScaled(classWeights, 1, result.classWeights);
-    thresholds.push(result.threshold);
+    if (result.threshold) thresholds.push(result.threshold);
+    if (keepsModels) foldFits.push(result.fitted && plainFit(result.fitted));
   }
   checkFoldClasses(chunk, classWeights);
-  return { ...outcomesOf(chunk, pooled.predictions), folds: places, threshold: meanOfDefined(thresholds) };
+  return {
+    ...outcomesOf(chunk, pooled.predictions),
+    folds: places,
+    thresholds: classCount === 2 || thresholds.length === fold ? thresholds : undefined,
+    foldFits,
+  };
 }
 
 /** The rows that some fold tests, and the folds in terms of their places. Folds by time never test the first span. */
@@ -75,9 +90,11 @@ function testedPart(table: Dataset, folds: Folds): { tested: Dataset; ofTested: 
 function onTable(table: Dataset, folds: Folds, foldSpec: FoldSpec, reporter: Reporter): Trial["run"] {
   const { tested, ofTested, origin } = testedPart(table, folds);
   const places = testPlaces(ofTested, tested, 0);
+  warnOfLeaksIn(table, reporter);
+  if (!table.parts.keys?.groups) warnOfCopies(table, reporter);
   return (model, visit) =>
     eachChunk(tested, (whole) => {
-      const outcomes = pool(whole, places, testFolds(model, table, folds, foldSpec, reporter));
+      const outcomes = pool(whole, places, testFolds(model, table, folds, foldSpec, reporter), foldSpec.keepsModels);
       return visit({ ...outcomes, groups: ofTested.groups, origin });
     });
 }
@@ -90,7 +107,8 @@ function onStream(rows: Rows, folds: Folds, reporter: Reporter): Trial["run"] {
       const others = changedRows(rows, (chunk, first) => takeRows(chunk, trainingPlaces(folds, fold, chunk, first)));
       foldModels.push(yield* trainFoldModel(model, others, reporter));
     }
-    yield* eachChunk(rows, (chunk, first) => {
+    const sample = newSample(rows);
+    yield* eachChunk(sample.watch(rows), (chunk, first) => {
       const places = testPlaces(folds, chunk, first);
       const results = foldModels.map((foldModel, fold) => {
         return { ...foldModel, predictions: foldModel.predict(takeRows(chunk, places[fold])) };
@@ -98,6 +116,7 @@ function onStream(rows: Rows, folds: Folds, reporter: Reporter): Trial["run"] {
       return visit(pool(chunk, places, results));
     });
     for (const foldModel of foldModels) foldModel.finish();
+    warnOfLeaksIn(sample.table ?? headerOf(rows), reporter);
   };
 }
 

@@ -6,8 +6,6 @@ import { costMatrix, type DecisionOptions, namedClass, plainCosts } from "../mod
 export interface DecisionSetting {
   /** The place of the positive class, if there is one. */
   readonly positive?: number;
-  /** Whether the user named it. */
-  readonly isNamed: boolean;
   /** A row for each actual class, with the cost of predicting each. */
   readonly costs?: Float64Array;
 }
@@ -20,8 +18,7 @@ export function decisionSetting(
 ): DecisionSetting {
   const own = classes.slice(0, known);
   const usual = classes.length === 2 ? 1 : undefined;
-  const chosen = namedClass({ positive, costs }, own);
-  const named = { positive: chosen ?? usual, isNamed: chosen !== undefined };
+  const named = { positive: namedClass({ positive, costs }, own) ?? usual };
   if (!costs) return named;
   const given = costMatrix(costs, own);
   const all = plainCosts(classes.length);

@@ -1,7 +1,7 @@
 // What one feature does to the odds of each class, in any model whose score is a sum.
 //
-// An effect is the change in a class's log-odds against the rest, in a row that is otherwise average, less the mean of
-// that change over the rows. With two classes it is simply the feature's term in the log-odds.
+// An effect is the change in a class's log-odds against the rest, in a row that is otherwise average. With two classes it
+// is simply the feature's share of the log-odds, as `explain` gives it.
 import { ClasslabError } from "../core/errors.ts";
 import { type Column, dense, weighCodes } from "../data/columns.ts";
 import { logOddsOf, normaliseLogs } from "../math/probability.ts";
@@ -94,14 +94,9 @@ export class Effects {
     return logs.map((_, k) => logOddsOf(logs, 1, 0, k) - logOddsOf(this.#logShares, 1, 0, k));
   }
 
-  /** A function from a cell of feature `j` to its effect on each class, where the rows lie as `rows` says. */
-  of(j: number, rows: Distribution): (cell: number | string | null) => Float64Array {
-    const raw = (cell: number | string | null): Float64Array => this.#logOdds(this.#amounts(j, this.#inputOf(j, cell)));
-    const mean = new Float64Array(this.#logShares.length);
-    rows.cells.forEach((cell, i) =>
-      addScaled(mean, rows.shares[i], raw(cell).map((effect) => Number.isFinite(effect) ? effect : 0))
-    );
-    return (cell) => difference(raw(cell), mean);
+  /** The effect of a cell of feature `j` on each class. */
+  of(j: number, cell: number | string | null): Float64Array {
+    return this.#logOdds(this.#amounts(j, this.#inputOf(j, cell)));
   }
 
   /** The terms of two features together. */
@@ -110,11 +105,13 @@ export class Effects {
   }
 
   /** The effects of a pair on each node of its grid, beyond its two features' own. */
-  ofPair({ table, step: { means } }: GridTerm): Float64Array[] {
-    const mean = new Float64Array(this.#logShares.length);
-    const raw = Array.from(means, (_, node) => this.#logOdds(rowOf(table, node, mean.length).slice()));
-    raw.forEach((effects, node) => addScaled(mean, means[node], effects));
-    return raw.map((effects) => difference(effects, mean));
+  ofPair(term: GridTerm): Float64Array[] {
+    const outputs = this.#logShares.length;
+    const average = averageOf(term, outputs);
+    return Array.from(
+      term.step.means,
+      (_, node) => this.#logOdds(difference(rowOf(term.table, node, outputs), average)),
+    );
   }
 
   /** The standard error of class k's effect, for the terms of an additive model. */
@@ -129,11 +126,13 @@ export class Effects {
     return gridValues({ ...term, table: errors.subarray(first, first + width) }, [this.#inputOf(j, cell)])[0];
   }
 
-  /** The mean size of some effects over the rows, and over the classes by their shares. */
+  /** The mean distance of some effects from their mean: over the rows, and over the classes by their shares. */
   sizeOf(effects: readonly Float64Array[], shares: Float64Array): number {
-    const sizeAt = (ofClasses: Float64Array): number =>
-      sum(ofClasses.map((effect, k) => Number.isFinite(effect) ? Math.abs(effect) * Math.exp(this.#logShares[k]) : 0));
-    return dot(effects.map(sizeAt), shares);
+    return sum(this.#logShares.map((logShare, k) => {
+      const own = effects.map((ofClasses) => Number.isFinite(ofClasses[k]) ? ofClasses[k] : 0);
+      const mean = dot(own, shares);
+      return Math.exp(logShare) * dot(own.map((effect) => Math.abs(effect - mean)), shares);
+    }));
   }
 }
 

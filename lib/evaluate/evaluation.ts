@@ -3,9 +3,10 @@ import { checkArgument, is, obeys, rule, wrongArgument } from "../core/options.t
 import { listOf } from "../core/text.ts";
 import type { DataFrame } from "../data/polars.ts";
 import { Table } from "../data/table.ts";
-import { wilsonInterval } from "../math/probability.ts";
+import { effectiveRows, wilsonInterval } from "../math/probability.ts";
 import { range, rowOf } from "../math/vectors.ts";
 import type { DecisionOptions } from "../models/decision/options.ts";
+import type { TestRecord } from "../recipe/profile.ts";
 import { labelFinder } from "../schema/apply/labels.ts";
 import type { Block } from "../view/blocks.ts";
 import { blocksBundle, Displayable, showAs } from "../view/displayable.ts";
@@ -13,7 +14,7 @@ import { areasUnderRoc, meanArea } from "./auc.ts";
 import { calibrationTable, foldScorer, gainsTable, precisionRecallTable, rocTable, type Scored } from "./curves.ts";
 import { type DecisionSetting, decisionSetting } from "./decision_setting.ts";
 import { classFigures, correctIn, costIn, kappa, meanOfDefined, totalIn } from "./metrics.ts";
-import { foldAccuraciesOf, type Outcomes, probabilityBlocks } from "./outcomes.ts";
+import { foldAccuraciesOf, type Outcomes, probabilityBlocks, type Threshold } from "./outcomes.ts";
 import type { TestTotals } from "./totals.ts";
 import { confusionTable, mistakesTable, perClassTable, summaryBlocks } from "./views.ts";
 
@@ -50,6 +51,11 @@ export class Evaluation extends Displayable {
   readonly foldAccuracies: readonly number[] | undefined;
   /** @internal */
   readonly setting: DecisionSetting;
+  /**
+   * The threshold of the model of all the rows, once that has been trained.
+   * @internal
+   */
+  finalThreshold: Threshold | undefined;
   readonly #totals: TestTotals;
   readonly #outcomes: Outcomes | undefined;
   #scoreFolds: ((k: number) => Scored[]) | undefined;
@@ -109,6 +115,30 @@ export class Evaluation extends Displayable {
   /** The class of interest: the one that the model's options name, or else the second of two. */
   get positive(): string | undefined {
     return this.classes[this.setting.positive ?? NaN];
+  }
+
+  /**
+   * The threshold, and those of the folds if they differ, in terms of class `k`.
+   * @internal
+   */
+  thresholdsOf(k: number | undefined): { threshold?: number; ofFolds?: number[] } {
+    const inTerms = (own: Threshold): number => own.k === (k ?? own.k) ? own.above : 1 - own.above;
+    const all = this.#totals.thresholds?.map(inTerms) ?? [];
+    if (all.every((threshold) => threshold === all[0])) return { threshold: all[0] };
+    return { threshold: this.finalThreshold ? inTerms(this.finalThreshold) : meanOfDefined(all), ofFolds: all };
+  }
+
+  /**
+   * For two classes, the model's threshold for the positive one. If folds each chose their own, it is that of the model of
+   * all the rows where there is one, as in a report, and otherwise their mean.
+   */
+  get threshold(): number | undefined {
+    return this.thresholdsOf(this.setting.positive).threshold;
+  }
+
+  /** Each fold's threshold, if the folds' models chose different ones. */
+  get foldThresholds(): readonly number[] | undefined {
+    return this.thresholdsOf(this.setting.positive).ofFolds;
   }
 
   /** The F1 of the positive class or, without one, the mean of each class's. */
@@ -225,6 +255,32 @@ export class Evaluation extends Displayable {
     return calibrationTable(this.scored(k), this.classes[k], bins);
   }
 
+  /**
+   * What a model keeps of this test.
+   * @internal
+   */
+  get record(): TestRecord {
+    const { method, accuracy, balancedAccuracy, logLoss, auc, cost, setting: { positive } } = this;
+    const { recall, precision } = positive === undefined
+      ? { recall: undefined, precision: undefined }
+      : classFigures(this.confusion, positive);
+    const rows = Math.min(
+      this.total,
+      this.#outcomes ? effectiveRows(this.#outcomes.data.length, this.#outcomes.data.parts.weights) : Infinity,
+    );
+    return {
+      method,
+      rows,
+      accuracy,
+      balancedAccuracy,
+      logLoss: Number.isNaN(logLoss) ? undefined : logLoss,
+      auc,
+      cost,
+      recall,
+      precision,
+    };
+  }
+
   /** Every figure, with null for an undefined one, and each row's prediction and probabilities. */
   toJSON(): Record<string, unknown> {
     if (!this.#outcomes) return this.figures;
@@ -261,7 +317,8 @@ export class Evaluation extends Displayable {
       kappa: this.kappa ?? null,
       auc: this.auc ?? null,
       positive: this.positive,
-      threshold: this.#outcomes?.threshold,
+      threshold: this.threshold,
+      foldThresholds: this.foldThresholds,
       cost: this.cost,
       perClass: this.perClass,
       rows: this.#outcomes?.origin?.places,

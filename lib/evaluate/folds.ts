@@ -4,7 +4,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { counted, quote } from "../core/text.ts";
 import { type Data, Dataset } from "../data/dataset.ts";
 import { type Folds, groupCodes, groupedFolds, timeFolds } from "../data/keyed_folds.ts";
-import { keyedTable, TRAIN_RULES, type TrainOptions } from "../data/keys.ts";
+import { keyedTable, type KeyOptions, TRAIN_RULES, type TrainOptions } from "../data/keys.ts";
 import type { Rows } from "../data/rows.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "../data/splits.ts";
 import { scrambled } from "../math/random.ts";
@@ -19,7 +19,10 @@ export interface FoldOptions extends TrainOptions {
 }
 
 /** What decides the folds of one table, besides its keys. */
-export type FoldSpec = Pick<FoldOptions, "folds" | "seed">;
+export interface FoldSpec extends Pick<FoldOptions, "folds" | "seed"> {
+  /** Whether the outcomes keep each fold's model, as a report needs for importance. */
+  readonly keepsModels?: boolean;
+}
 
 export const DEFAULT_FOLDS = 10;
 /** In a table of fewer rows, a weight is likely to be a count of repeated cases. */
@@ -41,7 +44,7 @@ export const FOLD_RULES: Rules = {
 /** A table as the model is to see it, with any keys, and what else decides its folds. */
 export function foldedTable(
   data: Data,
-  { folds, seed, ...options }: FoldOptions,
+  { folds, seed, ...options }: FoldOptions & KeyOptions,
 ): { table: Dataset; foldSpec: FoldSpec } {
   const table = keyedTable(data, options);
   if (table.parts.keys && typeof folds === "object") {

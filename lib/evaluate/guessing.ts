@@ -31,5 +31,5 @@ export function bestGuess(
 
 /** The outcomes of always giving class `k`, on the rows of some other outcomes. */
 export function guessedOutcomes(outcomes: Outcomes, classWeights: Float64Array, k: number): Outcomes {
-  return { ...outcomes, ...constantPredictions(classWeights, outcomes.data.length, k), threshold: undefined };
+  return { ...outcomes, ...constantPredictions(classWeights, outcomes.data.length, k), thresholds: undefined };
 }

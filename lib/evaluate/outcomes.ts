@@ -3,6 +3,8 @@ import { blocksOf } from "../core/row_blocks.ts";
 import type { Codes } from "../data/columns.ts";
 import type { Dataset } from "../data/dataset.ts";
 import { greatest, indicesWhere, pick, sum } from "../math/vectors.ts";
+import type { Classifier } from "../models/contract/classifier.ts";
+import type { Fitted } from "../models/contract/kind.ts";
 import type { Predictions } from "../predict/predictions.ts";
 
 /** @internal */
@@ -11,6 +13,19 @@ export interface RowPredictions {
   readonly predicted: Uint16Array;
   /** For the rows from `from` up to `to`, one class after another. */
   logProbabilities(from: number, to: number): Float64Array;
+}
+
+/**
+ * Class `k` is predicted where its probability is above this.
+ * @internal
+ */
+export interface Threshold {
+  readonly k: number;
+  readonly above: number;
+}
+
+export function thresholdIn({ threshold, positive, classes }: Classifier): Threshold | undefined {
+  return threshold === undefined ? undefined : { k: classes.indexOf(positive!), above: threshold };
 }
 
 /** @internal */
@@ -29,8 +44,10 @@ export interface Outcomes extends RowPredictions {
   readonly groups?: Uint32Array;
   /** Where only some of a table's rows were tested: their places in it, and its length. */
   readonly origin?: { readonly places: readonly number[]; readonly rows: number };
-  /** For two classes, the model's threshold, or the mean of those of the folds' models. */
-  readonly threshold?: number;
+  /** For two classes, the model's threshold, or that of each fold's model. */
+  readonly thresholds?: readonly Threshold[];
+  /** What each fold's model learnt, if that was asked for. */
+  readonly foldFits?: readonly (Fitted<unknown> | undefined)[];
 }
 
 /** Probabilities of up to this many bytes are worked out once and kept. More are worked out anew, a block at a time. */

@@ -136,6 +136,7 @@ export function marginBetween(one: readonly number[], other: readonly number[]):
 export interface Candidate {
   readonly result: Evaluation;
   readonly figures: readonly number[];
+  readonly isCalibrated?: boolean;
 }
 
 /** The figure, with its sign such that more is better. */

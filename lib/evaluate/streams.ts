@@ -12,6 +12,7 @@ import { RemoteRows } from "../passes/executors.ts";
 import { crossValidation, describeFolds } from "./cross_validation.ts";
 import { Evaluation } from "./evaluation.ts";
 import { DEFAULT_FOLDS } from "./folds.ts";
+import { type Threshold, thresholdIn } from "./outcomes.ts";
 import { LEAST_LOG_PROBABILITY, type TestTotals, TotalsSum } from "./totals.ts";
 import { holdOut, reportUnknownClasses, runTrial } from "./trials.ts";
 
@@ -29,7 +30,9 @@ const RULES = { folds: is.several, seed: is.whole, groups: is.text };
 
 async function remoteTotals(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<TestTotals> {
   const { loss, ...counts } = await table.test(model.predictor, LEAST_LOG_PROBABILITY, reporter);
-  return { ...counts, known: model.classes.length, loss: () => loss };
+  const threshold = thresholdIn(model);
+  const thresholds = threshold && [threshold];
+  return { ...counts, thresholds, known: model.classes.length, loss: () => loss };
 }
 
 async function testRemotely(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<Evaluation> {
@@ -50,11 +53,14 @@ async function crossValidateRemotely(
   const splits = groups === undefined
     ? range(count).map((fold) => table.split(count, fold, seed))
     : await table.splitsByGroup(groups, count, seed, reporter);
+  const thresholds: Threshold[] = [];
   for (const { inside, outside } of splits) {
     const copy = model.untrained();
-    await runAsync(copy.training(outside, reporter));
+    await runAsync(copy.training(outside, reporter, { isFold: true }));
     total.add(await remoteTotals(copy, inside, reporter));
+    thresholds.push(...total.thresholds ?? []);
   }
+  total.thresholds = thresholds;
   return new Evaluation(model.name, describeFolds(count, table.header.name, groups), total, model.options);
 }
 

@@ -20,7 +20,7 @@ import { CATALOGUE } from "../models/catalogue.ts";
 import { Classifier } from "../models/contract/classifier.ts";
 import type { ModelOptions } from "../models/contract/kind.ts";
 import { needsHeldOutRows } from "../models/decision/options.ts";
-import { type FoldModel, trainFoldModel } from "./fold_model.ts";
+import { type FoldModel, plainFit, trainFoldModel } from "./fold_model.ts";
 import { assignFolds, type FoldSpec, testPlaces, trainingPlaces } from "./folds.ts";
 import { canKeepProbabilities, type RowPredictions } from "./outcomes.ts";
 import { FoldStatistics, SummedRows } from "./summed_folds.ts";
@@ -58,12 +58,12 @@ function suitsWorkers(model: Classifier, table: Dataset): boolean {
 }
 
 /** What one fold's model said of that fold's rows. */
-export interface TestedFold extends Pick<FoldModel, "classWeights" | "threshold"> {
+export interface TestedFold extends Pick<FoldModel, "classWeights" | "threshold" | "fitted"> {
   readonly predictions: RowPredictions;
 }
 
 /** The same as plain data, which a worker can send. */
-interface FoldResult extends Pick<FoldModel, "classWeights" | "threshold"> {
+interface FoldResult extends Pick<FoldModel, "classWeights" | "threshold" | "fitted"> {
   readonly predicted: Uint16Array;
   readonly logs: Float64Array;
   readonly warnings: readonly SubjectWarning[];
@@ -73,6 +73,7 @@ interface FoldResult extends Pick<FoldModel, "classWeights" | "threshold"> {
 interface RemainingFolds {
   readonly first: number;
   readonly warmStart?: unknown;
+  readonly keepsModels?: boolean;
 }
 
 class FoldTester implements PieceRunner<RemainingFolds, FoldResult> {
@@ -104,23 +105,24 @@ class FoldTester implements PieceRunner<RemainingFolds, FoldResult> {
   }
 
   /** The body of the plain loop. */
-  test(fold: number, warmStart?: unknown, reporter = this.#reporter): TestedFold & Pick<FoldModel, "parameters"> {
+  test(fold: number, warmStart?: unknown, reporter = this.#reporter): TestedFold {
     reporter.progress(`${this.#model.name}, fold ${fold + 1} of ${this.#folds.count}`);
     const { train, test } = this.#rowsOf(fold);
     const trained = runSync(trainFoldModel(this.#model, train, reporter, warmStart));
     const predictions = trained.predict(test);
     trained.finish();
-    const { classWeights, threshold, parameters } = trained;
-    return { classWeights, threshold, parameters, predictions };
+    const { classWeights, threshold, fitted } = trained;
+    return { classWeights, threshold, fitted, predictions };
   }
 
   /** Pieces end in any order, so all but the first hold their warnings back, to be given in the folds' order. */
-  run({ first, warmStart }: RemainingFolds, piece: number): FoldResult {
+  run({ first, warmStart, keepsModels }: RemainingFolds, piece: number): FoldResult {
     const reporter = piece === 0 ? this.#reporter : this.#reporter.muted();
-    const { classWeights, threshold, predictions } = this.test(first + piece, warmStart, reporter);
+    const { classWeights, threshold, fitted, predictions } = this.test(first + piece, warmStart, reporter);
     const { predicted } = predictions;
     const logs = predictions.logProbabilities(0, predicted.length);
-    return { classWeights, threshold, predicted, logs, warnings: reporter.withSubjects };
+    const kept = keepsModels && fitted ? plainFit(fitted) : undefined;
+    return { classWeights, threshold, fitted: kept, predicted, logs, warnings: reporter.withSubjects };
   }
 }
 
@@ -150,11 +152,11 @@ export function* testFolds(
   reporter: Reporter,
 ): Generator<TestedFold> {
   const tester = new FoldTester(model, table, folds, reporter);
-  let remaining: RemainingFolds = { first: 0 };
+  let remaining: RemainingFolds = { first: 0, keepsModels: spec.keepsModels };
   if (startsWarm(model, table)) {
     const firstFold = tester.test(0);
     yield firstFold;
-    remaining = { first: 1, warmStart: firstFold.parameters };
+    remaining = { ...remaining, first: 1, warmStart: firstFold.fitted?.parameters };
   }
 
   // Summed statistics leave a fold too little work to be worth sending.
@@ -165,8 +167,8 @@ export function* testFolds(
   const data = (): WorkerData => ({ command: model.kind.command, options: model.options, parts: table.parts, spec });
   const job = { name: "folds", runner: tester, data, warmUpMs: WARM_UP_MS } as const;
   for (const result of runPieces(job, folds.count - remaining.first, reporter, remaining)) {
-    const { classWeights, threshold, predicted, logs, warnings } = result;
+    const { predicted, logs, warnings, ...learnt } = result;
     for (const { code, message, subject } of warnings) reporter.warn(code, message, subject);
-    yield { classWeights, threshold, predictions: { predicted, logProbabilities: () => logs } };
+    yield { ...learnt, predictions: { predicted, logProbabilities: () => logs } };
   }
 }

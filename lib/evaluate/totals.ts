@@ -1,5 +1,5 @@
 import { range, rowOf } from "../math/vectors.ts";
-import { logProbabilityOf, type Outcomes } from "./outcomes.ts";
+import { logProbabilityOf, type Outcomes, type Threshold } from "./outcomes.ts";
 
 /**
  * The part of an evaluation that adds up over chunks of rows.
@@ -11,6 +11,8 @@ export interface TestTotals {
   readonly known: number;
   readonly confusion: number[][];
   readonly unlabelled: number;
+  /** As the outcomes have them. */
+  readonly thresholds?: readonly Threshold[];
   /** The summed log-loss. */
   loss(): number;
 }
@@ -39,7 +41,8 @@ export function totalsOf(outcomes: Outcomes): TestTotals {
   }
   const confusion = range(count).map((k) => Array.from(rowOf(cells, k, count)));
   let loss: number | undefined;
-  return { classes, known: outcomes.known, confusion, unlabelled, loss: () => loss ??= summedLoss(outcomes) };
+  const { known, thresholds } = outcomes;
+  return { classes, known, thresholds, confusion, unlabelled, loss: () => loss ??= summedLoss(outcomes) };
 }
 
 /** Adds up the scorecards of chunks, and holds on to none of their rows. */
@@ -48,6 +51,7 @@ export class TotalsSum implements TestTotals {
   readonly confusion: number[][] = [];
   known = 0;
   unlabelled = 0;
+  thresholds: readonly Threshold[] | undefined;
   #loss: number;
 
   /** Without `withLoss`, no probability is ever worked out. */
@@ -68,6 +72,7 @@ export class TotalsSum implements TestTotals {
     const places = chunk.classes.map((label) => this.#placeOf(label));
     chunk.confusion.forEach((row, i) => row.forEach((count, j) => this.confusion[places[i]][places[j]] += count));
     this.known = chunk.known;
+    this.thresholds = chunk.thresholds;
     this.unlabelled += chunk.unlabelled;
     if (!Number.isNaN(this.#loss)) this.#loss += chunk.loss();
   }

@@ -13,7 +13,7 @@ import type { DecisionOptions } from "../models/decision/options.ts";
 import { findClasses, recodeClasses } from "../passes/training_rows.ts";
 import type { RecipeReader } from "../recipe/reader.ts";
 import { Evaluation } from "./evaluation.ts";
-import { type Outcomes, rowPredictions, withCachedProbabilities } from "./outcomes.ts";
+import { type Outcomes, rowPredictions, thresholdIn, withCachedProbabilities } from "./outcomes.ts";
 import { totalsOf, TotalsSum } from "./totals.ts";
 
 /** Is shown the outcomes of each chunk. */
@@ -27,7 +27,7 @@ export interface Trial {
   run(model: Classifier, visit: Visit): Task<void>;
 }
 
-function testOutcomes(model: Classifier, data: Dataset, reader: RecipeReader, reporter: Reporter): Outcomes {
+export function testOutcomes(model: Classifier, data: Dataset, reader: RecipeReader, reporter: Reporter): Outcomes {
   const { recipe } = model;
   const { codes: actual, unknown } = data.length > 0
     ? recodeClasses(recipe, data)
@@ -36,7 +36,9 @@ function testOutcomes(model: Classifier, data: Dataset, reader: RecipeReader, re
   const classes = [...recipe.classes, ...unknown];
   checkLimit("classes", classes.length, `Column ${quote(target)}`);
   const predictions = withCachedProbabilities(rowPredictions(model.predictions(reader.read(data.parts), reporter)));
-  return { ...predictions, data, actual, target, classes, known: recipe.classes.length, threshold: model.threshold };
+  const threshold = thresholdIn(model);
+  const thresholds = threshold && [threshold];
+  return { ...predictions, data, actual, target, classes, known: recipe.classes.length, thresholds };
 }
 
 /** Tells the user about test classes that the model lacks. If there are no others, nothing could be right. */
@@ -74,15 +76,20 @@ function* testModel(model: Classifier, rows: Rows, reporter: Reporter, visit: Vi
   reportUnknownClasses(model, [...unknown], hasKnown, reporter);
 }
 
-/** Tests a model on `test`. With `train`, it is first trained on those rows. */
-export function holdOut(train: Rows | undefined, test: Rows | Data, reporter: Reporter): Trial {
+/** Tests a model on `test`. With `train`, it is first trained on those rows. The outcomes keep the columns of `others`. */
+export function holdOut(
+  train: Rows | undefined,
+  test: Rows | Data,
+  reporter: Reporter,
+  others?: readonly string[],
+): Trial {
   const isStream = test instanceof DatasetStream;
   return {
     method: `tested on ${isStream || test instanceof Dataset ? headerOf(test).name : "table"}`,
     keepsRows: !isStream,
     *run(model, visit): Task<void> {
       if (train) yield* model.training(train, reporter);
-      yield* testModel(model, isStream ? test : tableFor(model.recipe, test), reporter, visit);
+      yield* testModel(model, isStream ? test : tableFor(model.recipe, test, others), reporter, visit);
     },
   };
 }

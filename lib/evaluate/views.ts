@@ -1,4 +1,4 @@
-import { counted, grouped, percent } from "../core/text.ts";
+import { counted, grouped, percent, probabilityText } from "../core/text.ts";
 import { cellAt } from "../data/columns.ts";
 import { Table } from "../data/table.ts";
 import { extent, indicesWhere } from "../math/vectors.ts";
@@ -23,6 +23,7 @@ interface Results {
   readonly logLoss: number;
   readonly auc: number | undefined;
   readonly cost: number | undefined;
+  readonly foldThresholds: readonly number[] | undefined;
   readonly perClass: Table;
   aucOf(label: string): number | undefined;
 }
@@ -74,12 +75,20 @@ export function headlineFigures(result: Results): [name: string, figure: number 
   ];
 }
 
+/** A sentence, if the folds' models chose different thresholds. */
+export function foldThresholdsNote(thresholds: readonly number[] | undefined): string | undefined {
+  if (!thresholds) return undefined;
+  const [low, high] = extent(thresholds).map(probabilityText);
+  return `Each fold chose its own threshold, from ${low} to ${high}, and the counts are by those.`;
+}
+
 export function summaryBlocks(result: Results): Block[] {
   const { model, method, accuracy, correct, total, unlabelled, foldAccuracies } = result;
   const figures = headlineFigures(result);
   const sentences = [
     `Accuracy ${percent(accuracy)} (${grouped(correct)} of ${grouped(total)}), 95% interval ${intervalText(result)}.`,
     foldAccuracies && `Folds range from ${extent(foldAccuracies).map(percent).join(" to ")}.`,
+    foldThresholdsNote(result.foldThresholds),
     unlabelled && `Left out: ${counted(unlabelled, "row")} without a class.`,
   ];
   return [

@@ -1,3 +1,5 @@
+import { squaredLength, sum } from "./vectors.ts";
+
 /** The normal distribution's 97.5% point, for 95% intervals. */
 export const Z_95 = 1.959963984540054;
 
@@ -86,4 +88,9 @@ export function chiSquareTail(x: number, freedom: number): number {
 export function student95(freedom: number): number {
   if (freedom <= 2) return freedom === 1 ? 12.706 : 4.303;
   return Z_95 + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5559 / freedom ** 3 + 1.5895 / freedom ** 4;
+}
+
+/** Kish's effective sample size: how many rows of equal weight would give as sure a mean. */
+export function effectiveRows(rows: number, weights?: Float64Array): number {
+  return weights ? sum(weights) ** 2 / squaredLength(weights) || 0 : rows;
 }

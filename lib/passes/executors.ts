@@ -1,5 +1,6 @@
 // Who answers the passes over some rows.
 import type { Reporter } from "../core/reporter.ts";
+import type { Dataset } from "../data/dataset.ts";
 import type { Rows } from "../data/rows.ts";
 import { DatasetStream } from "../data/stream.ts";
 import type { Predictor } from "../predict/predictor.ts";
@@ -44,12 +45,22 @@ export interface TestCounts {
  * @internal
  */
 export abstract class RemoteRows extends AnsweringRows {
+  /** The number of rows. */
+  abstract get length(): number;
   /** One of `count` folds, by a hash of each row. */
   abstract split(count: number, fold: number, seed: number): Split<RemoteRows>;
   /** Every fold, by a key column, which the model must not see. */
   abstract splitsByGroup(groups: string, count: number, seed: number, reporter: Reporter): Promise<Split<RemoteRows>[]>;
   /** How a model does on these rows. A row's loss is at most minus `leastLog`. */
   abstract test(predictor: Predictor, leastLog: number, reporter: Reporter): Promise<TestCounts>;
+  /** For each step that is given cuts, the weight of the training rows in each bin, and then of those without a value. */
+  abstract countBins(
+    recipe: Recipe,
+    cuts: readonly (Float64Array | null)[],
+    reporter: Reporter,
+  ): Promise<(Float64Array | null)[]>;
+  /** Fetches about `size` rows, or all if there are no more. */
+  abstract sample(size: number, reporter: Reporter): Promise<Dataset>;
   /** The rows that have all these columns, and how many do not. */
   abstract complete(names: readonly string[], reporter: Reporter): Promise<{ rows: RemoteRows; leftOut: number }>;
 }

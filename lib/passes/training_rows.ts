@@ -76,7 +76,9 @@ export class TrainingRows {
     if (this.#whole) return visit(this.#whole);
     const isFirst = this.#passes++ === 0;
     // What there is to say of the rows is said in the first pass.
-    const reader = new RecipeReader(this.recipe, convertField, isFirst ? this.#reporter : silentReporter(), isFirst);
+    const reader = new RecipeReader(this.recipe, convertField, isFirst ? this.#reporter : silentReporter(), {
+      isTraining: isFirst,
+    });
     let unlabelled = 0;
     let rows = 0;
     let last: TrainingBatch | undefined;

@@ -50,6 +50,10 @@ export function confusion(result: Evaluation, options: ConfusionOptions = {}): F
       `Actual against predicted class: ${headline}.`,
       worst.count > 0 && `The commonest mistake is ${labels[worst.i]} taken for ${labels[worst.j]}.`,
     ),
+    table: {
+      header: ["actual \\ predicted", ...labels],
+      rows: cells((count) => count).map((row, i) => [labels[i], ...row]),
+    },
     panels: [{
       x: { title: "predicted class", labels },
       y: { title: "actual class", labels },

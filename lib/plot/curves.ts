@@ -1,7 +1,7 @@
 // ROC, precision-recall and calibration: a line for each model or, for one model of many classes, for each class.
 import { ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { counted, distinctNames, formatNumber, percent, sentences } from "../core/text.ts";
+import { counted, distinctNames, formatNumber, percent, probabilityText, sentences } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { Comparison } from "../evaluate/comparison.ts";
 import { averagePrecision, caughtAt } from "../evaluate/curves.ts";
@@ -83,7 +83,9 @@ function curveFigure(style: Style, given: Results, options: CurveOptions): Figur
       x: rows.map((point) => point[style.x]),
       y: rows.map((point) => point[style.y]),
       notes: rows.map((point) =>
-        Object.entries(point).map(([column, value]) => `${column} ${formatNumber(value, 3)}`).join(", ")
+        Object.entries(point).map(([column, value]) =>
+          `${column} ${column === "threshold" ? probabilityText(value) : formatNumber(value, 3)}`
+        ).join(", ")
       ),
     };
   });

@@ -1,6 +1,7 @@
 // One panel of plot.effects: a number's curve, a feature's labels, or a pair.
 import { plainText } from "../core/cell.ts";
 import { formatNumber, grouped, percent } from "../core/text.ts";
+import { dateTexts, numberTexts } from "../core/value_texts.ts";
 import type { Distribution, Effects } from "../evaluate/effects.ts";
 import { Z_95 } from "../math/probability.ts";
 import {
@@ -15,10 +16,11 @@ import {
 } from "../math/vectors.ts";
 import { axisShares } from "../models/additive/basis.ts";
 import type { GridTerm } from "../predict/terms.ts";
-import { kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
 import { nodeCount, nodeValues } from "../recipe/steps/grid.ts";
+import { axisUnit } from "../recipe/units.ts";
 import type { Band, Cells, Mark, Panel, Trace } from "../view/chart.ts";
+import { positionsOn } from "../view/ticks.ts";
 
 /** What all panels share. */
 export interface EffectScene {
@@ -38,6 +40,8 @@ const CURVE_POINTS = 50;
 const MOST_LABELS = 12;
 /** Odds of e^15 are already three million to 1, and a Gaussian's tail would flatten everything else. */
 const GREATEST_EFFECT = 15;
+/** At most this share of the rows at either end is left out of a curve, if that makes it this much narrower. */
+const FAR = { share: 0.01, width: 0.75 };
 /** A tick under a curve marks each such share of the rows. */
 const TICK_SHARE = 0.05;
 
@@ -51,12 +55,12 @@ interface Series {
 /** For each class, and each model that has the feature, its effect at some cells. */
 function seriesOf(
   { all, names, classes }: EffectScene,
-  { step, rows }: ShownFeature,
+  { step }: ShownFeature,
   cells: readonly (number | string | null)[],
 ): Series[][] {
   const byModel = all.flatMap((effects, color) => {
     const j = effects.model.recipe.steps.findIndex(({ name, kind }) => name === step.name && kind === step.kind);
-    return j < 0 ? [] : { effects, color, j, found: cells.map(effects.of(j, rows)) };
+    return j < 0 ? [] : { effects, color, j, found: cells.map((cell) => effects.of(j, cell)) };
   });
   return classes.map((label, option) =>
     byModel.flatMap(({ effects, color, j, found }) => {
@@ -75,9 +79,20 @@ function seriesOf(
   );
 }
 
-/** A line ends where it passes the greatest effect. */
+/** An effect may be infinite, which cannot be drawn. This one is far off any scale. */
 function drawable(effect: number): number {
-  return Math.abs(effect) <= GREATEST_EFFECT ? effect : NaN;
+  return Math.max(-100 * GREATEST_EFFECT, Math.min(100 * GREATEST_EFFECT, effect));
+}
+
+/** A number's cells, without the few far ones that would squeeze the others into a sliver. */
+export function usualCells({ cells, shares }: Distribution): number[] {
+  const all = cells as number[];
+  let reached = 0;
+  const ends = shares.map((share) => reached += share);
+  const first = firstAtLeast(ends, FAR.share);
+  const last = Math.min(all.length - 1, firstAtLeast(ends, 1 - FAR.share));
+  const width = all[last] - all[first];
+  return width > 0 && width < FAR.width * (all.at(-1)! - all[0]) ? all.slice(first, last + 1) : all;
 }
 
 /** A cell's rows are taken to be spread towards its neighbours, unless it has so many that they must be ties. */
@@ -98,28 +113,23 @@ function quantilesOf({ cells, shares }: Distribution): number[] {
 
 function curvePanel(scene: EffectScene, feature: ShownFeature): Panel {
   const { step, rows } = feature;
-  const known = rows.cells as number[];
+  const known = usualCells(rows);
   const x = [...new Set([...thinned(known, CURVE_POINTS), ...evenlySpaced(known[0], known.at(-1)!, CURVE_POINTS)])]
     .sort((a, b) => a - b);
   const ticks = quantilesOf(rows);
-  const marks = seriesOf(scene, feature, x).flatMap((all): Mark[] => {
-    const [low, high] = extent(
-      all.flatMap(({ values, interval }) => [...values.map(drawable), ...interval?.low ?? [], ...interval?.high ?? []]),
-    );
-    return [
-      ...all.flatMap(({ look, interval }): Band[] =>
-        interval ? [{ ...look, name: undefined, kind: "band", x, ...interval }] : []
-      ),
-      ...all.map(({ look, values }): Trace => ({ ...look, kind: "line", x, y: values.map(drawable) })),
-      { kind: "ticks", option: all[0]?.look.option, x: ticks, y: ticks.map(() => low - (high - low || 1) / 12) },
-    ];
-  });
+  const marks = seriesOf(scene, feature, x).flatMap((all): Mark[] => [
+    ...all.flatMap(({ look, interval }): Band[] =>
+      interval ? [{ ...look, name: undefined, kind: "band", x, ...interval }] : []
+    ),
+    ...all.map(({ look, values }): Trace => ({ ...look, kind: "line", x, y: values.map(drawable) })),
+    { kind: "ticks", option: all[0]?.look.option, x: ticks, y: [] },
+  ]);
   const [[ofGap]] = seriesOf(scene, feature, [null]);
   // Where a gap is the mean, its effect is 0 but for rounding.
-  const effect = scene.classes.length > 1 ? "" : `, with effect ${formatNumber(Number(ofGap.values[0].toFixed(9)), 2)}`;
+  const effect = scene.classes.length > 1 ? "" : `, with effect ${formatNumber(Number(ofGap.values[0].toFixed(9)), 3)}`;
   const gaps = step.missingShare > 1e-9 && `missing in ${percent(step.missingShare)}${effect}`;
   return {
-    x: { title: gaps ? `${step.name} (${gaps})` : step.name, isTime: kindOf(step).isTime },
+    x: { title: gaps ? `${step.name} (${gaps})` : step.name, ...axisUnit(scene.all[0].model.recipe, step) },
     y: { title: "effect" },
     height: 150,
     marks,
@@ -136,7 +146,7 @@ function labelPanel(scene: EffectScene, feature: ShownFeature): Panel {
   const y = range(cells.length);
   const marks = seriesOf(scene, feature, cells).flatMap((all) =>
     all.flatMap(({ look, values, interval }, place): Mark[] => {
-      const held = values.map((value) => Math.max(-GREATEST_EFFECT, Math.min(GREATEST_EFFECT, value)));
+      const held = values.map(drawable);
       const notes = values.map((value, i) => `${labels[i]}: ${formatNumber(value, 3)}`);
       const main: Mark = all.length === 1
         ? { ...look, kind: "bars", y, to: held, notes }
@@ -155,26 +165,58 @@ export function featurePanel(scene: EffectScene, feature: ShownFeature): Panel {
   return (feature.step.form === "codes" ? labelPanel : curvePanel)(scene, feature);
 }
 
+/** The span that holds every effect, and as much of their intervals as does not flatten them. */
+function sharedSpan(panels: readonly Panel[]): [number, number] {
+  const extentOf = (kinds: readonly string[]): [number, number] =>
+    extent([
+      0,
+      ...panels.flatMap(({ y, marks }) =>
+        positionsOn(y.labels ? "x" : "y", marks.filter(({ kind }) => kinds.includes(kind)))
+      ),
+    ]);
+  const [least, most] = extentOf(["line", "bars", "points"]);
+  const [lowest, highest] = extentOf(["band", "whiskers"]);
+  const room = Math.max(0.5, (most - least) / 4);
+  const low = Math.max(-GREATEST_EFFECT, Math.min(least, Math.max(lowest, least - room)));
+  const high = Math.min(GREATEST_EFFECT, Math.max(most, Math.min(highest, most + room)));
+  const margin = (high - low || 1) / 12;
+  return [low - 1.5 * margin, high + margin / 2];
+}
+
+/** The features' panels with one scale of effects, so that a steeper curve or a longer bar is a greater effect. */
+export function onOneScale(panels: readonly Panel[]): Panel[] {
+  const span = sharedSpan(panels);
+  const [low, high] = span;
+  const held = (values: readonly number[]): number[] => values.map((value) => Math.max(low, Math.min(high, value)));
+  const fitted = (mark: Mark): Mark => {
+    if (mark.kind === "ticks") return { ...mark, y: mark.x.map(() => low + (high - low) / 24) };
+    if (mark.kind === "whiskers") return { ...mark, from: held(mark.from), to: held(mark.to) };
+    if (mark.kind === "bars") return { ...mark, to: held(mark.to) };
+    return mark.kind === "points" ? { ...mark, x: held(mark.x) } : mark;
+  };
+  return panels.map((panel) => {
+    const side = panel.y.labels ? "x" : "y";
+    return { ...panel, [side]: { ...panel[side], range: span }, marks: panel.marks.map(fitted) };
+  });
+}
+
 /** A cell without rows is left blank. */
 export function pairPanel({ classes }: EffectScene, effects: Effects, pair: GridTerm): Panel {
   const grid = pair.step;
   const [down, across] = grid.axes.map((axis, a) => {
     const source = pair.sources[a];
     const shares = axisShares(grid, a);
-    const texts = nodeValues(axis, source).map((cell) =>
-      cell === null
-        ? "(missing)"
-        : typeof cell === "number"
-        ? formatNumber(cell, 3)
-        : plainText(cell).replace(/(?<=^\d{4}-\d\d-\d\d)T.*/, "")
-    );
-    const lines = indicesWhere(shares.length, (line) => shares[line] > 0);
-    if (a === 0 && "knots" in axis) lines.reverse(); // Numbers rise upwards.
-    return { title: source.name, lines, labels: lines.map((line) => texts[line]) };
+    const { isTime, unit } = axisUnit(effects.model.recipe, source);
+    const texts = "knots" in axis
+      ? [...isTime ? dateTexts([...axis.knots]) : numberTexts([...axis.knots], unit), "(missing)"]
+      : nodeValues(axis, source).map((cell) => plainText(cell ?? "(missing)"));
+    const nodes = indicesWhere(shares.length, (node) => shares[node] > 0);
+    if (a === 0 && "knots" in axis) nodes.reverse(); // Numbers rise upwards.
+    return { title: source.name, nodes, labels: nodes.map((node) => texts[node]) };
   });
-  const lines = down.lines.map((a) => across.lines.map((b) => a * nodeCount(grid.axes[1]) + b));
-  const byLine = effects.ofPair(pair);
-  const found = lines.map((row) => row.map((line) => grid.means[line] > 0 ? byLine[line] : undefined));
+  const nodes = down.nodes.map((a) => across.nodes.map((b) => a * nodeCount(grid.axes[1]) + b));
+  const byNode = effects.ofPair(pair);
+  const found = nodes.map((row) => row.map((node) => grid.means[node] > 0 ? byNode[node] : undefined));
   const marks = classes.map((label, option): Cells => {
     const k = effects.model.classes.indexOf(label);
     const values = found.map((row) => row.map((ofClasses) => ofClasses?.[k] ?? NaN));

@@ -5,6 +5,7 @@ import { distinctNames, sentences } from "../core/text.ts";
 import type { Data } from "../data/dataset.ts";
 import { isDataFrame } from "../data/polars.ts";
 import { columnFinder } from "../data/roles.ts";
+import type { Table } from "../data/table.ts";
 import { MODELS } from "../evaluate/compare.ts";
 import { type Distribution, Effects, observedDistribution } from "../evaluate/effects.ts";
 import { greatest, pick, range, sum } from "../math/vectors.ts";
@@ -16,7 +17,8 @@ import { presentClasses } from "../recipe/tally.ts";
 import { asSpelt } from "../schema/apply/labels.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, leftOut } from "./common.ts";
-import { featurePanel, pairPanel, type ShownFeature } from "./effect_panels.ts";
+import { featurePanel, onOneScale, pairPanel, type ShownFeature, usualCells } from "./effect_panels.ts";
+import { AN_IMPORTANCE } from "./importance.ts";
 
 /** Options of {@linkcode effects}. */
 export interface EffectOptions {
@@ -24,9 +26,11 @@ export interface EffectOptions {
   features?: readonly string[];
   /** Whose odds. By default the positive class; without one, the reader chooses. */
   class?: string | number;
+  /** A table from `importance`, whose order then decides what matters most, instead of the effects' sizes. */
+  importance?: Table;
 }
 
-const MOST = { features: 6, pairs: 2, classes: 12, ranked: 300 };
+const MOST = { features: 6, pairs: 2, classes: 100, ranked: 300 };
 
 function chosenClasses(model: Classifier, asked: EffectOptions["class"]): string[] {
   const { classWeights, recipe: { classes } } = model.fitted;
@@ -77,7 +81,11 @@ export function effects(
     ...MODELS,
     expected: "a model, or an array of them",
   });
-  const options = checkOptions("plot.effects", third, { features: is.texts, class: A_CLASS });
+  const options = checkOptions("plot.effects", third, {
+    features: is.texts,
+    class: A_CLASS,
+    importance: AN_IMPORTANCE,
+  });
   const all = [models].flat().map((model) => new Effects("plot.effects", model));
   const [lead] = all;
   const { steps } = lead.model.recipe;
@@ -98,9 +106,12 @@ export function effects(
   const sizeOf = ({ j, rows }: ShownFeature & { j: number }): number => {
     const commonest = greatest(rows.shares, MOST.ranked);
     const few = { cells: commonest.map((i) => rows.cells[i]), shares: pick(rows.shares, commonest) };
-    return lead.sizeOf(few.cells.map(lead.of(j, few)), few.shares);
+    return lead.sizeOf(few.cells.map((cell) => lead.of(j, cell)), few.shares);
   };
-  const shown = options.features ? features : greatest(features.map(sizeOf), MOST.features).map((i) => features[i]);
+  const ranks = new Map(options.importance?.column("column").map((name, rank) => [name, rank]));
+  const merits = (): number[] =>
+    features.map((own) => ranks.size > 0 ? -(ranks.get(own.step.name) ?? ranks.size) : sizeOf(own));
+  const shown = options.features ? features : greatest(merits(), MOST.features).map((i) => features[i]);
 
   const { recipe } = lead.model;
   const paired = all.find(({ pairs }) => pairs.length > 0) ?? lead;
@@ -111,7 +122,7 @@ export function effects(
   const shownPairs = greatest(pairSizes, options.features ? pairs.length : MOST.pairs).map((i) => pairs[i]);
 
   const panels = [
-    ...shown.map((feature) => featurePanel(scene, feature)),
+    ...onOneScale(shown.map((feature) => featurePanel(scene, feature))),
     ...shownPairs.map((pair) => pairPanel(scene, paired, pair)),
   ];
   const has = (...kinds: string[]): boolean =>
@@ -121,16 +132,19 @@ export function effects(
     title: `What moves the odds of ${isOneClass ? `${recipe.target} = ${scene.classes[0]}` : "a class"}`,
     subtitle: sentences(
       all.length === 1 && `${lead.model.name}.`,
-      "An effect is in log-odds: 0 is average, and 0.7 doubles the odds.",
+      "An effect is in log-odds: 0 changes nothing, and 0.7 doubles the odds.",
       has("band", "whiskers") && "Bands and thin lines are 95% intervals.",
       has("ticks") &&
         (second || recipe.grids || all.some(({ model }) => model.recipe.grids)
           ? "Ticks mark every 5% of the rows."
           : "Ticks mark every 5% of a normal curve."),
+      shown.some(({ step, rows }) => step.form !== "codes" && usualCells(rows).length < rows.cells.length) &&
+        "Far values, at most 1% at either end, are left out.",
       has("cells") && "A heat map is what a pair adds to its two features: blue for, orange against.",
       all.some(({ model }) => model.recipe.steps.some(isProduct)) && "Interactions are not drawn.",
       leftOut(features.length - shown.length, "feature"),
       leftOut(pairs.length - shownPairs.length, "pair"),
+      !isOneClass && leftOut(presentClasses(lead.model.fitted).length - scene.classes.length, "class", "classes"),
     ),
     alt: `The effects of ${shown.map(({ step }) => step.name).join(", ")}${
       options.features ? "" : ", the greatest first"

@@ -1,4 +1,4 @@
-import { checkArgument, rule } from "../core/options.ts";
+import { checkArgument, type Rule, rule } from "../core/options.ts";
 import { formatNumber, sentences } from "../core/text.ts";
 import type { Data } from "../data/dataset.ts";
 import { Table } from "../data/table.ts";
@@ -10,19 +10,21 @@ import { leftOut } from "./common.ts";
 
 const MOST_COLUMNS = 20;
 
+export const AN_IMPORTANCE: Rule = rule(
+  "the result of importance",
+  (value) => value instanceof Table && value.columns.includes(RISE),
+);
+
 /** A bar for each column, from the table that `importance` gives. */
 export function importance(table: Table): Figure;
 /** The same, straight from a model and rows. */
 export function importance(model: Classifier, data: Data, options?: ImportanceOptions): Figure;
 export function importance(first: Table | Classifier, data?: Data, options?: ImportanceOptions): Figure {
   if (first instanceof Classifier) return importance(importanceTable(first, data!, options));
-  const isTable = (): boolean => first instanceof Table && first.columns.includes(RISE);
-  checkArgument(
-    "plot.importance",
-    "the first argument",
-    first,
-    rule("the result of importance, or a model and rows", isTable),
-  );
+  checkArgument("plot.importance", "the first argument", first, {
+    ...AN_IMPORTANCE,
+    expected: "the result of importance, or a model and rows",
+  });
   const labels = first.column("column").slice(0, MOST_COLUMNS) as string[];
   const rises = first.column(RISE).slice(0, MOST_COLUMNS) as number[];
   const spreads = first.column("spread") as number[];

@@ -10,3 +10,5 @@ export { type FeatureOptions, likelihoods } from "./naive_bayes.ts";
 export { projection, type RegionOptions, regions } from "./planes.ts";
 export { threshold, type ThresholdOptions } from "./threshold.ts";
 export { convergence, type WeightOptions, weights } from "./training.ts";
+export { drift } from "./drift.ts";
+export { segments } from "./segments.ts";

@@ -1,11 +1,12 @@
 // The threshold as something to drag. Every stop is worked out beforehand, so the figure needs no kernel.
 import { ArgumentError, ClasslabError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { formatNumber, grouped, percent, sentences } from "../core/text.ts";
+import { formatNumber, grouped, percent, probabilityText, sentences } from "../core/text.ts";
 import type { Scored } from "../evaluate/curves.ts";
 import { Evaluation } from "../evaluate/evaluation.ts";
-import { costIn } from "../evaluate/metrics.ts";
+import { classFigures, costIn } from "../evaluate/metrics.ts";
 import { countsAtThresholds, type ThresholdCounts } from "../evaluate/threshold_counts.ts";
+import { foldThresholdsNote } from "../evaluate/views.ts";
 import { sigmoid } from "../math/probability.ts";
 import { extent, greatest, range, sum } from "../math/vectors.ts";
 import { A_COSTS, costMatrix, type Costs } from "../models/decision/options.ts";
@@ -25,17 +26,25 @@ const STEPS = 100;
 /** Where the scale may end. A rare class has small probabilities, which would all fall into a few steps. */
 const ENDS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1];
 
-/** The threshold that the model had for class `k`, if it had one. */
-export function ownThreshold({ outcomes: { threshold }, setting }: Evaluation, k: number): number | undefined {
-  return threshold === undefined || k === (setting.positive ?? k) ? threshold : 1 - threshold;
-}
-
 /** Even steps, one of which gives way to the model's own threshold. */
 function thresholdsFor(folds: readonly Scored[], own: number): { thresholds: number[]; chosen: number } {
   const highest = sigmoid(extent(folds.map(({ logOdds }) => extent(logOdds)[1]))[1]);
   const end = ENDS.find((each) => each >= Math.max(highest, own))!;
   const chosen = Math.round(STEPS * own / end);
   return { thresholds: range(STEPS + 1).map((step) => step * end / STEPS).with(chosen, own), chosen };
+}
+
+/** What the model itself did, which is what every other view of the result counts. */
+function ownCounts({ confusion, total }: Evaluation, k: number, threshold: number): ThresholdCounts {
+  const { actual, predicted } = classFigures(confusion, k);
+  const caught = confusion[k][k];
+  return {
+    threshold,
+    caught,
+    missed: actual - caught,
+    alarms: predicted - caught,
+    passed: total - actual - predicted + caught,
+  };
 }
 
 /** The mean cost of a row. With more than two classes, only a miss and a false alarm are told apart. */
@@ -75,9 +84,10 @@ export function threshold(result: Evaluation, options: ThresholdOptions = {}): F
     ? result.setting.costs
     : undefined;
   const folds = result.scored(k);
-  const own = ownThreshold(result, k);
+  const { threshold: own, ofFolds } = result.thresholdsOf(k);
   const { thresholds, chosen } = thresholdsFor(folds, own ?? 0.5);
   const cuts = countsAtThresholds(thresholds, folds);
+  if (own !== undefined) cuts[chosen] = ownCounts(result, k, own);
   const positives = cuts[0].caught + cuts[0].missed;
   const negatives = cuts[0].alarms + cuts[0].passed;
   if (positives === 0 || negatives === 0) {
@@ -94,8 +104,8 @@ export function threshold(result: Evaluation, options: ThresholdOptions = {}): F
   const costName = costs ? "cost" : "mistakes";
   const share = (value: number): string => Number.isNaN(value) ? "undefined" : `${Math.round(100 * value)}%`;
   const labels = thresholds.map((at, i) =>
-    `${formatNumber(at, 3)}: precision ${share(precisions[i])}, recall ${share(recalls[i])}, ${costName} ${
-      costs ? formatNumber(rowCosts[i], 3) : percent(rowCosts[i])
+    `${probabilityText(at)}: precision ${share(precisions[i])}, recall ${share(recalls[i])}, ${costName} ${
+      costs ? formatNumber(rowCosts[i]) : percent(rowCosts[i])
     }`
   );
   const stops = cuts.map((cut, i) => ({
@@ -112,7 +122,8 @@ export function threshold(result: Evaluation, options: ThresholdOptions = {}): F
     subtitle: sentences(
       `${result.model}, ${result.method}.`,
       standing,
-      `These rows ${costs ? "cost least" : "have fewest mistakes"} at ${formatNumber(thresholds[cheapest], 3)}.`,
+      foldThresholdsNote(ofFolds),
+      `These rows ${costs ? "cost least" : "have fewest mistakes"} at ${probabilityText(thresholds[cheapest])}.`,
     ),
     alt: sentences(`The confusion matrix, and precision, recall and ${costName} against the threshold.`, standing),
     slider: { title: "At", chosen, followsAxis: true, stops },

@@ -7,6 +7,7 @@ import { matchFields } from "../data/match_fields.ts";
 import { columnOf, greatest } from "../math/vectors.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
 import { namesRead } from "../recipe/recipe.ts";
+import { positiveOf } from "./decision.ts";
 import { Predictions } from "./predictions.ts";
 import { type Predictor, sharesOf } from "./predictor.ts";
 import type { Scoring } from "./score_function.ts";
@@ -30,8 +31,8 @@ function inWords({ feature, word, pair }: Share, cellOf: (name: string) => Cell)
 }
 
 /**
- * For each row, at most `most` features that favour its class over the likeliest other, the strongest first. `fields`
- * are the rows as they were given.
+ * For each row, at most `most` features, the strongest first. Where there is a positive class, they are for it or against
+ * it. Otherwise they favour the row's class over the likeliest other. `fields` are the rows as they were given.
  */
 export function* reasonsFor(
   predictor: Predictor,
@@ -40,7 +41,9 @@ export function* reasonsFor(
   fields: readonly Field[],
   most: number,
 ): Generator<string[]> {
-  const names = namesRead(predictor.encoding.recipe);
+  const { recipe } = predictor.encoding;
+  const positive = positiveOf(recipe, predictor);
+  const names = namesRead(recipe);
   const matched = matchFields(names, fields);
   const fieldOf = new Map(names.map((name, j) => [name, matched[j]!]));
   for (const [first, end] of blocksOf(batch.rows, 1, ROWS_AT_ONCE)) {
@@ -49,14 +52,16 @@ export function* reasonsFor(
     const codes = predictions.codes();
     const scores = predictions.scores();
     for (let row = 0; row < block.rows; row++) {
-      const k = codes[row];
+      const k = positive === undefined ? codes[row] : recipe.classes.indexOf(positive);
       const rival = greatest(columnOf(scores, row, block.rows), 2).find((other) => other !== k)!;
       const shares = sharesOf(predictor, sliceBatch(block, row, row + 1)).slice(1);
       const pushes = shares.map(({ amounts }) => amounts[k] - amounts[rival] || 0);
       const cellOf = (name: string): Cell => cellAt(fieldOf.get(name)!, first + row);
-      yield [
-        ...new Set(greatest(pushes, most).filter((i) => pushes[i] > LEAST_PUSH).map((i) => inWords(shares[i], cellOf))),
-      ];
+      const sizes = positive === undefined ? pushes : pushes.map(Math.abs);
+      const sideOf = (i: number): string =>
+        positive === undefined ? "" : ` (${pushes[i] > 0 ? "for" : "against"} ${positive})`;
+      const strongest = greatest(sizes, most).filter((i) => sizes[i] > LEAST_PUSH);
+      yield [...new Set(strongest.map((i) => inWords(shares[i], cellOf) + sideOf(i)))];
     }
   }
 }

@@ -4,6 +4,7 @@ import { Reporter, type Warning, warnOnConsole } from "../core/reporter.ts";
 import { finder } from "../core/spelling.ts";
 import type { Field } from "../data/columns.ts";
 import { areRecords, plainField, recordColumns, type Row } from "../data/records.ts";
+import type { Baseline } from "../recipe/bins.ts";
 import { RecipeReader } from "../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe } from "../recipe/recipe.ts";
 import type { Attribute } from "../schema/attribute.ts";
@@ -26,12 +27,14 @@ const A_RECORD = rule("one record, such as { size: 3 }", isRecord);
 /** A trained model that can only predict. Rows are records, whose cells may be strings as a form or a file has them. */
 export class SavedModel {
   readonly #predictor: Predictor;
+  readonly #baseline: Baseline;
   readonly #showWarning: (warning: Warning) => void;
   readonly #findColumn: (name: string) => number;
 
   /** @internal */
-  constructor(predictor: Predictor, { onWarning = warnOnConsole }: SavedModelOptions) {
+  constructor(predictor: Predictor, baseline: Baseline, { onWarning = warnOnConsole }: SavedModelOptions) {
     this.#predictor = predictor;
+    this.#baseline = baseline;
     this.#showWarning = onWarning;
     this.#findColumn = finder(namesRead(this.#recipe));
   }
@@ -70,7 +73,8 @@ export class SavedModel {
   }
 
   #predictions(fields: readonly Field[], rows: number): Predictions {
-    const reader = new RecipeReader(this.#recipe, convertPlainly, new Reporter({ showWarning: this.#showWarning }));
+    const reporter = new Reporter({ showWarning: this.#showWarning });
+    const reader = new RecipeReader(this.#recipe, convertPlainly, reporter, { baseline: () => this.#baseline });
     return new Predictions(this.#predictor, reader.readWhole({ fields, rows }), scorePlainly);
   }
 

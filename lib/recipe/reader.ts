@@ -2,7 +2,7 @@
 import { ClasslabError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, listOf, quote } from "../core/text.ts";
-import { type Column, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
+import { type Codes, type Column, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { recode, sameLabels } from "../data/recode.ts";
@@ -10,7 +10,7 @@ import { reconcile } from "../data/reconcile.ts";
 import type { Attribute, AttributeType } from "../schema/attribute.ts";
 import type { Notation } from "../schema/notation/notation.ts";
 import type { Batch, Input } from "./batch.ts";
-import { DriftWatch } from "./drift.ts";
+import { type DriftOptions, DriftWatch } from "./drift.ts";
 import { kindOf, namesRead, type Recipe } from "./recipe.ts";
 import type { RawColumns, RecipeStep } from "./step.ts";
 
@@ -19,6 +19,11 @@ export type Columns = Pick<DatasetParts, "fields" | "rows" | "weights" | "notati
 
 /** Reads a column as another type, by the way in which the training data wrote it. */
 export type Convert = (field: Field, rows: number, type: AttributeType, trained: Notation, reporter: Reporter) => Field;
+
+export interface ReaderOptions extends DriftOptions {
+  /** Whether the rows are training rows, whose new words and values are yet to be learnt. */
+  readonly isTraining?: boolean;
+}
 
 /** A column is called blank only if so many gaps in a row would have had less than this chance in training. */
 const BLANK_BY_CHANCE = 1e-3;
@@ -30,22 +35,24 @@ const MOST_LABELS_NAMED = 5;
  */
 export class RecipeReader {
   readonly recipe: Recipe;
+  readonly drift: DriftWatch;
   readonly #convert: Convert;
   readonly #reporter: Reporter;
   readonly #isTraining: boolean;
-  readonly #drift: DriftWatch;
   #rows = 0;
   /** By column, how often each label came that training never saw. */
   readonly #unknownLabels = new Map<string, Map<string, number>>();
+  /** The columns of this chunk that have such labels, with a code for them after that of missing. */
+  readonly #withUnknown = new Map<string, Codes>();
   /** The columns that have had no value so far, with the share of the training rows that lacked them. */
   readonly #blank = new Map<string, number>();
 
-  constructor(recipe: Recipe, convert: Convert, reporter: Reporter, isTraining = false) {
+  constructor(recipe: Recipe, convert: Convert, reporter: Reporter, options: ReaderOptions = {}) {
     this.recipe = recipe;
     this.#convert = convert;
     this.#reporter = reporter;
-    this.#isTraining = isTraining;
-    this.#drift = new DriftWatch(recipe.steps);
+    this.#isTraining = options.isTraining ?? false;
+    this.drift = new DriftWatch(recipe, options);
   }
 
   read(table: Columns): Batch {
@@ -59,7 +66,13 @@ export class RecipeReader {
       if (!this.#isTraining) own.forEach((column, i) => this.#noteIfBlank(raw.names[i], column, rows, raw, step));
       return own;
     });
-    if (!this.#isTraining) this.#drift.add(columns, rows);
+    if (!this.#isTraining && rows > 0) {
+      const watched = steps.map((step, j) =>
+        step.form === "bag" ? undefined : this.#withUnknown.get(step.name) ?? columns[j][0]
+      );
+      this.drift.add(watched, rows, weights);
+    }
+    this.#withUnknown.clear();
     this.#rows += rows;
     const inputs: Input[] = [];
     const context = { rows, isTraining: this.#isTraining, reporter: this.#reporter, steps, inputs };
@@ -119,17 +132,20 @@ export class RecipeReader {
     const times = this.#unknownLabels.get(name) ?? new Map<string, number>();
     this.#unknownLabels.set(name, times);
     const cells = newCodes(known.length, rows);
+    const withUnknown = newCodes(known.length + 1, rows);
     codes.forEach((code, row) => {
       const label = unknown[code - known.length];
       if (label !== undefined) times.set(label, (times.get(label) ?? 0) + 1);
       cells[row] = Math.min(code, known.length);
+      withUnknown[row] = label === undefined ? cells[row] : known.length + 1;
     });
+    this.#withUnknown.set(name, withUnknown);
     return cells;
   }
 
   /** Warns of drift, of labels that training never saw, and of columns that had no value at all. */
   finish(): void {
-    this.#drift.report(this.#reporter);
+    this.drift.report(this.#reporter, (name) => this.#blank.has(name));
     for (const [name, times] of this.#unknownLabels) {
       const named = [...times].slice(0, MOST_LABELS_NAMED);
       const list = named.map(([label, count]) => `${quote(label)} (${counted(count, "time")})`).join(", ");

@@ -20,3 +20,8 @@ export function shownMean(step: RecipeStep, mean: number, deviation: number): Ce
 export function unitNotes({ steps }: Recipe): string[] {
   return steps.some((step) => kindOf(step).isTime) ? ["Dates count in days."] : [];
 }
+
+/** An axis along which a step's numbers lie. */
+export function axisUnit({ notations }: Recipe, step: RecipeStep): { isTime?: boolean; unit?: string } {
+  return { isTime: kindOf(step).isTime, unit: notations.get(step.name)?.unit };
+}

@@ -1,18 +1,24 @@
 import { ClasslabError } from "../core/errors.ts";
 import { pagePath, replaceFile } from "../core/files.ts";
-import { runJob, silentReporter } from "../core/job.ts";
-import { checkArgument, checkOptions } from "../core/options.ts";
-import type { Reporter, Warning } from "../core/reporter.ts";
+import { runJob } from "../core/job.ts";
+import { checkArgument, checkOptions, is } from "../core/options.ts";
+import { distinctWarnings, type Reporter, type Warning } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
-import type { Data, Dataset } from "../data/dataset.ts";
+import type { Data } from "../data/dataset.ts";
 import type { Table } from "../data/table.ts";
+import { answersOf } from "../evaluate/answers.ts";
 import { COMPARE_RULES, type CompareOptions, contenders, MODELS, planTrial, rankModels } from "../evaluate/compare.ts";
+import { crossValidation } from "../evaluate/cross_validation.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
-import { importanceOf } from "../evaluate/importance.ts";
-import { warnOfUnlabelled } from "../evaluate/trials.ts";
+import { segmentsOf } from "../evaluate/groupings.ts";
+import { importanceInFolds, importanceOf } from "../evaluate/importance.ts";
+import { repeatedShare, warnOfRepeats } from "../evaluate/repeats.ts";
+import { Segments } from "../evaluate/segments.ts";
+import { runTrial, warnOfUnlabelled } from "../evaluate/trials.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
+import { conclude } from "./conclusion.ts";
 import { type Extras, reportPage } from "./page.ts";
 import { standingOf, type TestedModel } from "./standing.ts";
 import { summaryOf } from "./summary.ts";
@@ -27,24 +33,33 @@ export class Report extends Displayable {
   readonly summary: readonly string[];
   /** Every warning of reading, training and testing. */
   readonly warnings: readonly Warning[];
+  /** What the model relies on, measured on rows that it had not seen. Undefined if they are too few. */
+  readonly importance: Table | undefined;
+  /** How it did in each group of the columns that `segments` named. */
+  readonly segments: Table | undefined;
   readonly #tested: TestedModel;
   readonly #extras: Extras;
 
   /** @internal */
-  constructor(tested: TestedModel, reporter: Reporter) {
+  constructor(tested: TestedModel, segmentNames: readonly string[], reporter: Reporter) {
     super();
     const { model, train, result } = tested;
-    const shuffled = result.outcomes.folds ? train : result.outcomes.data;
-    const importance = importanceIfAny(model, shuffled, reporter);
     const standing = standingOf(tested);
-    const all = [...train.parts.warnings ?? [], ...shuffled.parts.warnings ?? [], ...reporter.warnings];
+    const importance = heldOutImportance(tested, reporter);
+    const groupings = segmentNames.map((name) => segmentsOf(result.outcomes.data, name));
+    const focus = standing.focus === undefined ? undefined : result.placeOf(standing.focus);
+    const segments = groupings.length > 0 ? new Segments(groupings, answersOf(result.outcomes, focus)) : undefined;
+    const all = [...train.parts.warnings ?? [], ...result.outcomes.data.parts.warnings ?? [], ...reporter.warnings]
+      .filter(({ code }) => code !== "no better than guessing"); // The verdict says that.
     this.model = model;
     this.result = result;
-    this.warnings = [...new Map(all.map((warning) => [warning.message, warning])).values()];
+    this.importance = importance;
+    this.segments = segments;
+    this.warnings = distinctWarnings(all);
     this.summary = summaryOf(tested, standing, this.warnings);
     this.#tested = tested;
     const title = `${result.model} on ${train.name}`;
-    this.#extras = { title, standing, summary: this.summary, warnings: this.warnings, importance };
+    this.#extras = { title, standing, summary: this.summary, warnings: this.warnings, importance, segments };
   }
 
   /** The whole report as a page, which needs no network. */
@@ -64,17 +79,24 @@ export class Report extends Displayable {
   }
 }
 
-/** There is none with too few rows. Of its warnings, all but those of a leak would repeat the test's. */
-function importanceIfAny(model: Classifier, rows: Dataset, reporter: Reporter): Table | undefined {
-  const quiet = silentReporter();
+/** From the folds or the test rows. If those repeat training rows, folds are run for it. */
+function heldOutImportance({ model, train, result: { outcomes } }: TestedModel, reporter: Reporter): Table | undefined {
+  const quiet = reporter.muted(); // Its warnings would repeat those of training and testing.
+  if (outcomes.folds) return importanceInFolds(model, outcomes, quiet);
+  if (repeatedShare(train, outcomes.data) === 0) return importanceOf(model, outcomes.data, {}, quiet);
   try {
-    return importanceOf(model, rows, {}, quiet);
+    const folded = runSync(runTrial(model.untrained(), crossValidation(train, { keepsModels: true }, quiet)));
+    return importanceInFolds(model, folded.outcomes, quiet);
   } catch (error) {
-    if (error instanceof ClasslabError) return undefined;
+    if (error instanceof ClasslabError) return undefined; // A fold may be too small for the model's options.
     throw error;
-  } finally {
-    for (const { code, message } of quiet.warnings) if (code === "leak") reporter.warn(code, message);
   }
+}
+
+/** Options of {@linkcode report}. */
+export interface ReportOptions extends CompareOptions {
+  /** Columns for whose groups the figures are given apart, such as a region. One that is dropped is still used for this. */
+  segments?: readonly string[];
 }
 
 /**
@@ -90,17 +112,21 @@ function importanceIfAny(model: Classifier, rows: Dataset, reporter: Reporter): 
  * await churn.save("output/churn.html");
  * ```
  */
-export function report(models: Classifier | readonly Classifier[], data: Data, options: CompareOptions = {}): Report {
+export function report(models: Classifier | readonly Classifier[], data: Data, options: ReportOptions = {}): Report {
   const all = [models].flat();
   checkArgument("report", "the first argument", all, { ...MODELS, expected: "a model, or an array of them" });
-  const { by, costs, positive, ...testing } = checkOptions("report", options, COMPARE_RULES);
+  const { by, costs, positive, ...testing } = checkOptions("report", options, { ...COMPARE_RULES, segments: is.texts });
   const judging = { by, costs, positive };
   return runJob("Reporting", (reporter) => {
-    const { train, trial } = planTrial(data, testing, reporter);
+    const { train, trial } = planTrial(data, testing, reporter, true);
     const { comparison, best: model } = runSync(rankModels(contenders(all, judging), train, trial, judging, reporter));
     const [result] = comparison.results;
+    const repeated = testing.test ? repeatedShare(train, result.outcomes.data) : 0;
+    warnOfRepeats(repeated, reporter);
     if (!model.isTrained) runSync(model.training(train, reporter));
     warnOfUnlabelled(result, reporter);
-    return new Report({ model, train, result, comparison: all.length > 1 ? comparison : undefined }, reporter);
+    const tested = { model, train, result, comparison: all.length > 1 ? comparison : undefined };
+    conclude(tested, repeated === 0);
+    return new Report(tested, testing.segments ?? [], reporter);
   });
 }

@@ -1,17 +1,19 @@
 // The opening of a report: a few plain sentences, for a reader who will go no further.
 import type { Warning } from "../core/reporter.ts";
-import { counted, formatNumber, grouped, percent, quote, sentences } from "../core/text.ts";
+import { counted, formatNumber, grouped, percent, probabilityText, quote, sentences } from "../core/text.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { classFigures } from "../evaluate/metrics.ts";
 import { CRITERIA, meritOf } from "../evaluate/paired.ts";
+import { foldThresholdsNote } from "../evaluate/views.ts";
 import { greatest } from "../math/vectors.ts";
 import { namesRead } from "../recipe/recipe.ts";
-import type { Standing, TestedModel } from "./standing.ts";
+import type { Judged, Standing, TestedModel } from "./standing.ts";
 
-function verdict({ comparison }: TestedModel, { answersBetter, knowsSomething }: Standing): string {
+export function verdict({ comparison }: Judged, { answersBetter, answersWorse, knowsSomething }: Standing): string {
   if (answersBetter) return "The model does better than guessing.";
   if (knowsSomething) {
-    return "As it stands, the model does no better than guessing, though it tells likelier rows from others.";
+    const how = answersWorse ? "worse" : "no better";
+    return `As it stands, the model does ${how} than guessing, though it tells likelier rows from others.`;
   }
   return comparison
     ? "No model beats guessing. Do not act on this one."
@@ -47,12 +49,10 @@ function pricing({ classes, setting: { costs } }: Evaluation): string | false {
     }.`;
 }
 
-function againstGuessing({ result }: TestedModel, { guess, guessing, criterion, answersBetter }: Standing): string {
+export function againstGuessing({ result }: Judged, { guess, guessing, criterion, answersBetter }: Standing): string {
   const always = `always answering ${quote(guess)}`;
   const comparison = criterion === "cost"
-    ? `Its mistakes cost ${formatNumber(result.cost!, 3)} a row, against ${
-      formatNumber(guessing.cost!, 3)
-    } for ${always}.`
+    ? `Its mistakes cost ${formatNumber(result.cost!)} a row, against ${formatNumber(guessing.cost!)} for ${always}.`
     : criterion === "accuracy"
     ? `It is right on ${percent(result.accuracy)} of the rows, against ${percent(guessing.accuracy)} for ${always}.`
     : `With each class counting alike it is right ${percent(result.balancedAccuracy)} of the time, against ${
@@ -62,14 +62,16 @@ function againstGuessing({ result }: TestedModel, { guess, guessing, criterion, 
   return sentences(pricing(result), comparison, isLuck && "A lead so small may be chance.");
 }
 
-function catches({ model, result }: TestedModel, focus: string): string {
+function catches({ result }: TestedModel, focus: string): string {
   const k = result.placeOf(focus);
   const { actual, predicted, precision, recall } = classFigures(result.confusion, k);
   const caught = result.confusion[k][k];
-  const threshold = focus === model.positive ? model.threshold : 1 - model.threshold!;
+  const { threshold, ofFolds } = result.thresholdsOf(k);
   const label = quote(focus);
   return sentences(
-    threshold !== undefined && `It answers ${label} where it puts the chance of that above ${percent(threshold)}.`,
+    threshold !== undefined &&
+      `It answers ${label} where it puts the probability of that above ${probabilityText(threshold)}.`,
+    foldThresholdsNote(ofFolds),
     recall === undefined
       ? `No test row is ${label}.`
       : `Of ${counted(actual, "row")} that ${actual === 1 ? "is" : "are"} ${label}, it catches ${
@@ -110,6 +112,8 @@ export function summaryOf(tested: TestedModel, standing: Standing, warnings: rea
       isMistuned && !areUnlike && "Another threshold may make it useful.",
       areUnlike && "The test rows are unlike the training rows, so read the warnings before the figures.",
       warnings.some(({ code }) => code === "leak") && "One column may give the answer away: see the warnings.",
+      warnings.some(({ code }) => code === "repeated rows") &&
+        "It was tested on rows that it had seen: see the warnings.",
     ),
     sentences(subject(tested), testing(tested)),
     againstGuessing(tested, standing),

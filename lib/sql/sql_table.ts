@@ -16,11 +16,13 @@ import type { Recipe } from "../recipe/recipe.ts";
 import type { Attribute } from "../schema/attribute.ts";
 import type { Block } from "../view/blocks.ts";
 import { type FoldColumn, foldsOfGroups, foldsOfRows } from "./folds.ts";
+import { countBinsBySql } from "./passes/bins.ts";
 import { SqlExecutor } from "./passes/executor.ts";
 import { mistakesBySql } from "./passes/mistakes.ts";
+import { TrainingScan } from "./passes/training_scan.ts";
 import { sumSql } from "./syntax.ts";
 import { textsField } from "./table/apply.ts";
-import { download } from "./table/download.ts";
+import { download, fetchSample } from "./table/download.ts";
 import type { Scan } from "./table/scan.ts";
 import { SelectedRows, type Selection } from "./table/selection.ts";
 
@@ -76,6 +78,20 @@ export class SqlTable extends RemoteRows {
   /** @internal */
   test(predictor: Predictor, leastLog: number, reporter: Reporter): Promise<TestCounts> {
     return mistakesBySql(this.selection, predictor, leastLog, reporter);
+  }
+
+  /** @internal */
+  countBins(
+    recipe: Recipe,
+    cuts: readonly (Float64Array | null)[],
+    reporter: Reporter,
+  ): Promise<(Float64Array | null)[]> {
+    return countBinsBySql(new TrainingScan(this.selection, recipe, reporter), cuts);
+  }
+
+  /** @internal */
+  sample(size: number, reporter: Reporter): Promise<Dataset> {
+    return fetchSample(this.selection, size, reporter);
   }
 
   /** @internal */

@@ -1,6 +1,8 @@
 // The one description of a chart, from which both the plotly figure and the SVG are derived. All text is plain.
 import { printable, shortenMiddle } from "../core/text.ts";
+import type { Grid } from "./blocks.ts";
 import { textWidth } from "./browser/wrapping.ts";
+import { keptInOrder } from "./direction.ts";
 
 /** A numeric axis or, with `labels`, one whose positions 0, 1, 2... stand for those labels. */
 export interface Axis {
@@ -10,8 +12,12 @@ export interface Axis {
   log?: boolean;
   /** Whether the positions are times, in milliseconds. */
   isTime?: boolean;
+  /** What the numbers are in, such as "$", "%" or "s". */
+  unit?: string;
   /** The span shown, instead of the data's. */
   range?: readonly [number, number];
+  /** What the numbers among `labels` stand for, which is written under the title. */
+  key?: readonly string[];
   /** The categories: left to right, or top to bottom. */
   labels?: readonly string[];
 }
@@ -156,6 +162,8 @@ export interface Chart {
   options?: readonly string[];
   /** It stands under the last panel. */
   slider?: Slider;
+  /** The same numbers as a table, which a page offers under the figure. */
+  table?: Grid;
   /** From the top down. */
   panels: readonly Panel[];
 }
@@ -191,22 +199,20 @@ const LONGEST_LABEL = 200;
 const WIDEST_BOTTOM_LABEL = 110;
 
 export function labelText(label: string): string {
-  return printable(shortenMiddle(label, LONGEST_LABEL));
+  return keptInOrder(printable(shortenMiddle(label, LONGEST_LABEL)));
 }
 
-/** Numbers stand for long labels under a panel. The key is at its side, if the same labels are there, or in the subtitle. */
+/** Numbers stand for long labels under a panel. The key is at its side, if the same labels are there, or under it. */
 export function withShortBottomLabels(chart: Chart): Chart {
-  const keys: string[] = [];
   const panels = chart.panels.map((panel) => {
     const { labels } = panel.x;
     if (!labels?.some((label) => textWidth(label) > WIDEST_BOTTOM_LABEL)) return panel;
     const x = { ...panel.x, labels: labels.map((_, i) => `(${i + 1})`) };
     const numbered = labels.map((label, i) => `${x.labels[i]} ${labelText(label)}`);
     if (panel.y.labels === labels) return { ...panel, x, y: { ...panel.y, labels: numbered } };
-    keys.push(`${numbered.join("; ")}.`);
-    return { ...panel, x };
+    return { ...panel, x: { ...x, key: numbered } };
   });
-  return { ...chart, panels, subtitle: [chart.subtitle, ...keys].filter(Boolean).join(" ") };
+  return { ...chart, panels };
 }
 
 /** The size that a panel's drawing area would like. */

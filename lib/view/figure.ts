@@ -5,7 +5,7 @@ import { printable, quote } from "../core/text.ts";
 import type { PlotlyObject, PlotlySpec } from "./browser/arrange.ts";
 import type { Chart } from "./chart.ts";
 import { showAs } from "./displayable.ts";
-import { toPage } from "./html.ts";
+import { toHtml, toPage } from "./html.ts";
 import { toPlotly } from "./plotly.ts";
 import { figureHtml, plotlyScript } from "./plotly_page.ts";
 import { toSvg } from "./svg.ts";
@@ -84,9 +84,16 @@ function hasOwnLayout({ chart, plotly: { layout, data } }: Figure): boolean {
     data.some(({ showlegend, name }) => showlegend && !name);
 }
 
+/** The figure and, folded away under it, any table of its numbers. */
+function htmlOf(figure: Figure, svg: string): string {
+  const { alt, table } = figure.chart;
+  const behind = table ? `<details><summary>As a table</summary>${toHtml([{ grid: table }])}</details>` : "";
+  return figureHtml(svg, alt, figure.plotly, hasOwnLayout(figure)) + behind;
+}
+
 /** A figure as part of a page that holds plotly.js. */
 export async function embedded(figure: Figure): Promise<string> {
-  return figureHtml(await figure.toSVG(), figure.chart.alt, figure.plotly, hasOwnLayout(figure));
+  return htmlOf(figure, await figure.toSVG());
 }
 
 let librarySent = false;
@@ -99,7 +106,7 @@ export async function figureBundle(figure: Figure): Promise<MimeBundle> {
   const library = isFirst ? await plotlyScript() : "";
   return {
     "application/vnd.plotly.v1+json": figure.plotly,
-    "text/html": library + figureHtml(svg, figure.chart.alt, figure.plotly, hasOwnLayout(figure)),
+    "text/html": library + htmlOf(figure, svg),
     "image/svg+xml": svg,
     "text/plain": String(figure),
   };

@@ -1,9 +1,17 @@
 import { printable } from "../core/text.ts";
+import { range } from "../math/vectors.ts";
 import { type Block, type Grid, layOut } from "./blocks.ts";
+import { RIGHT_TO_LEFT } from "./direction.ts";
 
 /** Text as HTML that shows it as typed. */
 export function escapeHtml(text: string): string {
   return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** The same for running text, in which words of a right-to-left script leave their neighbours in order. */
+export function textHtml(text: string): string {
+  return text.split(RIGHT_TO_LEFT).map((part, i) => i % 2 === 1 ? `<bdi>${escapeHtml(part)}</bdi>` : escapeHtml(part))
+    .join("");
 }
 
 /** Keeps Jupyter from typesetting text between dollar signs. */
@@ -14,25 +22,26 @@ const LONG_TEXT = 32;
 const WRAPPING = `white-space:pre-wrap;overflow-wrap:anywhere;min-width:14em;max-width:30em`;
 
 function cellHtml(text: string, tag: string, isNumeric: boolean): string {
-  const content = text.length > LONG_TEXT ? `<div style="${WRAPPING}">${escapeHtml(text)}</div>` : escapeHtml(text);
+  const content = text.length > LONG_TEXT ? `<div style="${WRAPPING}">${textHtml(text)}</div>` : textHtml(text);
   return `<${tag}${isNumeric ? "" : ' style="text-align:left"'}>${content}</${tag}>`;
 }
 
-function gridHtml(grid: Grid): string {
+/** With only some of its `columns`, if they are given. */
+export function gridHtml(grid: Grid, columns: readonly number[] = range(grid.header.length)): string {
   const { lines: [header, ...body], numeric } = layOut(grid);
   const row = (cells: string[], tag: string): string =>
-    `<tr>${cells.map((cell, j) => cellHtml(cell, tag, numeric[j])).join("")}</tr>`;
+    `<tr>${columns.map((j) => cellHtml(cells[j], tag, numeric[j])).join("")}</tr>`;
   return `<div style="overflow-x:auto"><table style="margin:4px 0 8px;text-align:right;white-space:pre;table-layout:auto">` +
     `<thead>${row(header, "th")}</thead><tbody>${body.map((cells) => row(cells, "td")).join("")}</tbody></table></div>`;
 }
 
 /** Blocks for a notebook or a page. No colour is set, so the reader's light or dark theme applies. */
-export function toHtml(blocks: readonly Block[]): string {
+export function toHtml(blocks: readonly Block[], drawGrid: (grid: Grid) => string = gridHtml): string {
   const parts = blocks.map((block) => {
-    if ("grid" in block) return gridHtml(block.grid);
+    if ("grid" in block) return drawGrid(block.grid);
     return "heading" in block
-      ? `<div style="margin:6px 0 2px"><strong>${escapeHtml(block.heading)}</strong></div>`
-      : `<div style="margin:2px 0">${escapeHtml(block.text)}</div>`;
+      ? `<div style="margin:6px 0 2px"><strong>${textHtml(block.heading)}</strong></div>`
+      : `<div style="margin:2px 0">${textHtml(block.text)}</div>`;
   });
   return `<div ${NO_MATH} style="overflow-wrap:break-word;min-width:0">${parts.join("")}</div>`;
 }

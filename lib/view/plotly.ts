@@ -15,6 +15,7 @@ import {
   withShortBottomLabels,
 } from "./chart.ts";
 import { cellTexts, literal, toTrace } from "./plotly_traces.ts";
+import { positionsOn, unitTicks } from "./ticks.ts";
 
 /** The width in pixels that a figure is laid out for until it is in a page. */
 const USUAL_WIDTH = 860;
@@ -29,15 +30,17 @@ function logTicks(values: readonly number[]): PlotlyObject {
   return decades >= 0.8 ? { dtick: "D2" } : {};
 }
 
-function toAxis(
-  { title, log, isTime, range: span, labels }: Axis,
-  vertical: boolean,
-  marks: readonly Mark[],
-): PlotlyObject {
-  const axis = { title: { text: literal(labelText(title)), standoff: 8 }, gridcolor: "#e6e6e6" };
+function toAxis(described: Axis, vertical: boolean, marks: readonly Mark[]): PlotlyObject {
+  const { title, key = [], log, isTime, range: span, labels } = described;
+  const text = [
+    literal(labelText(title)),
+    ...key.map((entry) => `<span style="font-size:11px">${literal(entry)}</span>`),
+  ].join("<br>");
+  const axis = { title: { text, standoff: 8 }, gridcolor: "#e6e6e6" };
   if (isTime) return { ...axis, type: "date" };
   if (!labels) {
-    const values = marks.flatMap((mark) => vertical ? "y" in mark ? mark.y : [] : "x" in mark ? mark.x : []);
+    const values = positionsOn(vertical ? "y" : "x", marks);
+    const ticks = unitTicks(described, values);
     return {
       ...axis,
       type: log ? "log" : "linear",
@@ -46,6 +49,7 @@ function toAxis(
       minexponent: largestSize(values) > 1 ? 7 : 4,
       minorloglabels: "complete",
       ...log && logTicks(values),
+      ...ticks && { tickvals: ticks.values, ticktext: ticks.texts.map(literal) },
       ...span && { range: log ? span.map(Math.log10) : span },
     };
   }

@@ -4,13 +4,14 @@ import { largestSize, range } from "../math/vectors.ts";
 import type { PlotlyObject } from "./browser/arrange.ts";
 import { textWidth } from "./browser/wrapping.ts";
 import { type Axis, colorOf, INK, inkOn, labelText, type Mark, type Panel, shadesOf, styleOf } from "./chart.ts";
+import { keptInOrder } from "./direction.ts";
 
 const DASHES = ["solid", "dash", "dot", "dashdot"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
 
 /** Plotly reads tags, entities, $math$ and %{templates} in its text. */
 export function literal(text: string): string {
-  return printable(text).replace(/[&<>${]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return keptInOrder(printable(text)).replace(/[&<>${]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** Six digits draw the same picture as seventeen in a third of the bytes, unless the values are close together. */

@@ -1,5 +1,5 @@
 import { printable } from "../core/text.ts";
-import { evenlySpaced, largestSize, range } from "../math/vectors.ts";
+import { evenlySpaced, extent, largestSize, range } from "../math/vectors.ts";
 import { textWidth, wrapPixels } from "./browser/wrapping.ts";
 import {
   type Axis,
@@ -19,7 +19,9 @@ import {
   styleOf,
   withShortBottomLabels,
 } from "./chart.ts";
+import { keptInOrder } from "./direction.ts";
 import { escapeHtml } from "./html.ts";
+import { positionsOn, unitTicks } from "./ticks.ts";
 
 type Spec = Record<string, unknown>;
 
@@ -29,6 +31,7 @@ const SYMBOLS = ["circle", "square", "diamond", "triangle-up"];
 /** In pixels, at which text wraps. */
 const WIDTHS = { title: 460, subtitle: 580, bottomTitle: 420, sideTitle: 260, label: 280, legend: 220 };
 const LINE_HEIGHT = 14;
+const DAY = 86_400_000;
 /** A log axis leaves some of its ticks without a label. */
 const TICK_LABEL =
   "datum.label === '' ? '' : datum.value != 0 && (abs(datum.value) < 1e-4 || abs(datum.value) >= 1e7)" +
@@ -43,14 +46,16 @@ class Parameters {
   readonly list: Spec[] = [];
 
   /** An expression for `values[datum.value]`. */
-  lookup(values: readonly unknown[]): string {
+  lookup(values: readonly unknown[] | Readonly<Record<number, string>>): string {
     this.list.push({ name: `values${this.list.length}`, value: values });
     return `values${this.list.length - 1}[datum.value]`;
   }
 }
 
-function channel(field: string, axis: Axis, parameters: Parameters, labelAngle = 0): Spec {
-  const title = wrapped(axis.title, field === "x" ? WIDTHS.bottomTitle : WIDTHS.sideTitle);
+function channel(field: "x" | "y", panel: Panel, parameters: Parameters, labelAngle = 0): Spec {
+  const axis = panel[field];
+  const room = field === "x" ? WIDTHS.bottomTitle : Math.min(WIDTHS.sideTitle, 1.2 * panelSize(panel).height);
+  const title = [axis.title, ...axis.key ?? []].flatMap((text) => wrapped(text, room));
   if (axis.labels) {
     const lines = axis.labels.map((label) => wrapped(label, WIDTHS.label));
     const labelExpr = parameters.lookup(lines);
@@ -59,14 +64,35 @@ function channel(field: string, axis: Axis, parameters: Parameters, labelAngle =
     const look = { title, labelExpr, labelOffset, labelAngle, ticks: false, domain: false, labelPadding: 6 };
     return { field, type: "ordinal", scale: { domain: range(axis.labels.length) }, axis: look };
   }
-  if (axis.isTime) return { field, type: "temporal", scale: { type: "utc" }, axis: { title, tickCount: 5 } };
+  const positions = positionsOn(field, panel.marks);
+  if (axis.isTime) {
+    const [first, last] = extent(positions);
+    const format = last - first > 5 * DAY
+      ? "%Y-%m-%d"
+      : last - first > DAY / 100
+      ? "%Y-%m-%d %H:%M"
+      : "%Y-%m-%d %H:%M:%S";
+    return {
+      field,
+      type: "temporal",
+      scale: { type: "utc" },
+      axis: { title, tickCount: 4, format, labelOverlap: true },
+    };
+  }
+  const ticks = unitTicks(axis, positions);
+  const labels = ticks
+    ? {
+      values: ticks.values,
+      labelExpr: parameters.lookup(Object.fromEntries(ticks.values.map((value, i) => [value, ticks.texts[i]]))),
+    }
+    : { tickCount: 6, format: "~r", labelExpr: TICK_LABEL };
   const span = axis.range ? { domain: axis.range, nice: false } : {};
   const scale = { ...axis.log ? { type: "log" } : { zero: false }, ...span };
   return {
     field,
     type: "quantitative",
     scale,
-    axis: { title, tickCount: 6, format: "~r", labelExpr: TICK_LABEL, labelOverlap: true },
+    axis: { title, ...labels, labelOverlap: true },
   };
 }
 
@@ -86,7 +112,7 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
   const layer = (values: unknown[], look: Spec, encoding: Spec): Spec => ({ data: { values }, mark: look, encoding });
   const x2 = { field: "x2" };
   if (mark.kind === "names") {
-    const names = mark.texts.map((text, i) => ({ x: mark.x[i], y: mark.y[i], text: printable(text) }));
+    const names = mark.texts.map((text, i) => ({ x: mark.x[i], y: mark.y[i], text: labelText(text) }));
     return [layer(names, { type: "text", fontSize: 12, fontWeight: "bold" }, { text: { field: "text" } })];
   }
   if (mark.kind === "regions") {
@@ -99,7 +125,7 @@ function toLayers(mark: Mark, panel: Panel, legendColor: (name: string) => Spec)
     );
     const scale = { domain: evenlySpaced(0, 1, shadesOf(mark).length), range: shadesOf(mark), interpolate: "rgb" };
     const fill = { field: "shade", type: "quantitative", scale, legend: null };
-    const writing = { text: { field: "text" }, color: { field: "ink", scale: null } };
+    const writing = { text: { field: "text" }, color: { value: { expr: "datum.ink" } } };
     return [
       layer(cells, { type: "rect", stroke: "white" }, { fill }),
       layer(cells.filter(({ text }) => text), { type: "text", fontSize: 11 }, writing),
@@ -176,14 +202,14 @@ function toVegaLite(described: Chart): Spec {
     const upright = bottom.some((label) => textWidth(label) > width / bottom.length - 2);
     const lines = largestSize(side.map((label) => wrapped(label, WIDTHS.label).length));
     const height = Math.max(least, side.length * (LINE_HEIGHT * lines + 6));
-    const encoding = { x: channel("x", panel.x, parameters, upright ? -90 : 0), y: channel("y", panel.y, parameters) };
+    const encoding = { x: channel("x", panel, parameters, upright ? -90 : 0), y: channel("y", panel, parameters) };
     return { width, height, encoding, layer: panel.marks.flatMap((mark) => toLayers(mark, panel, legendColor)) };
   });
   const labels = { labelFontSize: 12, labelLimit: 0 };
   return {
     title: {
-      text: wrapPixels(printable(chart.title), WIDTHS.title),
-      subtitle: wrapPixels(printable(chart.subtitle ?? ""), WIDTHS.subtitle),
+      text: wrapPixels(keptInOrder(printable(chart.title)), WIDTHS.title),
+      subtitle: wrapPixels(keptInOrder(printable(chart.subtitle ?? "")), WIDTHS.subtitle),
       anchor: "start",
       offset: 14,
     },

@@ -47,6 +47,7 @@ export function planColumns(source: Pick<Source, "columns" | "delimiter">, optio
   const roles = resolveRoles(names, options, isSpare, givenTarget);
   const findTrained = finder(like?.attributes.map(({ name }) => name) ?? []);
   const [sharedPattern, ownPatterns] = userPatterns(names, options);
+  const others = options.others?.map((name) => columnFinder(names)(name, "segments or time")) ?? [];
   const missing = options.missing?.map((text) => text.trim()) ?? [];
 
   const assign = (column: SourceColumn, place: number): ColumnPlan[] => {
@@ -59,7 +60,8 @@ export function planColumns(source: Pick<Source, "columns" | "delimiter">, optio
       roles.features.has(place);
     const isUnused = like !== undefined && !isAskedFor;
     const isNoUse = column.fault !== undefined || column.isBinary || column.isSpare;
-    const isPassedOver = (column.isIndex && !isAskedFor) || (isUnused && (onlyKnown || isNoUse));
+    const isPassedOver = (column.isIndex && !isAskedFor) ||
+      (isUnused && ((onlyKnown && !others.includes(place)) || isNoUse));
     if (roles.dropped.has(place) || isPassedOver) return [];
     if (column.fault) throw unreadable(column);
 

@@ -40,6 +40,8 @@ export interface ReadOptions extends TypeOptions {
   keep?: readonly string[];
   /** Whether to pass over the columns that `like` does not have. */
   onlyKnown?: boolean;
+  /** With `onlyKnown`, more columns to read as they are. */
+  others?: readonly string[];
   /** Whether the training data was read with these options, so that they count only for what it left open. */
   areTrainingOptions?: boolean;
 }

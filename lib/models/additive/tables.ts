@@ -47,19 +47,28 @@ function columnValues(step: EncodedStep, { steps }: Recipe): Cell[][] {
   return down.flatMap((first) => across.map((second) => [first, second]));
 }
 
+/** What a grid adds in the average row. Its effects are measured from that, as those of `explain` are. */
+function averageEffect({ step, first, width }: Span, weights: Float64Array): number {
+  return step.form === "grid" ? dot(step.means, weights.subarray(first, first + width)) : 0;
+}
+
 /** A node that stands for no rows, and adds nothing, is left out. */
 export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: Encoding): Table {
   const rows = runs.flatMap(({ class: k, weights, standardErrors }) =>
-    spans.flatMap(({ step, first }) =>
-      columnValues(step, recipe).flatMap((values, i) => {
+    spans.flatMap((span) => {
+      const { step, first } = span;
+      const average = averageEffect(span, weights);
+      return columnValues(step, recipe).flatMap((values, i) => {
         const isIdle = step.means[i] === 0 && step.form !== "numbers" && weights[first + i] === 0;
-        return isIdle
-          ? []
-          : [[recipe.classes[k], step.name, ...values, weights[first + i], standardErrors?.[first + i] ?? null]];
-      })
-    )
+        const effect = weights[first + i] - average;
+        return isIdle ? [] : [[recipe.classes[k], step.name, ...values, effect, standardErrors?.[first + i] ?? null]];
+      });
+    })
   );
-  const biases = runs.map(({ class: k, weights }) => [recipe.classes[k], "bias", "", "", weights.at(-1)!, ""]);
+  const biases = runs.map(({ class: k, weights }) => {
+    const bias = weights.at(-1)! + sum(spans.map((span) => averageEffect(span, weights)));
+    return [recipe.classes[k], "bias", "", "", bias, ""];
+  });
   const notes = ["Between two knots the effect is a straight line, and beyond the outer ones it is level."];
   return Table.fromRows(["class", "term", "value", "and", "effect", "standard error"], [...biases, ...rows], {
     title: "Effects",

@@ -47,11 +47,11 @@ export function labelled(caller: string, data: Data, second: Classes | TrainOpti
   return new Dataset({ ...parts, fields: [...inputs, field], target });
 }
 
-/** A table or one row as a Dataset, with no more than the columns that a recipe can use and no judging of their types. */
-export function tableFor(recipe: Recipe, data: Data | Row): Dataset {
+/** A table or one row as a Dataset, with only a recipe's columns and any `others`, and no judging of their types. */
+export function tableFor(recipe: Recipe, data: Data | Row, others: readonly string[] = []): Dataset {
   if (data instanceof Dataset) return data;
   const table = isRecord(data) && !isDataFrame(data) ? [data as Row] : data as DataFrame | Row[];
-  const find = finder([...namesRead(recipe), recipe.target]);
+  const find = finder([...namesRead(recipe), recipe.target, ...others]);
   const { columns, rows } = tableColumns(table, (name) => find(name) >= 0);
   return new Dataset({ name: "table", fields: columns.map(plainField), rows, notations: unitsOf(columns) });
 }

@@ -2,19 +2,19 @@ import { ArgumentError, ClasslabError } from "../../core/errors.ts";
 import { runJob, silentReporter } from "../../core/job.ts";
 import { checkArgument, checkOptions, is, type Rule, rule } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import { runAsync, runSync, type Task, withoutUpdates } from "../../core/task.ts";
+import { runAsync, runSync, type Task, waitFor, withoutUpdates } from "../../core/task.ts";
 import { counted, sentences, tidy } from "../../core/text.ts";
 import { convertField } from "../../data/convert.ts";
-import type { Data, Dataset } from "../../data/dataset.ts";
+import { type Data, Dataset } from "../../data/dataset.ts";
 import type { TrainOptions } from "../../data/keys.ts";
 import { cellSeries, type Series } from "../../data/polars.ts";
 import type { Row } from "../../data/records.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { A_STREAM, type DatasetStream } from "../../data/stream.ts";
 import { Table } from "../../data/table.ts";
-import { range, rowOf } from "../../math/vectors.ts";
+import { range, rowOf, sum } from "../../math/vectors.ts";
 import { drive } from "../../passes/driver.ts";
-import { executorFor } from "../../passes/executors.ts";
+import { executorFor, RemoteRows } from "../../passes/executors.ts";
 import { kernelScoring } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { SharedPredictions } from "../../passes/shared_predictions.ts";
@@ -25,7 +25,10 @@ import type { Predictions } from "../../predict/predictions.ts";
 import type { Predictor } from "../../predict/predictor.ts";
 import { A_REASON_COUNT, reasonsFor } from "../../predict/reasons.ts";
 import type { Batch } from "../../recipe/batch.ts";
+import { type Baseline, baselineOf } from "../../recipe/bins.ts";
+import type { DriftOptions } from "../../recipe/drift.ts";
 import { Encoding } from "../../recipe/encoding.ts";
+import type { Profile } from "../../recipe/profile.ts";
 import { RecipeReader } from "../../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Attribute } from "../../schema/attribute.ts";
@@ -40,12 +43,16 @@ import type { DebugOutput } from "./debug_output.ts";
 import { Explanation } from "./explanation.ts";
 import type { Extensions, ToSqlOptions } from "./extensions.ts";
 import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf, type Start } from "./kind.ts";
+import { warnOfLeaksIn } from "./leaks.ts";
+import { newSample, profileOf, remoteProfile, updatedProfile } from "./profiling.ts";
 
 /** A fitted model, with what is worked out from it on first use. */
 interface State<F> {
   readonly fitted: F;
   encoding?: Encoding;
   predictor?: Predictor;
+  profile?: Profile;
+  baseline?: Baseline;
 }
 
 /**
@@ -197,11 +204,50 @@ export abstract class Classifier<
     const recipe = earlier
       ? reopenRecipe(earlier.recipe)
       : withPositive(startRecipe(headerOf(rows), options, reporter), this.options);
-    const fitted = yield* this.fitting(rows, reopenRecipe(recipe), reporter, start);
+    const sample = start.isFold || rows instanceof RemoteRows ? undefined : newSample(rows);
+    const fitted = yield* this.fitting(sample?.watch(rows) ?? rows, reopenRecipe(recipe), reporter, start);
     const learn = (part: Rows): Task<LogProbabilitiesOf> => this.#learnQuietly(part, recipe);
     const holdOut = (): Task<HeldOut> => holdOutRows(rows, fitted, learn, this.#probe(fitted), reporter);
     const decision = yield* learnDecision(this.options, fitted, holdOut, reporter);
-    this.fitted = { ...fitted, decision };
+    const profiled = start.isFold ? {} : yield* this.#profiling(rows, fitted, sample?.table, earlier, reporter);
+    this.fitted = { ...fitted, decision, ...profiled };
+  }
+
+  /** What the model keeps of its training rows. New training rows are also checked for leaks here. */
+  *#profiling(
+    rows: Rows,
+    fitted: F,
+    sample: Dataset | undefined,
+    earlier: F | undefined,
+    reporter: Reporter,
+  ): Task<Pick<F, "profile" | "sample">> {
+    if (rows instanceof RemoteRows) return { profile: yield* waitFor(remoteProfile(rows, fitted, reporter)) };
+    if (!earlier) {
+      warnOfLeaksIn(rows instanceof Dataset ? rows : sample!, reporter);
+      return { sample };
+    }
+    const { profile } = this;
+    const share = 1 - sum(earlier.classWeights) / sum(fitted.classWeights);
+    return { profile: profile && updatedProfile(profile, this.#readPlainly(sample!), share) };
+  }
+
+  /** Rows in the model's terms, without a word about them. */
+  #readPlainly({ parts }: Dataset): Batch {
+    return new RecipeReader(this.recipe, convertField, silentReporter()).read(parts);
+  }
+
+  /**
+   * Undefined for a fold's model, and for one from a file of version 1 or 2.
+   * @internal
+   */
+  get profile(): Profile | undefined {
+    const state = this.#trained;
+    const { profile, sample } = state.fitted;
+    if (state.profile || !sample) return state.profile ?? profile;
+    const batch = this.#readPlainly(sample);
+    const logs = this.predictions(batch, silentReporter()).logProbabilities();
+    const positive = this.positive === undefined ? undefined : this.recipe.classes.indexOf(this.positive);
+    return state.profile = profileOf(this.recipe, batch, logs, positive);
   }
 
   /**
@@ -221,15 +267,16 @@ export abstract class Classifier<
     const twin = this.untrained();
     const reporter = silentReporter();
     twin.fitted = fitted;
-    return (held) => twin.predictions(twin.read(held, reporter), reporter).logProbabilities();
+    return (held) => twin.predictions(twin.#readPlainly(held), reporter).logProbabilities();
   }
 
   /**
    * For the chunks of one table.
    * @internal
    */
-  reader(reporter: Reporter): RecipeReader {
-    return new RecipeReader(this.recipe, convertField, reporter);
+  reader(reporter: Reporter, options: DriftOptions = {}): RecipeReader {
+    const baseline = (): Baseline => this.#trained.baseline ??= baselineOf(this.fitted, this.profile);
+    return new RecipeReader(this.recipe, convertField, reporter, { baseline, ...options });
   }
 
   /**
@@ -303,7 +350,7 @@ export abstract class Classifier<
     );
   }
 
-  /** Each row's class and its main reasons, in words that name the column and the value. */
+  /** Each row's class and its main reasons, in words. Where there is a positive class, they are for it or against it. */
   why(data: Data | Row, count = 3): Table {
     checkArgument("why", "the number of reasons", count, A_REASON_COUNT);
     const table = tableFor(this.recipe, data);

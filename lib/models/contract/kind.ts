@@ -1,10 +1,12 @@
 // What a kind of model is, apart from how it is trained. Opening a model file and predicting need no more.
 import { oneOf, type Rules } from "../../core/options.ts";
 import type { Schema } from "../../core/stored.ts";
+import type { Dataset } from "../../data/dataset.ts";
 import type { Decision } from "../../predict/decision.ts";
 import type { Link, Predictor } from "../../predict/predictor.ts";
 import { type ScoreFormula, scoreFunction } from "../../predict/score_function.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
+import type { Profile, TestRecord } from "../../recipe/profile.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import { DECISION_RULES, type DecisionOptions } from "../decision/options.ts";
@@ -25,6 +27,10 @@ export interface Fitted<Parameters> extends Totals {
   readonly decision?: Decision;
   /** How many rows were left out for a missing cell, if such rows were. */
   readonly incompleteRows?: number;
+  readonly profile?: Profile;
+  /** In place of the profile: some training rows, from which it is made when it is first wanted. No file holds them. */
+  readonly sample?: Dataset;
+  readonly tested?: TestRecord;
 }
 
 /**
@@ -36,6 +42,8 @@ export interface Start<F extends Fitted<unknown>> {
   readonly earlier?: F;
   /** The parameters that much the same rows gave. They change the time taken, and not the result. */
   readonly warmStart?: F["parameters"];
+  /** Whether the model is only one fold's, which needs no profile and no check for leaks. */
+  readonly isFold?: boolean;
 }
 
 /** @internal */

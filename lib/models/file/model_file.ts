@@ -4,10 +4,11 @@ import { ArgumentError, ContentError } from "../../core/errors.ts";
 import { aboutFile, pathArgument, replaceFile } from "../../core/files.ts";
 import { host } from "../../core/host.ts";
 import { checkLimit, overLimit } from "../../core/limits.ts";
-import { checkArgument, isRecord } from "../../core/options.ts";
+import { checkArgument, checkOptions, isRecord, type Rule, rule } from "../../core/options.ts";
 import { damaged } from "../../core/stored.ts";
 import { type FileInput, InputFile } from "../../formats/input_file.ts";
 import { sum } from "../../math/vectors.ts";
+import type { TestRecord } from "../../recipe/profile.ts";
 import { storedRecipe } from "../../recipe/schema.ts";
 import { CATALOGUE } from "../catalogue.ts";
 import { A_MODEL, type Classifier } from "../contract/classifier.ts";
@@ -37,7 +38,7 @@ function countNumbers(value: unknown): number {
 }
 
 /** The text of a trained model's file. */
-export function modelText(model: Classifier): string {
+export function modelText(model: Classifier, tested: TestRecord | undefined = model.fitted.tested): string {
   const { recipe, rows, classWeights, parameters, decision, incompleteRows } = model.fitted;
   const stored = {
     kind: model.kind.command,
@@ -48,6 +49,8 @@ export function modelText(model: Classifier): string {
     parameters,
     decision,
     incompleteRows,
+    profile: model.profile,
+    tested,
   };
   // A number takes at least two bytes. This is checked first, since a string has a greatest length.
   checkLimit("bytes per model file", 2 * countNumbers(stored), "The model");
@@ -65,6 +68,29 @@ function jsonWithinLimit(value: unknown): string {
   }
 }
 
+/** The result of `evaluate` or `crossValidate`. */
+export interface TestResult {
+  /** The name of the model that was tested. */
+  readonly model: string;
+  /** @internal */
+  readonly record: TestRecord;
+}
+
+/** Options of {@linkcode saveModel}. */
+export interface SaveOptions {
+  /** How the model did on rows that it had not seen. The file keeps the figures, for `review` to compare with. */
+  tested?: TestResult;
+}
+
+/** The rule that an option is the result of testing this model. */
+export function testOf({ name }: Classifier): Rule {
+  return rule(
+    `the result of evaluate or crossValidate for ${name}`,
+    (value) =>
+      typeof value === "object" && value !== null && "record" in value && "model" in value && value.model === name,
+  );
+}
+
 /**
  * Writes a trained model, with its recipe, as JSON. An earlier file is replaced whole or not at all. A page
  * downloads it.
@@ -78,9 +104,10 @@ function jsonWithinLimit(value: unknown): string {
  * console.log((await loadModel("output/tennis.model.json")).predictAll(tennis));
  * ```
  */
-export async function saveModel(model: Classifier, path: string | URL): Promise<void> {
+export async function saveModel(model: Classifier, path: string | URL, options: SaveOptions = {}): Promise<void> {
   checkArgument("saveModel", "the first argument", model, A_MODEL);
-  await replaceFile(pathArgument("saveModel", path), modelText(model));
+  const { tested } = checkOptions("saveModel", options, { tested: testOf(model) });
+  await replaceFile(pathArgument("saveModel", path), modelText(model, tested?.record));
 }
 
 function parseModelFile(bytes: Uint8Array): unknown {

@@ -1,5 +1,6 @@
 import { checkArgument, checkOptions, is, isRecord, rule } from "../../core/options.ts";
 import { SavedModel, type SavedModelOptions } from "../../predict/saved_model.ts";
+import { baselineOf } from "../../recipe/bins.ts";
 import { openEnvelope, openModel } from "./open.ts";
 
 /**
@@ -19,5 +20,6 @@ import { openEnvelope, openModel } from "./open.ts";
 export function modelFrom(file: unknown, options: SavedModelOptions = {}): SavedModel {
   checkArgument("modelFrom", "the file", file, rule("a model file after JSON.parse", isRecord));
   const checkedOptions = checkOptions("modelFrom", options, { onWarning: is.function });
-  return new SavedModel(openModel(openEnvelope(file)).predictor, checkedOptions);
+  const { predictor, fitted } = openModel(openEnvelope(file));
+  return new SavedModel(predictor, baselineOf(fitted, fitted.profile), checkedOptions);
 }

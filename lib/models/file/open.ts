@@ -11,6 +11,7 @@ import { scorePlainly } from "../../predict/score_function.ts";
 import { emptyBag } from "../../recipe/bag.ts";
 import type { Input } from "../../recipe/batch.ts";
 import { Encoding } from "../../recipe/encoding.ts";
+import { profileSchema, TEST_RECORD } from "../../recipe/profile.ts";
 import { RECIPE } from "../../recipe/schema.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import { ADDITIVE_KIND } from "../additive/parameters.ts";
@@ -50,6 +51,8 @@ const MODEL = v.strictObject({
   parameters: v.unknown(),
   decision: v.optional(v.unknown()),
   incompleteRows: v.optional(COUNT),
+  profile: v.optional(v.unknown()),
+  tested: v.optional(TEST_RECORD),
 });
 
 /** The outer object, if it is of this format and of a version that can be read. */
@@ -97,7 +100,9 @@ export function openModel(envelope: Envelope): OpenedModel {
   const encoding = new Encoding(recipe);
   const parameters = checked(kind.schema(encoding, totals), stored.parameters, "parameters");
   const decision = checked(v.optional(decisionSchema(totals)), stored.decision, "decision");
-  const fitted = { recipe, ...totals, parameters, decision, incompleteRows: stored.incompleteRows };
+  const profile = checked(v.optional(profileSchema(recipe)), stored.profile, "profile");
+  const { incompleteRows, tested } = stored;
+  const fitted = { recipe, ...totals, parameters, decision, incompleteRows, profile, tested };
   const predictor = predictorOf(kind, fitted, encoding);
   checkScores(predictor);
   return { kind, options: stored.options, fitted, predictor };

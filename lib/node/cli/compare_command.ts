@@ -22,7 +22,7 @@ async function run(call: Call, reporter: Reporter): Promise<void> {
     () => runAsync(rankModels(models, train, trial, { by }, reporter)),
   );
   const [result] = comparison.results;
-  await replaceFiles((write) => keepResults(job, { model, train, result, comparison }, write, reporter));
+  await replaceFiles((write) => keepResults(job, tables, { model, result, comparison }, trial, write, reporter));
   if (job.save) {
     tell(
       comparison.beatsGuessing

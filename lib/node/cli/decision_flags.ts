@@ -1,7 +1,8 @@
 // A decision rule as it is typed, and what is printed of it.
-import { formatNumber, quote } from "../../core/text.ts";
+import { formatNumber, probabilityText, quote } from "../../core/text.ts";
 import type { Evaluation } from "../../evaluate/evaluation.ts";
 import { classFigures } from "../../evaluate/metrics.ts";
+import { foldThresholdsNote } from "../../evaluate/views.ts";
 import type { ModelOptions } from "../../models/contract/kind.ts";
 import { DECISION_RULES, hasRule } from "../../models/decision/options.ts";
 import { type Call, type Flags, optionValue } from "./arguments.ts";
@@ -24,12 +25,16 @@ export function commonOptions(call: Call): ModelOptions {
 }
 
 /** A line on how the rule did, or nothing if the options have no rule and name no class. */
-export function decisionLine(result: Evaluation, options: ModelOptions, threshold: number | undefined): string {
+export function decisionLine(result: Evaluation, options: ModelOptions): string {
   if (!hasRule(options) && options.positive === undefined) return "";
-  const { positive, cost, confusion } = result;
+  const { positive, cost, confusion, threshold, foldThresholds } = result;
   const figures = positive === undefined ? {} : classFigures(confusion, result.placeOf(positive));
   const { precision, recall }: { precision?: number; recall?: number } = figures;
   const parts = Object.entries({ threshold, precision, recall, "cost per row": cost })
-    .flatMap(([name, figure]) => figure === undefined ? [] : `${name} ${formatNumber(figure)}`);
-  return parts.length === 0 ? "" : `\n${positive === undefined ? "Decisions" : quote(positive)}: ${parts.join(", ")}\n`;
+    .flatMap(([name, figure]) =>
+      figure === undefined ? [] : `${name} ${(name === "threshold" ? probabilityText : formatNumber)(figure)}`
+    );
+  if (parts.length === 0) return "";
+  const line = `${positive === undefined ? "Decisions" : quote(positive)}: ${parts.join(", ")}`;
+  return `\n${[line, foldThresholdsNote(foldThresholds) ?? []].flat().join("\n")}\n`;
 }

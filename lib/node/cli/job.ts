@@ -5,18 +5,18 @@ import { is } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { runAsync } from "../../core/task.ts";
 import { quote, shellWord } from "../../core/text.ts";
-import type { Dataset } from "../../data/dataset.ts";
-import { keepingKeys, type TrainOptions, withKeys } from "../../data/keys.ts";
+import { Dataset } from "../../data/dataset.ts";
+import { keepingKeys, type KeyOptions, withKeys } from "../../data/keys.ts";
 import { matchFields } from "../../data/match_fields.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { DEFAULT_SEED } from "../../data/splits.ts";
 import { DEFAULT_FOLDS, type FoldOptions, type FoldSpec } from "../../evaluate/folds.ts";
 import { holdOut, type Trial, warnOfUnlabelled } from "../../evaluate/trials.ts";
-import type { TestedModel } from "../../report/standing.ts";
+import type { Judged } from "../../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
 import { DECISION_FLAGS } from "./decision_flags.ts";
-import { checkOutputs, findSource, type Source, typedPath } from "./places.ts";
+import { checkOutputs, checkReportName, findSource, type Source, typedPath } from "./places.ts";
 import { COLUMN_FLAGS, FORMAT_FLAGS, readRows } from "./reading.ts";
 
 export const JOB_FLAGS: Flags = {
@@ -28,6 +28,7 @@ export const JOB_FLAGS: Flags = {
   json: [undefined, "print every figure and prediction as JSON"],
   save: ["FILE.json", "keep the trained model"],
   report: ["FILE.html", "write a one-file report"],
+  segments: ["A,B", "columns for whose groups the report gives the figures apart"],
   counts: [undefined, "the numeric columns are word counts"],
   ...DECISION_FLAGS,
   ...COLUMN_FLAGS,
@@ -55,6 +56,7 @@ export interface Tables {
   train: Rows;
   test?: Rows;
   foldSpec: FoldSpec;
+  segments?: readonly string[];
 }
 
 /** Checks the call's files and folds before anything is read. `labelsOf` names one more output. */
@@ -66,13 +68,18 @@ export function planJob(call: Call, labelsOf?: (source: Source) => string): Job 
     time: call.text("time"),
   };
   const source = findSource(call.operands[0], call.text("test"));
-  const [save, report] = ["save", "report"].map((name) => call.has(name) ? typedPath(call.text(name)!) : undefined);
+  const save = call.has("save") ? typedPath(call.text("save")!) : undefined;
+  const report = call.has("report") ? typedPath(call.text("report")!) : undefined;
+  if (call.has("segments") && !report) {
+    throw new ArgumentError("--segments are shown in the report, so they need --report.");
+  }
   if (source.test && Object.keys(folding).some((name) => call.has(name))) {
     throw new ArgumentError(
       "--folds, --seed, --groups and --time are for a file alone, and this data has a test file.",
     );
   }
   checkOutputs([source.train, source.test], [labelsOf?.(source), save, report]);
+  checkReportName(report);
   const needsModel = ["save", "report", "debug", "coefficients"].some((name) => call.has(name));
   return { source, save, report, isDebugged: call.has("debug"), needsModel, folding };
 }
@@ -84,16 +91,22 @@ export async function readJob(
   reporter: Reporter,
 ): Promise<Tables> {
   const needsRows = call.has("json") || isDebugged || report !== undefined || call.text("by") === "auc";
-  const { groups, time, ...foldSpec } = folding;
-  if (groups !== undefined || time !== undefined) {
-    let asked: TrainOptions = {};
-    const widen = (options: TypeOptions): TypeOptions => keepingKeys(asked = { ...options, groups, time });
-    const whole = await readRows(source.train, call, { mayStream: false, isLabelled: true, widen }, reporter);
-    return { train: withKeys(whole as Dataset, asked), foldSpec };
-  }
-  const mayStream = !report && (!needsRows || source.test !== undefined);
-  const train = await readRows(source.train, call, { mayStream, isLabelled: source.test === undefined }, reporter);
-  if (source.test === undefined) return { train, foldSpec };
+  const { groups, time, folds, seed } = folding;
+  const foldSpec = { folds, seed, keepsModels: report !== undefined };
+  const hasKeys = groups !== undefined || time !== undefined || call.has("segments");
+  const mayStream = !report && !hasKeys && (!needsRows || source.test !== undefined);
+  let asked: KeyOptions = {};
+  const widen = (options: TypeOptions, names: readonly string[]): TypeOptions =>
+    keepingKeys(asked = { ...options, groups, time, segments: call.names("segments", names) });
+  const read = await readRows(
+    source.train,
+    call,
+    { mayStream, isLabelled: source.test === undefined, widen },
+    reporter,
+  );
+  const train = read instanceof Dataset ? withKeys(read, asked) : read;
+  const { segments } = asked;
+  if (source.test === undefined) return { train, foldSpec, segments };
   const test = await readRows(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter);
   const { target } = headerOf(train);
   if (target !== undefined && !matchFields([target], headerOf(test).parts.fields)[0]) {
@@ -107,7 +120,7 @@ export async function readJob(
         }`,
     );
   }
-  return { train, test, foldSpec };
+  return { train, test, foldSpec, segments };
 }
 
 /** On the test file, or else by cross-validation. */
@@ -117,21 +130,51 @@ export async function trialOf({ train, test, foldSpec }: Tables, reporter: Repor
   return crossValidation(train, foldSpec, reporter);
 }
 
-/** Writes the model and the report, if they were asked for. A cross-validated model is first trained on all rows. */
+/** Warns of what is doubtful about a test, and says if it was on unseen rows. Of the lab's samples, the lab's output is all that is wanted. */
+async function checkResult(
+  job: Job,
+  { train, test }: Tables,
+  judged: Judged,
+  keepsRows: boolean,
+  reporter: Reporter,
+): Promise<boolean> {
+  if (job.source.isSample && !job.save && !job.report) return true;
+  const { repeatedShare, warnOfRepeats } = await import("../../evaluate/repeats.ts");
+  const { warnOfGuessing } = await import("../../report/conclusion.ts");
+  const repeated = train instanceof Dataset && test instanceof Dataset ? repeatedShare(train, test) : 0;
+  warnOfRepeats(repeated, reporter);
+  warnOfGuessing(judged, keepsRows, reporter);
+  return repeated === 0;
+}
+
+/**
+ * Writes the model and the report, if they were asked for. A cross-validated model is first trained on all the rows, as it
+ * also is where the folds chose different thresholds, so that every output has that model's.
+ */
 export async function keepResults(
   job: Job,
-  tested: Omit<TestedModel, "train"> & { train: Rows },
+  tables: Tables,
+  judged: Judged,
+  { keepsRows }: Trial,
   write: Write,
   reporter: Reporter,
 ): Promise<void> {
-  const { model, train, result } = tested;
+  const { model, result } = judged;
+  const { train, segments = [] } = tables;
   warnOfUnlabelled(result, reporter);
-  if (job.needsModel && !model.isTrained) {
+  const isFair = await checkResult(job, tables, judged, keepsRows, reporter);
+  if (!job.needsModel && !result.foldThresholds) return;
+  if (!model.isTrained) {
     await reporter.during(`Training ${model.name}`, () => runAsync(model.training(train, reporter)));
   }
+  (await import("../../report/conclusion.ts")).conclude(judged, isFair && job.save !== undefined);
   const saved = job.save && (await import("../../models/file/model_file.ts")).modelText(model);
   const page = job.report &&
-    await new (await import("../../report/report.ts")).Report(tested as TestedModel, reporter).toHTML();
+    await new (await import("../../report/report.ts")).Report(
+      { ...judged, train: train as Dataset },
+      segments,
+      reporter,
+    ).toHTML();
   if (saved) await write(job.save!, saved);
   if (page) await write(job.report!, page);
 }

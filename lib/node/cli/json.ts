@@ -7,7 +7,7 @@ import type { Comparison } from "../../evaluate/comparison.ts";
 import type { Evaluation } from "../../evaluate/evaluation.ts";
 
 /** JSON in which no character can act on a terminal. The escapes of `printable` are JSON's own. */
-function safeJson(value: unknown): string {
+export function safeJson(value: unknown): string {
   return printable(JSON.stringify(value));
 }
 

@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, () => Command | Promise<Command>>([
   ...[...CATALOGUE].map(([name, load]) => [name, async () => modelCommand(await load())] as const),
   ["compare", async () => (await import("./compare_command.ts")).COMPARE],
   ["predict", async () => (await import("./predict_command.ts")).PREDICT],
+  ["review", async () => (await import("./review_command.ts")).REVIEW],
   ["sql", async () => (await import("./sql_command.ts")).SQL],
   ["check", async () => (await import("./check_command.ts")).CHECK],
   ["jupyter", async () => (await import("./jupyter/commands.ts")).JUPYTER],

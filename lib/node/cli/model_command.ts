@@ -81,9 +81,9 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
     const visit = trial.keepsRows ? undefined : (chunk: Outcomes) => waitFor(writeLabels(write, labels, chunk));
     const result = await reporter.during(
       model.name,
-      () => runAsync(runTrial(model, trial, { withLoss: false, visit })),
+      () => runAsync(runTrial(model, trial, { withLoss: job.save !== undefined, visit })),
     );
-    await keepResults(job, { model, train: tables.train, result }, write, reporter);
+    await keepResults(job, tables, { model, result }, trial, write, reporter);
     if (call.has("coefficients")) {
       inference = await inferenceTables(model as LogisticRegression, tables.train, reporter);
     }
@@ -102,10 +102,9 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
       evaluationJson(result, reporter.warnings, { ...inference, debug: debug?.debugging.quantities() }),
     );
   }
-  const threshold = model.isTrained ? model.threshold : trial.keepsRows ? result.outcomes.threshold : undefined;
   const after = Object.values(inference).map((table) => `\n${toPlainText(table.view(Infinity))}\n`);
   await print(
-    [debug ? `${debug}\n\n` : "", labReport(result), decisionLine(result, model.options, threshold), ...after].join(""),
+    [debug ? `${debug}\n\n` : "", labReport(result), decisionLine(result, model.options), ...after].join(""),
   );
 }
 

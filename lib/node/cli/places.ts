@@ -43,6 +43,8 @@ export interface Source {
   name: string;
   train: string;
   test?: string;
+  /** Whether it is one of the bundled samples, called by its name as in the lab. */
+  isSample?: boolean;
 }
 
 function datasetsIn(folder: string): string[] {
@@ -89,7 +91,12 @@ export function findSource(data: string, testFile: string | undefined): Source {
   }
   const lacking = pair.slice(0, test ? 1 : 2).find((file) => !existsSync(file));
   if (lacking) throw new ArgumentError(`dataset ${quote(data)} needs ${quote(lacking, 300)}, which is not there.`);
-  return { name: basename(data), train: pair[0], test: test ?? pair[1] };
+  return {
+    name: basename(data),
+    train: pair[0],
+    test: test ?? pair[1],
+    isSample: !test && resolve(pair[0]) === pairIn(bundled)[0],
+  };
 }
 
 /** The same for every name of one file, links included, whether or not it is there yet. */
@@ -102,6 +109,15 @@ export function identity(path: string, paths: PlatformPath = nodePath): string {
   const folder = paths.dirname(whole);
   // On Windows even a root may not be there: that of a drive that does not exist.
   return folder === whole ? whole : paths.join(identity(folder, paths), paths.basename(whole));
+}
+
+export function checkReportName(path: string | undefined): void {
+  if (path === undefined || /\.html?$/i.test(path)) return;
+  throw new ArgumentError(
+    `--report writes a web page, so its name must end in .html, and ${
+      quote(path, 300)
+    } does not. A browser can print it to a PDF.`,
+  );
 }
 
 /** Refuses, before any work, outputs that would replace an input or each other, or that cannot be files. */

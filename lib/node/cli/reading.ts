@@ -58,10 +58,10 @@ export interface Purpose {
   like?: Template;
   /** Whether its rows get a line each in a file of labels, though it is no test file. */
   isLabelled?: boolean;
-  /** Whether it is for `predict`, which needs no columns but the model's and those of --keep. */
+  /** Whether it is for a saved model, which needs no columns but its own and those that the call names. */
   isPredicted?: boolean;
   /** Changes the options about columns, for one who needs more of them. */
-  widen?(options: TypeOptions): TypeOptions;
+  widen?(options: TypeOptions, names: readonly string[]): ReadOptions;
 }
 
 function datePatterns(call: Call): TypeOptions["dateFormat"] {
@@ -75,7 +75,7 @@ function datePatterns(call: Call): TypeOptions["dateFormat"] {
 /** The options that name columns, which are among `names`. A test file has its columns from the training data. */
 function columnOptions(call: Call, names: readonly string[], { like, isPredicted, widen }: Purpose): ReadOptions {
   const weight = call.text("weight");
-  if (isPredicted) return { keep: call.names("keep", names), onlyKnown: true };
+  if (isPredicted) return { keep: call.names("keep", names), onlyKnown: true, ...widen?.({ weight }, names) };
   if (like) return { weight: weight && finder(names)(weight) >= 0 ? weight : undefined, areTrainingOptions: true };
   const typed = ATTRIBUTE_TYPES.flatMap((type) => (call.names(type, names) ?? []).map((name) => [name, type] as const));
   const options = {
@@ -86,7 +86,7 @@ function columnOptions(call: Call, names: readonly string[], { like, isPredicted
     types: typed.length > 0 ? Object.fromEntries(typed) : undefined,
     mergeLabels: call.has("merge-labels") || undefined,
   };
-  return widen?.(options) ?? options;
+  return widen?.(options, names) ?? options;
 }
 
 /** The options about how a file is laid out and how it writes its cells. */
@@ -126,7 +126,7 @@ async function readArffRows(
   purpose: Purpose,
   reporter: Reporter,
 ): Promise<Rows> {
-  const needsNames = [...Object.keys(COLUMN_FLAGS), "keep"].some((name) => call.has(name));
+  const needsNames = [...Object.keys(COLUMN_FLAGS), "keep", "segments"].some((name) => call.has(name));
   const names = needsNames ? await arffNames(file, given) : [];
   const { keep = [], ...options } = { ...given, ...columnOptions(call, names, purpose) };
   if (keep.length > 0) return await streamArffWithCopies(file, options, keep);

@@ -3,14 +3,18 @@ import { silentReporter } from "../../core/job.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { type DenseColumn, type Field, newColumn } from "../../data/columns.ts";
 import { Dataset } from "../../data/dataset.ts";
+import { HASH_RANGE } from "../dialects/dialect.ts";
 import { asNumber } from "./engine.ts";
 import { Scan } from "./scan.ts";
 import { SelectedRows, type Selection } from "./selection.ts";
 
 const CHUNK_CELLS = 1e6;
 
-/** One of `count` parts of the rows, by their hashes. */
-async function fetchPart(selection: Selection, count: number, part: number, reporter: Reporter): Promise<Dataset> {
+async function fetchWhere(
+  selection: Selection,
+  condition: (scan: Scan) => string,
+  reporter: Reporter,
+): Promise<Dataset> {
   const selected = new SelectedRows(selection, reporter);
   const { scan, isSelected, weight } = selected;
   const { parts } = selection.header;
@@ -24,7 +28,7 @@ async function fetchPart(selection: Selection, count: number, part: number, repo
   const found = await scan.select(
     "its rows",
     [...list, weight],
-    `WHERE ${isSelected} AND ${scan.hash} % ${count} = ${part}`,
+    `WHERE ${isSelected} AND ${condition(scan)}`,
   );
   const fields = parts.fields.map(({ attribute }, j): Field => {
     const column = newColumn(attribute, found.length) as unknown[];
@@ -35,9 +39,20 @@ async function fetchPart(selection: Selection, count: number, part: number, repo
   return new Dataset({ ...parts, fields, rows: found.length, weights });
 }
 
+/** About `size` rows. They are chosen by their hashes, unless many rows are alike and would share one. */
+export function fetchSample(selection: Selection, size: number, reporter: Reporter): Promise<Dataset> {
+  const isTaken = ({ hash, query }: Scan): string => {
+    const draw = selection.table.areRowsDistinct ? `${hash} / ${query.number(HASH_RANGE)}` : "random()";
+    return `${draw} < ${query.number(size / selection.rows)}`;
+  };
+  return fetchWhere(selection, isTaken, reporter);
+}
+
 export async function* download(selection: Selection): AsyncGenerator<Dataset> {
   const reporter = silentReporter();
   const count = Math.ceil(selection.rows * selection.header.attributes.length / CHUNK_CELLS);
-  for (let part = 0; part < count; part++) yield await fetchPart(selection, count, part, reporter);
+  for (let part = 0; part < count; part++) {
+    yield await fetchWhere(selection, ({ hash }) => `${hash} % ${count} = ${part}`, reporter);
+  }
   await new Scan(selection.table.origin, reporter).total("checking", []);
 }

@@ -64,10 +64,10 @@ export function arrangeLeft(axis: PlotlyObject, height: number, most: number): {
   }
   const labels: Wrapped[] = axis.ticktext.map((label: string) => wrapMarkup(label, most));
   axis.ticktext = labels.map(({ text }) => text);
-  return {
-    margin: 38 + Math.max(...labels.map(({ width }) => width)),
-    pitch: 6 + 16 * Math.max(...labels.map(({ lines }) => lines)),
-  };
+  const pitch = 6 + 16 * Math.max(...labels.map(({ lines }) => lines));
+  const title = wrapMarkup(axis.title.text, Math.max(height, pitch * labels.length) / 1.2);
+  axis.title.text = title.text;
+  return { margin: 20 + (title.text ? 18 * title.lines : 0) + Math.max(...labels.map(({ width }) => width)), pitch };
 }
 
 /** Turns and shrinks a horizontal axis's labels until they fit, and gives the depth that it needs. */
@@ -103,8 +103,12 @@ export function arrange({ data, layout }: PlotlySpec, room: number): void {
   const isBeside = left + Math.min(wanted, 380) + beside.width + 16 <= room;
   const legend = isBeside ? beside : arrangeLegend(data, room - 64);
   const right = 16 + (isBeside ? legend.width : 0);
-  const plotWidth = Math.max(80, Math.min(wanted, room - left - right));
-  const width = Math.min(room, Math.max(600, left + plotWidth + right));
+  // The numbers in cells shrink to fit, as far as 7 pixels. Beyond that the figure grows, and scrolls.
+  const written = data.filter(({ meta }) => meta?.width);
+  const leastWidth = Math.max(80, ...written.map(({ meta }) => meta.width * 7 / 11));
+  const plotWidth = Math.max(leastWidth, Math.min(wanted, room - left - right));
+  const width = Math.max(Math.min(room, 600), left + plotWidth + right);
+  for (const trace of written) trace.textfont.size = Math.min(11, 11 * plotWidth / trace.meta.width);
 
   const heights = panels.map(({ height }, i) =>
     Math.max(height, lefts[i].pitch * (axis("y", i).ticktext?.length ?? 0))
@@ -116,11 +120,9 @@ export function arrange({ data, layout }: PlotlySpec, room: number): void {
     axis("y", i).domain = [Math.max(0, 1 - (above + height) / plotHeight), 1 - above / plotHeight];
     above += height + depths[i];
   });
-  // Cells may have no room for their numbers, which hovering still shows.
-  for (const trace of data.filter(({ meta }) => meta?.width)) trace.visible = plotWidth >= trace.meta.width;
 
   const menuHeight = layout.updatemenus?.length ? 44 : 0;
-  const top = 38 + arrangeTitle(layout, width - 20) + menuHeight;
+  const top = 38 + arrangeTitle(layout, Math.min(room, width) - 20) + menuHeight;
   const under = depths.at(-1)! + 80 * layout.sliders.length;
   const bottom = isBeside ? Math.max(under, legend.height - plotHeight) : under + legend.height;
   const leftEdge = (8 - left) / plotWidth;

@@ -1,0 +1,52 @@
+// A column's numbers and dates as its user would write them.
+import { largestSize } from "../math/vectors.ts";
+import { plainText } from "./cell.ts";
+import { formatNumber, grouped } from "./text.ts";
+
+/** Seconds as a clock shows them: 70,000 is 19:26. */
+function clockText(seconds: number, withSeconds: boolean): string {
+  const whole = Math.round(Math.abs(seconds) / (withSeconds ? 1 : 60)) * (withSeconds ? 1 : 60);
+  const sixtieths = [Math.floor(whole / 60) % 60, ...withSeconds ? [whole % 60] : []];
+  const parts = [Math.floor(whole / 3600), ...sixtieths.map((part) => String(part).padStart(2, "0"))];
+  return (seconds < 0 ? "-" : "") + parts.join(":");
+}
+
+/** Whether numbers of this unit, up to this size, are shown as on a clock. */
+export function isClock(unit: string | undefined, largest: number): boolean {
+  return unit === "s" && largest >= 300;
+}
+
+/** Some numbers of one column in their unit, such as $1,200, 8.5% or 19:26, with the digits that tell them apart. */
+export function numberTexts(values: readonly number[], unit?: string): string[] {
+  const areApart = (texts: readonly string[]): boolean => new Set(texts).size === new Set(values).size;
+  if (isClock(unit, largestSize(values))) {
+    const short = values.map((value) => clockText(value, false));
+    return areApart(short) && largestSize(values) >= 3600 ? short : values.map((value) => clockText(value, true));
+  }
+  const textsWith = (digits: number): string[] =>
+    values.map((value) => {
+      const rounded = Math.abs(value) < 1e15 && Number.isInteger(value) ? value : Number(value.toPrecision(digits));
+      const isLarge = Number.isInteger(rounded) && Math.abs(rounded) < 1e15 && (unit || Math.abs(rounded) >= 1e4);
+      return isLarge ? grouped(rounded) : formatNumber(rounded, digits + 1);
+    });
+  let digits = 3;
+  while (digits < 17 && !areApart(textsWith(digits))) digits++;
+  if (!unit) return textsWith(digits);
+  const comesFirst = /\p{Sc}/u.test(unit);
+  return textsWith(digits).map((text) =>
+    comesFirst ? text.replace(/^-?/, (sign) => sign + unit) : `${text}${unit === "%" ? "" : " "}${unit}`
+  );
+}
+
+/** Some times, without their time of day unless that tells them apart. */
+export function dateTexts(times: readonly number[]): string[] {
+  const whole = times.map((time) => plainText(new Date(Math.round(time))));
+  const days = whole.map((text) => text.replace(/T.*/, ""));
+  return new Set(days).size === new Set(whole).size ? days : whole;
+}
+
+/** The names of the bins that some cuts make, from the cuts' texts. */
+export function binNames(cuts: readonly string[]): string[] {
+  if (cuts.length === 0) return ["any value"];
+  return [`up to ${cuts[0]}`, ...cuts.slice(1).map((cut, b) => `over ${cuts[b]} to ${cut}`), `over ${cuts.at(-1)}`];
+}

@@ -1,6 +1,7 @@
 // What a job has to say besides its result. Whoever runs a job makes its reporter and hands it down.
 import { explainedIfMemory } from "./errors.ts";
 import { andFinally, withErrors } from "./finally.ts";
+import { isShownInCell, noteShownInCell } from "./jupyter.ts";
 
 /** What a warning is about. The wording of a message may change, and its code does not. */
 export type WarningCode =
@@ -131,7 +132,10 @@ export class Reporter {
   }
 }
 
+/** In a notebook, several calls in one cell often have the same warning, which is shown once. */
 export function warnOnConsole({ message }: Warning): void {
+  if (isShownInCell(message)) return;
+  noteShownInCell(message);
   console.warn(`Warning: ${message}`);
 }
 

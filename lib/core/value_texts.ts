@@ -1,5 +1,4 @@
 // A column's numbers and dates as its user would write them.
-import { largestSize } from "../math/vectors.ts";
 import { plainText } from "./cell.ts";
 import { formatNumber, grouped } from "./text.ts";
 
@@ -18,10 +17,11 @@ export function isClock(unit: string | undefined, largest: number): boolean {
 
 /** Some numbers of one column in their unit, such as $1,200, 8.5% or 19:26, with the digits that tell them apart. */
 export function numberTexts(values: readonly number[], unit?: string): string[] {
+  const largest = Math.max(...values.map(Math.abs));
   const areApart = (texts: readonly string[]): boolean => new Set(texts).size === new Set(values).size;
-  if (isClock(unit, largestSize(values))) {
+  if (isClock(unit, largest)) {
     const short = values.map((value) => clockText(value, false));
-    return areApart(short) && largestSize(values) >= 3600 ? short : values.map((value) => clockText(value, true));
+    return areApart(short) && largest >= 3600 ? short : values.map((value) => clockText(value, true));
   }
   const textsWith = (digits: number): string[] =>
     values.map((value) => {

@@ -43,7 +43,9 @@ export function withLast<T>(items: readonly T[], most: number): readonly T[] {
 
 /** What a user is told about a column that no model uses. */
 export function leftOutNote(name: string, reason: string): string {
-  return `Column ${quote(name)} is ${reason}, so it is left out of the model. To use it, give it a type.`;
+  return `Column ${
+    quote(name)
+  } is ${reason}, so it is left out of the model. To use it, name its type (types, or a flag such as --nominal).`;
 }
 
 /** A Dataset as it shows itself. */

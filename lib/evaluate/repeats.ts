@@ -7,12 +7,15 @@ import { cellAt, type Codes, dense, type Field, isSparse } from "../data/columns
 import { type Dataset, featureFields } from "../data/dataset.ts";
 import { textCells } from "../data/labels.ts";
 import { matchFields } from "../data/match_fields.ts";
-import { evenlySpaced, indicesWhere, pick } from "../math/vectors.ts";
+import { evenlySpaced, indicesWhere, pick, range } from "../math/vectors.ts";
 
 /** So many rows are looked for among the others. */
 const PROBES = 500;
-/** A row is distinctive if, with independent columns, the table would be expected to have at most this many like it. */
-const MOST_EXPECTED = 1e-3;
+/**
+ * A row is distinctive if, with independent columns, the table would be expected to have at most so many like it. Columns
+ * are seldom independent, so it must also have a cell that at most this share of the rows have.
+ */
+const DISTINCTIVE = { mostExpected: 1e-3, rareShare: 0.03 };
 /** The share of repeats that is worth a word: of a test file, and within one table. */
 const LEAST_SHARE = { test: 0.05, within: 0.1 };
 /** After each so many columns, the rows that can no longer be equal to a probe are dropped. */
@@ -62,15 +65,16 @@ function mixInto(hashes: Int32Array, cells: Codes | Float64Array, places?: reado
   }
 }
 
-/** For each probe, how many of the training rows equal it, and how many would if the columns were independent. */
+/** For each probe, how many of the training rows equal it, and whether it is distinctive. */
 function findMatches(
   fields: readonly Field[],
   rows: number,
   probeCells: (j: number) => Cell[],
-): { found: number[]; expected: Float64Array } {
+): { found: number[]; isDistinctive: boolean[] } {
   const count = probeCells(0).length;
   const probeHashes = new Int32Array(count);
   const expected = new Float64Array(count).fill(rows);
+  const rarest = new Float64Array(count).fill(1);
   let hashes = new Int32Array(rows);
   let places: number[] | undefined;
   for (let j = 0; j < fields.length && hashes.length > 0; j++) {
@@ -79,7 +83,11 @@ function findMatches(
     mixInto(probeHashes, keys.rows instanceof Float64Array ? keys.probes : Uint32Array.from(keys.probes));
     const times = new Map<number, number>();
     for (const key of keys.probes) times.set(key, (times.get(key) ?? 0) + 1);
-    keys.probes.forEach((key, probe) => expected[probe] *= times.get(key)! / count);
+    keys.probes.forEach((key, probe) => {
+      const share = times.get(key)! / count;
+      expected[probe] *= share;
+      rarest[probe] = Math.min(rarest[probe], share);
+    });
 
     if ((j + 1) % COLUMNS_PER_SIEVE > 0 && j < fields.length - 1) continue;
     const sieve = new Uint8Array(2 ** SIEVE_BITS);
@@ -92,7 +100,12 @@ function findMatches(
   }
   const times = new Map(Array.from(probeHashes, (hash) => [hash, 0]));
   for (const hash of hashes) if (times.has(hash)) times.set(hash, times.get(hash)! + 1);
-  return { found: Array.from(probeHashes, (hash) => times.get(hash)!), expected };
+  return {
+    found: Array.from(probeHashes, (hash) => times.get(hash)!),
+    isDistinctive: range(count).map((probe) =>
+      expected[probe] < DISTINCTIVE.mostExpected && rarest[probe] <= DISTINCTIVE.rareShare
+    ),
+  };
 }
 
 /** The features and the class, with text last since it is slow. None of a sparse table, whose rows are mostly alike. */
@@ -115,10 +128,14 @@ export function warnOfCopies(table: Dataset, reporter: Reporter): void {
   const fields = comparedFields(table);
   if (fields.length === 0) return;
   const places = probePlaces(table);
-  const { found, expected } = findMatches(fields, table.length, (j) => places.map((row) => cellAt(fields[j], row)));
+  const { found, isDistinctive } = findMatches(
+    fields,
+    table.length,
+    (j) => places.map((row) => cellAt(fields[j], row)),
+  );
   const share = shareWhere(
     places.length,
-    (probe) => found[probe] > 1 && expected[probe] < MOST_EXPECTED * found[probe],
+    (probe) => found[probe] > 1 && isDistinctive[probe],
   );
   if (share < LEAST_SHARE.within) return;
   reporter.warn(
@@ -137,12 +154,12 @@ export function repeatedShare(train: Dataset, test: Dataset): number {
   if (fields.length === 0 || matched.includes(undefined) || test.length === 0 || train.length === 0) return 0;
   const tested = probePlaces(test);
   const trained = probePlaces(train);
-  const { found, expected } = findMatches(fields, train.length, (j) => [
+  const { found, isDistinctive } = findMatches(fields, train.length, (j) => [
     ...tested.map((row) => cellAt(matched[j]!, row)),
     ...trained.map((row) => cellAt(fields[j], row)),
   ]);
   const share = shareWhere(tested.length, (probe) => found[probe] > 0);
-  const distinctive = shareWhere(tested.length, (probe) => found[probe] > 0 && expected[probe] < MOST_EXPECTED);
+  const distinctive = shareWhere(tested.length, (probe) => found[probe] > 0 && isDistinctive[probe]);
   // A new row repeats a training row about as often as one training row repeats another.
   const byChance = shareWhere(trained.length, (probe) => found[tested.length + probe] > 1);
   const mean = (share + byChance) / 2;

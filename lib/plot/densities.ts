@@ -9,11 +9,10 @@ import { tableFor } from "../models/contract/arguments.ts";
 import type { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import { type Batch, columnAt } from "../recipe/batch.ts";
-import { kindOf } from "../recipe/recipe.ts";
 import type { Interval, RecipeStep } from "../recipe/step.ts";
 import type { NumberAxis } from "../recipe/steps/grid.ts";
 import { presentClasses } from "../recipe/tally.ts";
-import { unitOf } from "../recipe/units.ts";
+import { axisUnit, unitOf } from "../recipe/units.ts";
 import type { Panel, Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { leftOut } from "./common.ts";
@@ -105,7 +104,7 @@ export function densities(model: NaiveBayes, second?: Data | FeatureOptions, thi
 
   const panels = features.map((j): Panel => {
     const step = recipe.steps[j];
-    const { isTime } = kindOf(step);
+    const { isTime, unit } = axisUnit(recipe, step);
     const { means, deviations } = parameters.gaussians[j]!;
     const place = recipe.grids?.findIndex(({ axes }) => axes[0].source === j) ?? -1;
     const curveOf = (k: number, points: number): Curve =>
@@ -132,7 +131,7 @@ export function densities(model: NaiveBayes, second?: Data | FeatureOptions, thi
       return outline ? [gaussian, { kind: "guide", name, color, option, ...perUnit(outline) }] : [gaussian];
     });
     return {
-      x: { title: step.name, isTime },
+      x: { title: step.name, isTime, unit },
       y: { title: isTime ? "density per day" : "density" },
       height: features.length > 1 ? 150 : 280,
       marks: options ? [...backdrop, ...marks] : marks,

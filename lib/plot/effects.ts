@@ -19,6 +19,7 @@ import { Figure } from "../view/figure.ts";
 import { A_CLASS, leftOut } from "./common.ts";
 import { featurePanel, onOneScale, pairPanel, type ShownFeature, usualCells } from "./effect_panels.ts";
 import { AN_IMPORTANCE } from "./importance.ts";
+import { MOST_OPTIONS } from "./lines.ts";
 
 /** Options of {@linkcode effects}. */
 export interface EffectOptions {
@@ -30,7 +31,7 @@ export interface EffectOptions {
   importance?: Table;
 }
 
-const MOST = { features: 6, pairs: 2, classes: 100, ranked: 300 };
+const MOST = { features: 6, pairs: 2, classes: MOST_OPTIONS, ranked: 300 };
 
 function chosenClasses(model: Classifier, asked: EffectOptions["class"]): string[] {
   const { classWeights, recipe: { classes } } = model.fitted;

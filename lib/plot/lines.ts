@@ -17,7 +17,7 @@ export interface LineStyle {
 }
 
 /** The most classes that a menu offers, and the most points in all lines together. */
-export const MOST_OPTIONS = 30;
+export const MOST_OPTIONS = 60;
 const POINTS = { inAll: 4000, least: 30 };
 
 /**

@@ -17,6 +17,7 @@ import { columnAt } from "../recipe/batch.ts";
 import { attributesOf, kindOf } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
 import { isProduct } from "../recipe/steps/product.ts";
+import { axisUnit } from "../recipe/units.ts";
 import { textWidth } from "../view/browser/wrapping.ts";
 import { COLOURS, type Names, type Trace } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
@@ -149,8 +150,8 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
     ),
     alt: `The plane of ${across} and ${up}, coloured by predicted class, with the rows as points.`,
     panels: [{
-      x: { title: across, range: [x[0], x.at(-1)!] },
-      y: { title: up, range: [y[0], y.at(-1)!] },
+      x: { title: across, ...axisUnit(recipe, features[pair[0]]), range: [x[0], x.at(-1)!] },
+      y: { title: up, ...axisUnit(recipe, features[pair[1]]), range: [y[0], y.at(-1)!] },
       height: 380,
       marks: [
         {

@@ -1,6 +1,7 @@
 import { ClasslabError } from "../core/errors.ts";
 import { pagePath, replaceFile } from "../core/files.ts";
 import { runJob } from "../core/job.ts";
+import { isShownInCell } from "../core/jupyter.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import { distinctWarnings, type Reporter, type Warning } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
@@ -72,9 +73,10 @@ export class Report extends Displayable {
     await replaceFile(pagePath(path), await this.toHTML());
   }
 
-  /** The summary and the warnings. */
+  /** The summary, and the warnings that the cell does not show already. */
   view(): Block[] {
-    const texts = [...this.summary, ...this.warnings.map(({ message }) => `Warning: ${message}`)];
+    const unshown = this.warnings.filter(({ message }) => !isShownInCell(message));
+    const texts = [...this.summary, ...unshown.map(({ message }) => `Warning: ${message}`)];
     return [{ heading: this.#extras.title }, ...texts.map((text) => ({ text }))];
   }
 }

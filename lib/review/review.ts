@@ -150,7 +150,7 @@ export function* reviewRows(model: Classifier, rows: Rows, options: ReviewOption
  * ```ts
  * import { LogisticRegression, readCsv, review, split } from "classlab";
  *
- * const [earlier, later] = split(await readCsv("input/churn.csv"));
+ * const { train: earlier, test: later } = split(await readCsv("input/churn.csv"));
  * const checked = review(new LogisticRegression().train(earlier), later, { segments: ["contract"] });
  * console.log(checked.holds, checked.drift);
  * await checked.save("output/review.html");

@@ -32,7 +32,7 @@ Deno.test("a raw CSV file becomes a saved rule, and that a scored file with reas
   const [header, a, b] = stdout.trimEnd().split("\n").map((line) => line.split(","));
   assert.deepEqual(header, ["customer", "prediction", "P(No)", "P(Yes)", "reason 1", "reason 2"]);
   assert.ok(a[1] === "Yes" && a[3] > 1 / 6 && a[3] < 0.5, String(a));
-  assert.deepEqual(a.slice(4).sort(), ["contract is Monthly", "support calls is 2"]);
+  assert.deepEqual(a.slice(4).sort(), ["contract is Monthly (for Yes)", "support calls is 2 (for Yes)"]);
   assert.deepEqual([b[1], b[4]], ["No", "contract is Two years"]);
 });
 
@@ -43,7 +43,7 @@ Deno.test("the command line gives statsmodels' table, and --json the warnings", 
   const expected = reference("inference");
   assertClose(coefficients.map((line) => line["standard error"]), expected.table.map((line) => line[1]), 1e-6);
   assertClose(tests.map((line) => line["chi-square"]), expected.tests.map((line) => line[1]), 1e-6);
-  assert.deepEqual(warnings.map(({ code }) => code), ["column left out"]);
+  assert.deepEqual(warnings.map(({ code }) => code), ["column left out", "no better than guessing"]);
 });
 
 Deno.test("--time leaves the earliest rows without a label, and --groups hides its column from the model", async () => {
@@ -53,7 +53,7 @@ Deno.test("--time leaves the earliest rows without a label, and --groups hides i
   const labels = readText(join(folder, "output/NB/t.labels")).trimEnd().split("\n");
   assert.deepEqual(labels.map((label) => label === "?"), lines.map((line) => line.startsWith("2020")));
   await task(folder, "nb", "t.csv", "--groups", "who", "--save", "m.json");
-  assert.doesNotMatch(readText(join(folder, "m.json")), /who/);
+  assert.doesNotMatch(readText(join(folder, "m.json")), /"who"/);
   assert.equal((await task(folder, "nb", "t.csv", "--groups", "who", "--test", "t.csv")).code, 2);
 });
 
@@ -78,7 +78,7 @@ Deno.test("the library's report has the counts of its test, and every warning", 
     assert.equal(costed.summary[0], "The model does better than guessing.");
     assert.match(
       costed.summary[3],
-      new RegExp(`above 16.7%.*catches ${caught} .*misses ${missed}.*${alarms} false alarms`),
+      new RegExp(`above 0.1667.*catches ${caught} .*misses ${missed}.*${alarms} false alarms`),
     );
 
     const inDays = [...churn].map((row) => ({ ...row, months: 30 * row.months }));

@@ -22,7 +22,8 @@ Deno.test(
   { name: "a full disk on standard output is one line of error", ignore: !existsSync("/dev/full") },
   async () => {
     const { code, stderr } = await inShell(folderWith(TENNIS), '"$@" > /dev/full', "nb", "t.arff", "--test", "t.arff");
-    assert.deepEqual([code, stderr], [1, "Error: cannot write to standard output: the disk is full.\n"]);
+    const errors = stderr.replace(/^Warning: .*\n/gm, "");
+    assert.deepEqual([code, errors], [1, "Error: cannot write to standard output: the disk is full.\n"]);
   },
 );
 

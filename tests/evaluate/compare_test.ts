@@ -167,5 +167,5 @@ Deno.test("the gains and the threshold's stops are those of counting the rows", 
   const countsAt = (stop) => stops[stop].marks[0].texts.map((row) => row.map((text) => parseInt(text)));
   assert.deepEqual([chosen, countsAt(chosen)], [20, [...result.confusion]]);
   assert.deepEqual(countsAt(35)[1], [125 - caught(0.35), caught(0.35)]);
-  assert.match(stops[chosen].label, new RegExp(`cost ${result.cost.toFixed(3).replace(/0+$/, "")}$`));
+  assert.match(stops[chosen].label, new RegExp(`cost ${result.cost.toFixed(4).replace(/0+$/, "")}$`));
 });

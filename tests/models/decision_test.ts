@@ -75,7 +75,7 @@ Deno.test("a goal is about met on rows that the model has not seen, or the user 
   const precision = figuresOf(crossValidate(new LDA({ goal: { precision: 0.4 } }), churn)).precision;
   assert.ok(Math.abs(precision - 0.4) < 0.05, String(precision));
   const [, warnings] = await withWarnings(() => new LDA({ goal: { precision: 1 } }).train(churn));
-  assert.match(warnings.join(), /No threshold has a precision of 100/);
+  assert.match(warnings.join(), /No threshold has a precision .* of 100/);
 });
 
 Deno.test("calibration undoes counting one clue five times, and costs act on what it gives", () => {
@@ -119,7 +119,11 @@ Deno.test("reasons name the column and the value, the strongest first", () => {
   const model = new LogisticRegression().train(churn);
   const row = { ...churn.row(0), "support calls": 9, "months": 25, "contract": "Monthly" };
   const { prediction, ...reasons } = model.why(row, 2).row(0);
-  assert.deepEqual([prediction, ...Object.values(reasons)], ["Yes", "support calls is 9", "contract is Monthly"]);
+  assert.deepEqual([prediction, ...Object.values(reasons)], [
+    "Yes",
+    "support calls is 9 (for Yes)",
+    "contract is Monthly (for Yes)",
+  ]);
 });
 
 Deno.test("options that contradict each other or the data are clear errors", () => {
@@ -132,7 +136,8 @@ Deno.test("options that contradict each other or the data are clear errors", () 
     [{ costs: [[0, 1]] }, churn, /needs 2 rows of 2/],
     [{ costs: [[2, 1], [1, 0]] }, churn, /would cost more than being wrong/],
     [{ threshold: 1.5 }, churn, /from 0 to 1/],
-    [{ threshold: 0.2, costs: { Yes: 2 } }, churn, /threshold or costs, not both/],
+    [{ threshold: 0.2, goal: "f1" }, churn, /threshold or goal, not both/],
+    [{ balanced: true, costs: { Yes: 2 } }, churn, /costs or balanced, not both/],
     [{ goal: "cost" }, churn, /needs costs/],
   ];
   for (const [options, data, message] of cases) assert.throws(() => new NaiveBayes(options).train(data), message);
@@ -140,8 +145,10 @@ Deno.test("options that contradict each other or the data are clear errors", () 
 
 Deno.test("a goal's threshold lies halfway between the last row that it flags and the first that it does not", () => {
   const chances = [0.1, 0.8, 0.3, 0.9, 0.6];
+  const logs = Float64Array.from([...chances.map((p) => 1 - p), ...chances], Math.log);
   const held = {
-    logs: Float64Array.from([...chances.map((p) => 1 - p), ...chances], Math.log),
+    logs,
+    ownLogs: logs,
     classes: [0, 1, 0, 1, 1],
     weights: new Float64Array(5).fill(1),
   };

@@ -126,10 +126,11 @@ Deno.test("a column that is blank in every row is named, unless that is likely o
     (await warningsOf(() => evaluateStream(model, streamOf(without("fare"))))).join(),
     /"fare" is blank in all 436/,
   );
-  assert.deepEqual(
-    await warningsOf(() => evaluateStream(model, streamOf(without("fare").with(250, passengers.row(0))))),
-    [],
+  const nearlyBlank = await warningsOf(() =>
+    evaluateStream(model, streamOf(without("fare").with(250, passengers.row(0))))
   );
+  assert.equal(nearlyBlank.length, 1);
+  assert.match(nearlyBlank[0], /"fare" is missing in 99.8% of the rows/);
 });
 
 Deno.test("plot.regions has no warning for the training rows", async () => {
@@ -140,7 +141,7 @@ Deno.test("plot.regions has no warning for the training rows", async () => {
 Deno.test("drift is judged on all of a stream, not on its first chunk", async () => {
   const model = new NaiveBayes().train(titanic);
   const warningsOf = async (isFar) => {
-    const rows = [...passengers].map((row, i) => ({ ...row, age: isFar(i) ? 5000 + i % 9 : 30 }));
+    const rows = [...passengers].map((row, i) => ({ ...row, age: isFar(i) ? 5000 + i % 9 : row.age }));
     return (await withWarnings(() => evaluateStream(model, inChunks(Dataset.from(rows), 20))))[1].join();
   };
   assert.match(await warningsOf((i) => i >= 40), /Most values of "age"/);

@@ -58,7 +58,8 @@ const FUNCTIONS = {
   readParquet: [output("iris.parquet"), options()],
   readTable: [input("seedlings.csv"), options()],
   report: [arg(nb), IRIS, options()],
-  saveModel: [arg(nb), output("m.json")],
+  review: [arg(nb), IRIS, options()],
+  saveModel: [arg(nb), output("m.json"), options()],
   seededRandom: [arg(1, "5")],
   setThreads: [COUNT],
   split: [IRIS, options()],
@@ -77,6 +78,8 @@ const PLOTS = {
   convergence: [arg(lr)],
   densities: [arg(nb), arg(iris, "undefined", "{}", "[]"), options()],
   effects: [arg(lr), arg(iris, "undefined", "{}", "[]"), options()],
+  drift: [arg(classlab.review(nb, iris).drift)],
+  segments: [arg(classlab.review(nb, iris, { segments: [iris.attributes[0].name] }).segments)],
   explain: [arg(nb), arg(iris.row(0)), options()],
   gains: CURVE,
   importance: [arg(nb), IRIS],
@@ -140,7 +143,7 @@ function methodsOf(object) {
 }
 
 const INTERNAL =
-  /^(constructor|estimate|training|fitting|testing|scored|placeOf|withOptions|trainFurther|read|reader|predictions|view)$/;
+  /^(constructor|estimate|training|fitting|testing|scored|placeOf|thresholdsOf|withOptions|trainFurther|read|reader|predictions|view)$/;
 const takesArguments = (call) => !/^[^(]*\(\)/.test(String(call));
 
 /** What is wrong with how a function answers its calls. */

@@ -129,7 +129,12 @@ export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fi
   const lastFit = fit.optimise({ ...LAST_FIT, tolerance }, reweighted && [reweighted]);
   const { x, iterations, ending } = yield* onSample(reweighted ? undefined : [rows], lastFit);
   if (ending !== "converged") {
-    reporter.warn("not converged", `The additive model did not converge in ${counted(iterations, "iteration")}.`);
+    reporter.warn(
+      "not converged",
+      `The additive model did not converge (its weights were still changing) after ${
+        counted(iterations, "iteration")
+      }, so it may be a little off.`,
+    );
   }
 
   const posteriors = yield* onSample([reweighted ?? rows], fit.findPosteriors());

@@ -29,7 +29,7 @@ import { type Baseline, baselineOf } from "../../recipe/bins.ts";
 import type { DriftOptions } from "../../recipe/drift.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import type { Profile } from "../../recipe/profile.ts";
-import { RecipeReader } from "../../recipe/reader.ts";
+import { type Columns, RecipeReader } from "../../recipe/reader.ts";
 import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import type { Notations } from "../../schema/notation/notation.ts";
@@ -224,15 +224,15 @@ export abstract class Classifier<
     if (rows instanceof RemoteRows) return { profile: yield* waitFor(remoteProfile(rows, fitted, reporter)) };
     if (!earlier) {
       warnOfLeaksIn(rows instanceof Dataset ? rows : sample!, reporter);
-      return { sample };
+      return { sample: sample!.parts };
     }
     const { profile } = this;
     const share = 1 - sum(earlier.classWeights) / sum(fitted.classWeights);
-    return { profile: profile && updatedProfile(profile, this.#readPlainly(sample!), share) };
+    return { profile: profile && updatedProfile(profile, this.#readPlainly(sample!.parts), share) };
   }
 
   /** Rows in the model's terms, without a word about them. */
-  #readPlainly({ parts }: Dataset): Batch {
+  #readPlainly(parts: Columns): Batch {
     return new RecipeReader(this.recipe, convertField, silentReporter()).read(parts);
   }
 
@@ -267,7 +267,7 @@ export abstract class Classifier<
     const twin = this.untrained();
     const reporter = silentReporter();
     twin.fitted = fitted;
-    return (held) => twin.predictions(twin.#readPlainly(held), reporter).logProbabilities();
+    return (held) => twin.predictions(twin.#readPlainly(held.parts), reporter).logProbabilities();
   }
 
   /**

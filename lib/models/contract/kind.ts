@@ -1,12 +1,12 @@
 // What a kind of model is, apart from how it is trained. Opening a model file and predicting need no more.
 import { oneOf, type Rules } from "../../core/options.ts";
 import type { Schema } from "../../core/stored.ts";
-import type { Dataset } from "../../data/dataset.ts";
 import type { Decision } from "../../predict/decision.ts";
 import type { Link, Predictor } from "../../predict/predictor.ts";
 import { type ScoreFormula, scoreFunction } from "../../predict/score_function.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Profile, TestRecord } from "../../recipe/profile.ts";
+import type { Columns } from "../../recipe/reader.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import { DECISION_RULES, type DecisionOptions } from "../decision/options.ts";
@@ -29,7 +29,7 @@ export interface Fitted<Parameters> extends Totals {
   readonly incompleteRows?: number;
   readonly profile?: Profile;
   /** In place of the profile: some training rows, from which it is made when it is first wanted. No file holds them. */
-  readonly sample?: Dataset;
+  readonly sample?: Columns;
   readonly tested?: TestRecord;
 }
 

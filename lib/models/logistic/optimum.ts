@@ -41,10 +41,14 @@ function announcer(objective: Objective): Problem<PassRequest | Update>["afterSt
 function warnOfEnding(objective: Objective, { ending, iterations, direction }: Minimum, reporter: Reporter): void {
   if (ending === "unbounded") reporter.warn("separable", separationWarning(objective, direction));
   if (ending !== "iteration limit" && ending !== "stalled") return;
-  const how = ending === "stalled" ? "found no step that helps after" : "did not converge in";
+  const how = ending === "stalled"
+    ? "found no step that helps after"
+    : "did not converge (its weights were still changing) in";
   reporter.warn(
     "not converged",
-    `Logistic regression ${how} ${counted(iterations, "iteration")}. A larger l2 would help.`,
+    `Logistic regression ${how} ${
+      counted(iterations, "iteration")
+    }. A stronger penalty on the weights (a larger l2) would help.`,
   );
 }
 

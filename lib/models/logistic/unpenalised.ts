@@ -86,7 +86,7 @@ export function separationWarning({ encoding, unknowns }: Objective, direction: 
   const fastest = largestSize(speeds);
   const blamed = greatest(speeds, speeds.length).filter((j) => speeds[j] > BLAMED_SPEED * fastest);
   const causes = listOf(blamed.map((j) => names[j]), 5);
-  return `The classes are separable, in whole or in part, by ${causes}. The likelihood then has no maximum, so ` +
+  return `The classes are separable, in whole or in part, by ${causes}: some rows are told apart without a mistake. Larger weights then always fit better, so ` +
     `those weights are arbitrary and have no standard errors. The default l2 of 1 gives finite weights.`;
 }
 

@@ -95,7 +95,7 @@ export function findSource(data: string, testFile: string | undefined): Source {
     name: basename(data),
     train: pair[0],
     test: test ?? pair[1],
-    isSample: !test && resolve(pair[0]) === pairIn(bundled)[0],
+    isSample: !test && pairIn(bundled).every(existsSync),
   };
 }
 

@@ -21,8 +21,8 @@ export const DATE: StepKind<DateStep, NumbersTally> = {
 
   isTime: true,
 
-  driftAdvice: "so they say little. A model holds dates at the edge of its training range, unless it is from a " +
-    "version 1 file.",
+  driftAdvice:
+    "so they say little: each counts as the nearest training date, unless the model is from a version 1 file.",
 
   takes: (type) => type === "date",
 

@@ -45,8 +45,12 @@ export function dateTexts(times: readonly number[]): string[] {
   return new Set(days).size === new Set(whole).size ? days : whole;
 }
 
-/** The names of the bins that some cuts make, from the cuts' texts. */
-export function binNames(cuts: readonly string[]): string[] {
-  if (cuts.length === 0) return ["any value"];
-  return [`up to ${cuts[0]}`, ...cuts.slice(1).map((cut, b) => `over ${cuts[b]} to ${cut}`), `over ${cuts.at(-1)}`];
+/** The names of the bins that some cuts make. Between whole numbers that are next to each other lies only the second. */
+export function binNames(cuts: ArrayLike<number>, texts: readonly string[]): string[] {
+  if (texts.length === 0) return ["any value"];
+  const areWhole = Array.from(cuts).every(Number.isInteger);
+  const inner = texts.slice(1).map((text, b) =>
+    areWhole && cuts[b + 1] === cuts[b] + 1 ? text : `over ${texts[b]} to ${text}`
+  );
+  return [`up to ${texts[0]}`, ...inner, `over ${texts.at(-1)}`];
 }

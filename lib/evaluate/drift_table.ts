@@ -144,7 +144,7 @@ export function scoreDrift(model: Classifier, outcomes: Outcomes): Distributions
     column: positive === undefined ? "P(the likeliest class)" : `P(${positive})`,
     psi,
     changed: psi > SHIFT.some && chance < FALSE_ALARMS,
-    bins: binNames(numberTexts([...cuts])),
+    bins: binNames(cuts, numberTexts([...cuts])),
     cuts: [...cuts],
     training: [...training],
     now: [...shares],

@@ -114,16 +114,33 @@ export class Effects {
     );
   }
 
-  /** The standard error of class k's effect, for the terms of an additive model. */
-  errorOf(j: number, cell: number | string | null, k: number): number | undefined {
+  /**
+   * The standard error of each class's effect, for the terms of an additive model.
+   *
+   * With K classes, an effect is a class's amount less the others', each counted by its share w of the rest. Each class's
+   * posterior is against all the others, so to add them counts the same rows K / (K - 1) times. By the delta method,
+   *
+   *   variance = (K - 1) / K × (its own variance + the sum over the others of w^2 × theirs)
+   */
+  errorsOf(j: number, cell: number | string | null): Float64Array | undefined {
     const { model } = this;
     const term = this.#score.terms[j];
     if (!(model instanceof AdditiveModel) || term.kind !== "grid") return undefined;
     const { first, width } = model.encoding.spans[j];
     const { runs } = model.fitted.parameters;
-    const errors = (runs.length === 1 ? runs[0] : runs.find((run) => run.class === k))?.standardErrors;
-    if (!errors) return undefined;
-    return gridValues({ ...term, table: errors.subarray(first, first + width) }, [this.#inputOf(j, cell)])[0];
+    const input = this.#inputOf(j, cell);
+    const variances = new Float64Array(this.#logShares.length);
+    for (const { class: k, standardErrors } of runs) {
+      if (!standardErrors) return undefined;
+      variances[k] = gridValues({ ...term, table: standardErrors.subarray(first, first + width) }, [input])[0] ** 2;
+    }
+    if (runs.length === 1) return variances.fill(Math.sqrt(variances[runs[0].class]));
+    const K = runs.length;
+    const logs = addScaled(this.#amounts(j, input), 1, this.#logShares);
+    return variances.map((own, k) => {
+      const squaredShares = normaliseLogs(logs.with(k, -Infinity), 1).map((log) => Math.exp(2 * log));
+      return Math.sqrt((K - 1) / K * (own + dot(squaredShares, variances)));
+    });
   }
 
   /** The mean distance of some effects from their mean: over the rows, and over the classes by their shares. */

@@ -18,8 +18,10 @@ export interface Grouping {
   readonly names: readonly string[];
   /** Each row's place among them. */
   readonly codes: Codes;
-  /** Whether the groups are ranges in rising order. */
+  /** Whether the groups are in rising order. */
   readonly isOrdered: boolean;
+  /** If they are ranges of numbers, where each but the last ends. */
+  readonly cuts?: readonly string[];
 }
 
 /** Rarer labels share one group. */
@@ -47,7 +49,7 @@ function byNumbers({ attribute, column }: Field, data: Dataset, mostValues: numb
     cells.every((cell) => Number.isNaN(cell) || values[firstAtLeast(values, cell)] === cell);
   if (hasFewValues) return byCuts(attribute.name, cells, values.slice(0, -1), textsOf(values));
   const cuts = quantileCuts(counts, ranges);
-  return byCuts(attribute.name, cells, cuts, binNames(textsOf(cuts)));
+  return { ...byCuts(attribute.name, cells, cuts, binNames(cuts, textsOf(cuts))), cuts: textsOf(cuts) };
 }
 
 function byLabels(field: Field, rows: number, most: number): Grouping {

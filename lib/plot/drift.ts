@@ -2,7 +2,7 @@ import { ClasslabError } from "../core/errors.ts";
 import { formatNumber, percent, sentences } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { type Distributions, DriftTable } from "../evaluate/drift_table.ts";
-import { indicesWhere, range } from "../math/vectors.ts";
+import { indicesWhere, largestSize, range } from "../math/vectors.ts";
 import type { Panel } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
 import { expect, leftOut } from "./common.ts";
@@ -16,7 +16,11 @@ function driftPanel({ column, psi, bins, training, now }: Distributions): Panel 
   const percentages = (shares: readonly number[]): number[] => used.map((bin) => 100 * shares[bin]);
   const notes = used.map((bin) => `${bins[bin]}: ${percent(now[bin])} now, ${percent(training[bin])} in training`);
   return {
-    x: { title: `${column}: share of the rows (psi ${formatNumber(psi, 2)})`, unit: "%" },
+    x: {
+      title: `${column}: share of the rows (psi ${formatNumber(psi, 2)})`,
+      unit: "%",
+      range: [0, 108 * largestSize([...training, ...now])],
+    },
     y: { title: "", labels: used.map((bin) => bins[bin]) },
     marks: [
       { kind: "bars", name: "now", color: 5, y, to: percentages(now), notes },

@@ -60,14 +60,19 @@ function seriesOf(
 ): Series[][] {
   const byModel = all.flatMap((effects, color) => {
     const j = effects.model.recipe.steps.findIndex(({ name, kind }) => name === step.name && kind === step.kind);
-    return j < 0 ? [] : { effects, color, j, found: cells.map((cell) => effects.of(j, cell)) };
+    return j < 0 ? [] : {
+      effects,
+      color,
+      found: cells.map((cell) => effects.of(j, cell)),
+      allErrors: cells.map((cell) => effects.errorsOf(j, cell)),
+    };
   });
   return classes.map((label, option) =>
-    byModel.flatMap(({ effects, color, j, found }) => {
+    byModel.flatMap(({ effects, color, found, allErrors }) => {
       const k = effects.model.classes.indexOf(label);
       if (k < 0) return [];
       const values = found.map((ofClasses) => ofClasses[k]);
-      const errors = cells.map((cell) => effects.errorOf(j, cell, k));
+      const errors = allErrors.map((ofClasses) => ofClasses?.[k]);
       const edge = (side: number): number[] => values.map((value, i) => value + side * Z_95 * errors[i]!);
       const look = {
         name: all.length > 1 ? names[color] : undefined,

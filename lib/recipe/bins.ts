@@ -62,7 +62,7 @@ function numberBins(
     rows,
     shares: withMissing(shares, step),
     binOf: (value) => binOf(cuts, value),
-    names: () => [...binNames(numberTexts([...cuts], unit)), "(missing)"],
+    names: () => [...binNames(cuts, numberTexts([...cuts], unit)), "(missing)"],
     examples: () => [...cuts, cuts.length > 0 ? cuts.at(-1)! + deviation / 2 : step.center, NaN],
   };
 }

@@ -3,12 +3,13 @@
 //   Far values   Most of its numbers lie outside the range that was usual, as next year's dates do.
 //   A shift      Its shares in the bins of training (bins.ts) have changed by much, and by more than chance.
 import type { Reporter } from "../core/reporter.ts";
-import { listOf, percent, quote, sentences } from "../core/text.ts";
+import { grouped, listOf, percent, quote, sentences } from "../core/text.ts";
 import { numberTexts } from "../core/value_texts.ts";
 import { type Column, dense, numbersAt } from "../data/columns.ts";
 import { difference, evenlySpaced, greatest, indicesWhere, squaredLength, sum } from "../math/vectors.ts";
 import type { Baseline, ColumnBins } from "./bins.ts";
 import { asShares, chanceOfDifference, stabilityIndex } from "./histogram.ts";
+import { hasHistogram } from "./profile.ts";
 import { kindOf, type Recipe } from "./recipe.ts";
 import type { Interval, RecipeStep } from "./step.ts";
 
@@ -38,26 +39,33 @@ export interface ColumnDrift {
   readonly isFar: boolean;
   /** Set if all the later rows that have a number have this one. */
   readonly onlyValue?: number;
+  /** The mean of the later rows' numbers. NaN for labels. */
+  readonly mean: number;
 }
 
 /** What has been seen of one column. */
 class ColumnWatch {
   /** How much more weight lies far from the training rows than near them. */
   excess = 0;
+  /** Of the rows that have a number: their weight, and their weighted sum. */
+  weight = 0;
+  total = 0;
   least = Infinity;
   greatest = -Infinity;
   counts: Float64Array | undefined;
 
   addNumbers(cells: Float64Array, weights: Float64Array, [low, high]: Interval): void {
-    let { excess, least, greatest } = this;
+    let { excess, weight, total, least, greatest } = this;
     for (let row = 0; row < cells.length; row++) {
       const value = cells[row];
       if (!Number.isFinite(value)) continue;
       excess += value < low || value > high ? weights[row] : -weights[row];
+      weight += weights[row];
+      total += weights[row] * value;
       if (value < least) least = value;
       if (value > greatest) greatest = value;
     }
-    Object.assign(this, { excess, least, greatest });
+    Object.assign(this, { excess, weight, total, least, greatest });
   }
 
   addToBins(cells: Float64Array, weights: Float64Array, { shares, binOf }: ColumnBins): void {
@@ -66,14 +74,27 @@ class ColumnWatch {
   }
 }
 
+/** The later mean over that of training, if it is so far from 1 as to suggest another unit. A mean near 0 says nothing. */
+function scaleChange(step: RecipeStep, mean: number): number | undefined {
+  if (!hasHistogram(step) || Math.abs(step.center * step.scale) < 0.2) return undefined;
+  const ratio = mean / step.center;
+  return ratio > 8 || (ratio > 0 && ratio < 1 / 8) ? ratio : undefined;
+}
+
 /** What has changed most, as a clause. */
-export function describeDrift({ step, bins, shares, onlyValue, isFar }: ColumnDrift, recipe: Recipe): string {
+export function describeDrift({ step, bins, shares, onlyValue, mean, isFar }: ColumnDrift, recipe: Recipe): string {
   const [bin] = greatest(difference(shares, bins.shares), 1);
   const amounts = `${percent(shares[bin])} of the rows, against ${percent(bins.shares[bin])} in training`;
   const name = quote(step.name);
   if (bin === shares.length - 1) return `${name} is missing in ${amounts}`;
   if (onlyValue !== undefined && !kindOf(step).isTime) {
     return `${name} is stuck at ${numberTexts([onlyValue], recipe.notations.get(step.name)?.unit)}`;
+  }
+  const ratio = scaleChange(step, mean);
+  if (ratio) {
+    return `${name} is about ${grouped(Number(Math.max(ratio, 1 / ratio).toPrecision(1)))} times ${
+      ratio > 1 ? "larger" : "smaller"
+    } than in training, as if its unit had changed`;
   }
   if (isFar) return `${name} is mostly far outside its range in training`;
   if (bins.shares.length === 2) return `${name} has a value in ${amounts}`;
@@ -143,7 +164,7 @@ export class DriftWatch {
     const rows = this.#weight ** 2 / this.#squaredWeights || 0;
     const places = indicesWhere(this.#columns.length, (j) => this.#columns[j]?.counts);
     return places.map((place) => {
-      const { counts, least, greatest } = this.#columns[place];
+      const { counts, weight, total, least, greatest } = this.#columns[place];
       const bins = this.#baseline!.bins[place]!;
       const hasValues = sum(counts!) > counts!.at(-1)!;
       const shares = asShares(this.#baseline!.lacksGaps && hasValues ? counts!.with(-1, 0) : counts!);
@@ -153,7 +174,17 @@ export class DriftWatch {
         chanceOfDifference(bins, { shares, rows }) < FALSE_ALARMS / places.length;
       const step = this.#recipe.steps[place];
       const onlyValue = least === greatest ? least : undefined;
-      return { place, step, bins, shares, psi, isBeyondChance, isFar: this.#isFar(place), onlyValue };
+      return {
+        place,
+        step,
+        bins,
+        shares,
+        psi,
+        isBeyondChance,
+        isFar: this.#isFar(place),
+        onlyValue,
+        mean: total / weight,
+      };
     });
   }
 

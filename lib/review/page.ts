@@ -4,13 +4,14 @@ import * as plot from "../plot/mod.ts";
 import { drawn, ON_CALIBRATION, ON_CONFUSION, paragraph, segmentsPart, shown, wholePage } from "../report/layout.ts";
 import type { Findings } from "./summary.ts";
 
-const MOST_COLUMNS = 30;
+const MOST_COLUMNS = 12;
 
 export async function reviewPage(title: string, summary: readonly string[], findings: Findings): Promise<string> {
   const { drift, scores, segments, judged, warnings } = findings;
   const importance = judged?.importance;
   return await wholePage(title, summary, warnings, {
-    "What has changed": drift.length > 0 && shown(drift.view(MOST_COLUMNS)) + await drawn(() => plot.drift(drift)),
+    "What has changed": drift.length > 0 &&
+      shown(drift.view(Math.max(MOST_COLUMNS, drift.changes.length))) + await drawn(() => plot.drift(drift)),
     "The model's probabilities": scores &&
       await drawn(() => distributionsFigure("The scores, now and in training", [scores])),
     "How it does now": judged && shown(judged.figures) +

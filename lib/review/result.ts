@@ -96,7 +96,9 @@ export class Review extends Displayable {
   view(): Block[] {
     const { figures, slices, segments, importance, scores, result } = this;
     const part = (heading: string, blocks: Block[] | undefined): Block[] => blocks ? [{ heading }, ...blocks] : [];
-    const ofScores = scores ? [{ text: `That of the scores, ${scores.column}, is ${formatNumber(scores.psi)}.` }] : [];
+    const ofScores = scores
+      ? [{ text: `The scores, ${scores.column}, have a psi of ${formatNumber(scores.psi)}.` }]
+      : [];
     return [
       { heading: this.#title },
       ...this.summary.map((text) => ({ text })),

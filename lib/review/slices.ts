@@ -138,11 +138,10 @@ function worstSlice(places: readonly number[], groupings: readonly Grouping[], s
   return worst && surprise(worst) > -Math.log(FALSE_ALARMS) ? worst : undefined;
 }
 
-function describe({ grouping: { column, names }, low, high }: Condition): string {
+function describe({ grouping: { column, names, cuts }, low, high }: Condition): string {
   if (low === high) return `${column} is ${names[low]}`;
-  const isRange = names[0].startsWith("up to ");
-  if (low === 0) return `${column} is up to ${isRange ? names[high].split(" to ").at(-1) : names[high]}`;
-  return `${column} is ${isRange ? names[low].split(" to ")[0] : `${names[low]} or more`}`;
+  if (low === 0) return `${column} is up to ${(cuts ?? names)[high]}`;
+  return `${column} is ${cuts ? `over ${cuts[low - 1]}` : `${names[low]} or more`}`;
 }
 
 /** The worst slices by these columns, each without the rows of those before it. */

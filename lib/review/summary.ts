@@ -86,7 +86,7 @@ function performance({ model, judged }: Findings): string {
   if (!judged) return "";
   const { result, standing, declines } = judged;
   const sure = declines?.filter(({ isBeyondChance }) => isBeyondChance) ?? [];
-  const told = (sure.length > 0 ? sure : declines ?? []).map(({ text }) => text).join(", and ");
+  const told = (sure.length > 0 ? sure : declines ?? []).map(({ text }) => text).join("; ");
   return sentences(
     againstGuessing({ model, result }, standing),
     told && `Since it was tested, ${told}${sure.length > 0 ? "" : ", which may be chance"}.`,

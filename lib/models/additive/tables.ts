@@ -54,6 +54,8 @@ function averageEffect({ step, first, width }: Span, weights: Float64Array): num
 
 /** A node that stands for no rows, and adds nothing, is left out. */
 export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: Encoding): Table {
+  // The stored errors are of a class against the rest. Its weight, which is against the mean of all, is this share of that.
+  const errorShare = runs.length > 1 ? (runs.length - 1) / runs.length : 1;
   const rows = runs.flatMap(({ class: k, weights, standardErrors }) =>
     spans.flatMap((span) => {
       const { step, first } = span;
@@ -61,7 +63,13 @@ export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: 
       return columnValues(step, recipe).flatMap((values, i) => {
         const isIdle = step.means[i] === 0 && step.form !== "numbers" && weights[first + i] === 0;
         const effect = weights[first + i] - average;
-        return isIdle ? [] : [[recipe.classes[k], step.name, ...values, effect, standardErrors?.[first + i] ?? null]];
+        return isIdle ? [] : [[
+          recipe.classes[k],
+          step.name,
+          ...values,
+          effect,
+          standardErrors ? errorShare * standardErrors[first + i] : null,
+        ]];
       });
     })
   );

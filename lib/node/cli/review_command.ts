@@ -28,7 +28,11 @@ async function run(call: Call, reporter: Reporter): Promise<void> {
     () => runAsync(reviewRows(model, rows, { segments, time }, reporter)),
   );
   if (page) await review.save(page);
-  await print(call.has("json") ? `${safeJson(review)}\n` : `${review}\n`);
+  await print(
+    call.has("json")
+      ? `${safeJson(review)}\n`
+      : `${String(review).replaceAll("; .df has everything", "; --json has them all")}\n`,
+  );
 }
 
 export const REVIEW: Command = {

@@ -75,6 +75,7 @@ export function arrangeBottom(axis: PlotlyObject, width: number): number {
   const title = wrapMarkup(axis.title.text, Math.max(200, width) / 1.2);
   axis.title.text = title.text;
   const depth = 44 + 18 * title.lines;
+  if (axis.type === "date") axis.nticks = Math.max(2, Math.floor(width / 80));
   if (!axis.ticktext) return depth;
   const cell = width / axis.ticktext.length;
   const longest = Math.max(...axis.ticktext.map((label: string) => wrapMarkup(label, Infinity).width));

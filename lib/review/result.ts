@@ -13,7 +13,7 @@ const MOST_COLUMNS = 12;
 
 /** How a model does on later rows. It shows itself as text, and saves itself as a page with figures. */
 export class Review extends Displayable {
-  /** False if it does worse than it did, fails on a slice, or was given changed data on which it cannot be tested. */
+  /** False if it does worse than it did or than guessing, or if the data has changed and it is not seen to do as well. */
   readonly holds: boolean;
   /** The verdict, and a few plain sentences. */
   readonly summary: readonly string[];

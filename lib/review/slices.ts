@@ -16,8 +16,11 @@ import { countValues } from "../recipe/knots.ts";
 
 const MOST_SLICES = 3;
 const FALSE_ALARMS = 0.01;
-/** A slice must be wrong on so many more of its rows than expected, or so many times as often and a few more. */
-const LEAST_EXCESS = { share: 0.1, times: 3, shareWithTimes: 0.03 };
+/**
+ * No model is exact, so on enough rows every slice would differ a little. A slice's share of mistakes may be double what is
+ * expected, but from this many to this many more, before it counts.
+ */
+const LEEWAY = { least: 0.02, most: 0.1 };
 /** The search takes about so many cells, and rows within this range. */
 const SEARCH = { cells: 1e6, leastRows: 2000, mostRows: 50_000, mostColumns: 200 };
 /** So many of the best single conditions are each tried with every other. */
@@ -75,15 +78,13 @@ function expectedMistakes(sureness: Float64Array, wrong: Float64Array, weights: 
   return sureness.map((own) => rates[binOf(cuts, own)]);
 }
 
-/** G = 2 × the sum of count × ln(count / expected count), over the wrong rows and the right ones. 0 for too small an excess. */
+/** G = 2 × the sum of count × ln(count / allowed count), over the wrong rows and the right ones. */
 function statistic({ rows, wrong, expected }: Tally, worth: number): number {
-  const excess = (wrong - expected) / rows;
-  const isLarge = excess >= LEAST_EXCESS.share ||
-    (excess >= LEAST_EXCESS.shareWithTimes && wrong >= LEAST_EXCESS.times * expected);
-  if (!isLarge) return 0;
+  const allowed = expected + rows * Math.max(LEEWAY.least, Math.min(LEEWAY.most, expected / rows));
+  if (!(wrong > allowed)) return 0;
   const right = rows - wrong;
   return 2 * worth *
-    (wrong * Math.log(wrong / expected) + (right > 1e-9 ? right * Math.log(right / (rows - expected)) : 0));
+    (wrong * Math.log(wrong / allowed) + (right > 1e-9 ? right * Math.log(right / (rows - allowed)) : 0));
 }
 
 /** Each group alone and, of ranges, every run that reaches one end. */

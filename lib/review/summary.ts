@@ -47,14 +47,13 @@ export function verdictOf({ drift, judged, rows }: Findings): [holds: boolean, t
   if (judged?.standing.answersWorse) {
     return [false, "The model does not hold: on these rows it does worse than guessing."];
   }
-  if (judged && judged.slices.length > 0) return [false, "The model fails on some of these rows."];
   if (rows < LEAST_ROWS) return [true, "These rows are too few to tell whether the model still holds."];
   if (judged?.declines?.length === 0) {
     const text = "The model still holds: it does about as well as when it was tested";
     return [true, `${text}${hasChanged ? ", though the data has changed" : ""}.`];
   }
   if (hasChanged) return [false, "The data has changed, so the model may no longer hold."];
-  return [true, "Nothing shows that the model has stopped holding."];
+  return [true, "As far as these rows show, the model still holds."];
 }
 
 function subject({ model, name, rows, sampledFrom, judged }: Findings): string {
@@ -106,7 +105,11 @@ function weakSpots({ judged, segments }: Findings): string {
 export function reviewSummary(findings: Findings): string[] {
   const hasLeak = findings.warnings.some(({ code }) => code === "leak");
   return [
-    sentences(verdictOf(findings)[1], hasLeak && "One column may give the answer away: see the warnings."),
+    sentences(
+      verdictOf(findings)[1],
+      findings.judged?.slices.length ? "On some rows it does much worse than on others." : "",
+      hasLeak && "One column may give the answer away: see the warnings.",
+    ),
     subject(findings),
     changes(findings),
     performance(findings),

@@ -2,14 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LDA, LogisticRegression, readCsv, report, seededRandom } from "classlab";
-import { assertClose, folderWith, quietly, readText, reference, ROOT, task } from "../support/helpers.ts";
+import { assertClose, folderWith, quietly, readText, reference, ROOT, task, wordsOf } from "../support/helpers.ts";
 
 const CHURN = join(ROOT, "input/churn.csv");
-const wordsOf = (html) =>
-  html.replace(/<(script|style).*?<\/\1>/gs, "").replace(/<[^>]*>/g, " ").replace(
-    /&#(\d+);/g,
-    (_, code) => String.fromCharCode(code),
-  );
 
 Deno.test("a raw CSV file becomes a saved rule, and that a scored file with reasons", async () => {
   const fresh = "customer,autopay,contract,plan,months,monthly bill,support calls\n" +

@@ -9,6 +9,7 @@ import {
   LogisticRegression,
   NaiveBayes,
   QDA,
+  review,
   seededRandom,
   sqlTable,
 } from "classlab";
@@ -45,7 +46,7 @@ for (const [model, tolerance, mostQueries] of MODELS) {
   testEach(`${model.name} is the model that the same rows give in memory`, async (engine) => {
     const query = recording(engine.query);
     await assertSameModel(model, await openOrders(engine, query), inMemory(), tolerance);
-    assert.ok(query.sent.length <= 6 + mostQueries, `${query.sent.length} queries`);
+    assert.ok(query.sent.length <= 7 + mostQueries, `${query.sent.length} queries`);
     for (const sql of query.sent) assert.match(sql, /^(SELECT|WITH|SHOW STATS)\s/);
   });
 }
@@ -123,8 +124,39 @@ testEach("testing gives the figures that it gives in memory", async (engine) => 
     const figuresOf = ({ classes, confusion, unlabelled, cost }) => [classes, [...confusion], unlabelled, cost];
     assert.deepEqual(figuresOf(found), figuresOf(expected));
     assertClose(found.logLoss, expected.logLoss);
-    assert.equal(warnings.length, expectedWarnings.length);
+    // The rows stay in the database, so only a review looks at their drift.
+    assert.equal(warnings.length, expectedWarnings.filter((text) => !text.includes("unlike the training rows")).length);
   }
+});
+
+testEach("a model's profile is counted in the database, and a table is reviewed as its rows are", async (engine) => {
+  const table = await openOrders(engine);
+  const model = await quietly(() => new LDA().trainStream(table));
+  const { cuts, shares } = model.profile.numbers[model.attributes.findIndex(({ name }) => name === "amount")];
+  const counted = ROWS.filter(({ amount, outcome }) => outcome && amount !== null && !Number.isNaN(amount));
+  const weightUpTo = (cut) => sum(counted.filter(({ amount }) => amount <= cut).map(({ times }) => times));
+  assertClose(
+    [shares[0], shares[0] + shares[1]],
+    [...cuts.slice(0, 2)].map((cut) => weightUpTo(cut) / weightUpTo(Infinity)),
+  );
+
+  const options = { segments: ["member"], time: "day" };
+  const [found, expected] = await quietly(
+    async () => [await review(model, table, options), review(model, inMemory(), options)],
+  );
+  const figuresOf = (
+    { drift, segments, result },
+  ) => [...drift.column("psi"), ...segments.column("rows"), result.logLoss];
+  assertClose(figuresOf(found), figuresOf(expected));
+  assert.deepEqual([found.holds, found.drift.changes], [true, []]);
+});
+
+testEach("the rows that calibrate holds out follow the groups", async (engine) => {
+  const [{ outside }] = await (await openOrders(engine)).splitsByGroup("day", 2, 1, silentReporter());
+  const split = outside.split(3, 0, 0);
+  const [held, others] = [await downloaded(split.inside), await downloaded(split.outside)]
+    .map((ids) => ids.map((id) => String(ROWS[id - 1].day)));
+  assert.ok(held.length > 50 && others.length > 50 && !held.some((day) => others.includes(day)));
 });
 
 async function downloaded(table) {

@@ -73,3 +73,10 @@ export async function run(program, args, options = {}) {
 /** A task, with its own permissions, called from `cwd`. */
 export const task = (cwd, ...args) =>
   run(Deno.execPath(), ["task", "--quiet", "--config", join(ROOT, "deno.json"), ...args], { cwd });
+
+/** The text of a page. */
+export const wordsOf = (html) =>
+  html.replace(/<(script|style).*?<\/\1>/gs, "").replace(/<[^>]*>/g, " ").replace(
+    /&#(\d+);/g,
+    (_, code) => String.fromCharCode(code),
+  );

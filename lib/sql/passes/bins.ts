@@ -15,7 +15,7 @@ export async function countBinsBySql(
     const branches = Array.from(cuts, (cut, bin) => `WHEN ${x} <= ${query.number(cut)} THEN ${bin}`);
     return `CASE WHEN ${x} IS NULL THEN ${cuts.length + 1} ${branches.join(" ")} ELSE ${cuts.length} END`;
   });
-  const found = keys.length > 0 ? await scan.sumBy({ purpose: "histograms", keys, sums: [weight] }) : [];
+  const found = keys.length > 0 ? await scan.sumBy({ purpose: "histograms", keys, sums: [`sum(${weight})`] }) : [];
   return allCuts.map((cuts, j) => {
     if (!cuts) return null;
     const groups = found[places.indexOf(j)];

@@ -7,7 +7,8 @@ import { cellAt, type Codes, dense, type Field, isSparse } from "../data/columns
 import { type Dataset, featureFields } from "../data/dataset.ts";
 import { textCells } from "../data/labels.ts";
 import { matchFields } from "../data/match_fields.ts";
-import { evenlySpaced, indicesWhere, pick, range } from "../math/vectors.ts";
+import { samplePlaces } from "../data/row_sample.ts";
+import { evenlySpaced, indicesWhere, pick, range, sum } from "../math/vectors.ts";
 
 /** So many rows are looked for among the others. */
 const PROBES = 500;
@@ -18,6 +19,7 @@ const PROBES = 500;
 const DISTINCTIVE = { mostExpected: 1e-3, rareShare: 0.03 };
 /** The share of repeats that is worth a word: of a test file, and within one table. */
 const LEAST_SHARE = { test: 0.05, within: 0.1 };
+const LONG_TABLE = 30_000;
 /** After each so many columns, the rows that can no longer be equal to a probe are dropped. */
 const COLUMNS_PER_SIEVE = 4;
 const SIEVE_BITS = 16;
@@ -65,18 +67,19 @@ function mixInto(hashes: Int32Array, cells: Codes | Float64Array, places?: reado
   }
 }
 
-/** For each probe, how many of the training rows equal it, and whether it is distinctive. */
+/** For each probe, how many of the training rows, or of those `among` them, equal it, and whether it is distinctive. */
 function findMatches(
   fields: readonly Field[],
   rows: number,
   probeCells: (j: number) => Cell[],
+  among?: number[],
 ): { found: number[]; isDistinctive: boolean[] } {
   const count = probeCells(0).length;
   const probeHashes = new Int32Array(count);
   const expected = new Float64Array(count).fill(rows);
   const rarest = new Float64Array(count).fill(1);
-  let hashes = new Int32Array(rows);
-  let places: number[] | undefined;
+  let places = among;
+  let hashes = new Int32Array(places?.length ?? rows);
   for (let j = 0; j < fields.length && hashes.length > 0; j++) {
     const keys = keysOf(fields[j], rows, probeCells(j));
     mixInto(hashes, keys.rows, places);
@@ -119,6 +122,19 @@ function probePlaces({ length }: Dataset): number[] {
   return evenlySpaced(0, length - 1, Math.min(length, PROBES)).map((place) => Math.round(place) || 0);
 }
 
+/** Most tables have no repeats, which in a long one a tenth of its rows show. `own` are the probes' places in it, if any. */
+function hasNoRepeats(
+  fields: readonly Field[],
+  rows: number,
+  probeCells: (j: number) => Cell[],
+  own: readonly number[] = [],
+): boolean {
+  if (rows < LONG_TABLE) return false;
+  const isProbe = new Set(own);
+  const some = samplePlaces(rows, rows / 10).filter((row) => own.length === 0 || !isProbe.has(row));
+  return sum(findMatches(fields, rows, probeCells, some).found) === 0;
+}
+
 function shareWhere(count: number, test: (probe: number) => boolean): number {
   return indicesWhere(count, test).length / count;
 }
@@ -128,11 +144,9 @@ export function warnOfCopies(table: Dataset, reporter: Reporter): void {
   const fields = comparedFields(table);
   if (fields.length === 0) return;
   const places = probePlaces(table);
-  const { found, isDistinctive } = findMatches(
-    fields,
-    table.length,
-    (j) => places.map((row) => cellAt(fields[j], row)),
-  );
+  const probeCells = (j: number): Cell[] => places.map((row) => cellAt(fields[j], row));
+  if (hasNoRepeats(fields, table.length, probeCells, places)) return;
+  const { found, isDistinctive } = findMatches(fields, table.length, probeCells);
   const share = shareWhere(
     places.length,
     (probe) => found[probe] > 1 && isDistinctive[probe],
@@ -153,6 +167,7 @@ export function repeatedShare(train: Dataset, test: Dataset): number {
   const matched = matchFields(fields.map(({ attribute }) => attribute.name), test.parts.fields);
   if (fields.length === 0 || matched.includes(undefined) || test.length === 0 || train.length === 0) return 0;
   const tested = probePlaces(test);
+  if (hasNoRepeats(fields, train.length, (j) => tested.map((row) => cellAt(matched[j]!, row)))) return 0;
   const trained = probePlaces(train);
   const { found, isDistinctive } = findMatches(fields, train.length, (j) => [
     ...tested.map((row) => cellAt(matched[j]!, row)),

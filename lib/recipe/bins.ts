@@ -43,7 +43,7 @@ function labelBins(step: CodesStep, rows: number): ColumnBins {
   return {
     rows,
     shares: withMissing([...kept.map((code) => shares[code]), ofOthers], step),
-    binOf: (code) => binOfCode[code],
+    binOf: (code) => binOfCode[Number.isNaN(code) ? labels.length : code], // A sparse column has NaN for missing.
     names: () => [...kept.map((code) => labels[code]), "(other labels)", "(missing)"],
     examples: () => [...kept, NaN, NaN],
   };

@@ -40,6 +40,9 @@ export interface Standing {
   readonly knowsSomething: boolean;
 }
 
+/** In standard errors. */
+const SURE_LEAD = 6;
+
 function focusOf({ result, model: { options } }: Judged, classWeights: Float64Array): string | undefined {
   const present = presentClasses({ classWeights });
   if (options.positive !== undefined || hasRule(options) || result.setting.costs) {
@@ -89,6 +92,12 @@ export function leadOverGuessing(judged: Judged): number {
   return gain / Math.sqrt(Math.max(0, squares - gain ** 2 / total)) || 0;
 }
 
+/** Whether the lead is beyond doubt, so that the slower jackknife can be spared. Groups and weights would widen its error. */
+export function isSurelyAhead(judged: Judged): boolean {
+  const { groups, data } = judged.result.outcomes;
+  return !groups && !data.parts.weights && leadOverGuessing(judged) > SURE_LEAD;
+}
+
 /** For a result that has its rows. */
 export function standingOf(judged: Judged): Standing {
   const { result } = judged;
@@ -102,6 +111,9 @@ export function standingOf(judged: Judged): Standing {
   const standard = { positive: result.positive, costs };
   const guessed = guessedOutcomes(outcomes, classWeights, k);
   const guessing = new Evaluation("Guessing", result.method, totalsOf(guessed), standard, guessed);
+  const facts = { focus: focusOf(judged, classWeights), guess: classes[k], guessing, criterion };
+  if (isSurelyAhead(judged)) return { ...facts, answersBetter: true, answersWorse: false, knowsSomething: true };
+
   const candidates = (by: Criterion): Candidate[] =>
     [result, guessing].map((each) => ({
       result: each,
@@ -114,10 +126,7 @@ export function standingOf(judged: Judged): Standing {
     return isAhead(own, other, "auc");
   };
   return {
-    focus: focusOf(judged, classWeights),
-    guess: classes[k],
-    guessing,
-    criterion,
+    ...facts,
     answersBetter,
     answersWorse: isAhead(other, own, criterion),
     knowsSomething: answersBetter || ordersBetter(),

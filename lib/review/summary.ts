@@ -5,7 +5,10 @@ import type { Table } from "../data/table.ts";
 import type { Distributions, DriftTable } from "../evaluate/drift_table.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import type { Segments } from "../evaluate/segments.ts";
+import { greatest, sum } from "../math/vectors.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
+import { FALSE_ALARMS } from "../recipe/drift.ts";
+import { asShares, chanceOfDifference } from "../recipe/histogram.ts";
 import type { Standing } from "../report/standing.ts";
 import { againstGuessing } from "../report/summary.ts";
 import type { Decline } from "./figures.ts";
@@ -81,12 +84,27 @@ function changes({ drift: { changes, length }, scores, rows }: Findings): string
   );
 }
 
+/** The class whose share has changed most, if that is by a fifth or more and beyond chance. */
+function classShift(
+  { fitted: { classWeights, rows } }: Classifier,
+  { classes, confusion, record }: Evaluation,
+): string | false {
+  const now = asShares(Float64Array.from(confusion, sum));
+  const before = asShares(now.map((_, k) => classWeights[k] ?? 0));
+  const changes = now.map((share, k) => (share - before[k]) ** 2 / (share + before[k]) || 0);
+  const [k] = greatest(changes, 1);
+  const isSure = chanceOfDifference({ shares: before, rows }, { shares: now, rows: record.rows }) < FALSE_ALARMS;
+  return isSure && Math.abs(now[k] - before[k]) >= before[k] / 5 &&
+    `The class ${quote(classes[k])} has ${percent(now[k])} of the rows, against ${percent(before[k])} in training.`;
+}
+
 function performance({ model, judged }: Findings): string {
   if (!judged) return "";
   const { result, standing, declines } = judged;
   const sure = declines?.filter(({ isBeyondChance }) => isBeyondChance) ?? [];
   const told = (sure.length > 0 ? sure : declines ?? []).map(({ text }) => text).join("; ");
   return sentences(
+    classShift(model, result),
     againstGuessing({ model, result }, standing),
     told && `Since it was tested, ${told}${sure.length > 0 ? "" : ", which may be chance"}.`,
     !declines && "The model keeps no record of a test to compare with.",

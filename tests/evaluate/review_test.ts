@@ -134,6 +134,7 @@ Deno.test("a model that has become worse no longer holds, though no column has m
   const found = review(model, loans(3000, 8, (row, random) => random.uniform() < 0.5 ? { ...row, late: "no" } : row));
   assert.deepEqual([found.holds, changed(found)], [false, []]);
   assert.match(found.summary[0], /no longer holds/);
+  assert.match(found.summary.join(" "), /The class "yes" has 1\d.\d% of the rows, against 3\d.\d% in training/);
 });
 
 Deno.test("a file keeps the test that it is given, and only one of that model", async () => {

@@ -242,6 +242,9 @@ Deno.test("test rows that repeat training rows are named, unless chance explains
     await warningsOf(() => crossValidate(new LDA(), [...rows, ...rows.slice(0, 300)])),
     /About 4\d% of the rows repeat/,
   );
+  const long = loanRows(40_000, 3);
+  assert.match(await tested(long, [...long.slice(-100), ...loanRows(300, 2)]), /About 25% of the test rows repeat/);
+  assert.equal(await tested(long, rows), "");
   const labels = (some) => some.map(({ plan, region, late }) => ({ plan, region, late }));
   assert.equal(await tested(labels(rows), labels(loanRows(300, 2))), "");
   assert.equal(await warningsOf(() => crossValidate(new LDA(), labels(rows))), "");

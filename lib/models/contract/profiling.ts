@@ -13,7 +13,7 @@ import type { Recipe } from "../../recipe/recipe.ts";
 import type { Fitted } from "./kind.ts";
 
 /** The sample has about this many cells, and rows within this range. Its noise adds about 9 / rows to a stability index. */
-const SAMPLE = { cells: 100_000, leastRows: 200, mostRows: 5000 };
+const SAMPLE = { cells: 50_000, leastRows: 200, mostRows: 5000 };
 /** The deciles of the standard normal distribution. */
 const NORMAL_DECILES = [-1.28, -0.84, -0.52, -0.25, 0, 0.25, 0.52, 0.84, 1.28];
 

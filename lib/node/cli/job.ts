@@ -16,7 +16,7 @@ import { holdOut, type Trial, warnOfUnlabelled } from "../../evaluate/trials.ts"
 import type { Judged } from "../../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
 import { DECISION_FLAGS } from "./decision_flags.ts";
-import { checkOutputs, checkReportName, findSource, type Source, typedPath } from "./places.ts";
+import { checkOutputs, checkReportName, findSource, identity, type Source, typedPath } from "./places.ts";
 import { COLUMN_FLAGS, FORMAT_FLAGS, readRows } from "./reading.ts";
 
 export const JOB_FLAGS: Flags = {
@@ -141,7 +141,8 @@ async function checkResult(
   if (job.source.isSample && !job.save && !job.report) return true;
   const { repeatedShare, warnOfRepeats } = await import("../../evaluate/repeats.ts");
   const { warnOfGuessing } = await import("../../report/conclusion.ts");
-  const repeated = train instanceof Dataset && test instanceof Dataset ? repeatedShare(train, test) : 0;
+  const isOneFile = job.source.test !== undefined && identity(job.source.test) === identity(job.source.train);
+  const repeated = isOneFile ? 1 : train instanceof Dataset && test instanceof Dataset ? repeatedShare(train, test) : 0;
   warnOfRepeats(repeated, reporter);
   warnOfGuessing(judged, keepsRows, reporter);
   return repeated === 0;

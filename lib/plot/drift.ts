@@ -1,11 +1,12 @@
 import { ClasslabError } from "../core/errors.ts";
+import { wrongArgument } from "../core/options.ts";
 import { formatNumber, percent, sentences } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { type Distributions, DriftTable } from "../evaluate/drift_table.ts";
 import { indicesWhere, largestSize, range } from "../math/vectors.ts";
 import type { Panel } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect, leftOut } from "./common.ts";
+import { leftOut } from "./common.ts";
 
 const MOST_COLUMNS = 6;
 
@@ -38,10 +39,12 @@ export function distributionsFigure(title: string, shown: readonly Distributions
   });
 }
 
-/** Each column's distribution now and in training, from the `drift` of a review. Those that have changed are drawn. */
-export function drift(table: Table): Figure {
-  expect("drift", table, DriftTable, "the drift of a review");
-  const { distributions, changes } = table as DriftTable;
+/** Each column's distribution now and in training, from a review. Those that have changed are drawn. */
+export function drift(review: { readonly drift: Table }): Figure {
+  if (!(review?.drift instanceof DriftTable)) {
+    throw wrongArgument("plot.drift", "the first argument", review, "a review");
+  }
+  const { distributions, changes } = review.drift;
   if (distributions.length === 0) throw new ClasslabError("plot.drift needs a model with labels or numbers.");
   const shown = distributions.slice(0, Math.min(MOST_COLUMNS, changes.length || 2));
   const title = changes.length > 0

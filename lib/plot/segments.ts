@@ -1,16 +1,19 @@
 import { ClasslabError } from "../core/errors.ts";
+import { wrongArgument } from "../core/options.ts";
 import { percent } from "../core/text.ts";
 import type { Table } from "../data/table.ts";
 import { Segments } from "../evaluate/segments.ts";
 import { indicesWhere } from "../math/vectors.ts";
 import type { Panel } from "../view/chart.ts";
 import { Figure } from "../view/figure.ts";
-import { expect } from "./common.ts";
 
-/** Each group's rates with their intervals, from the `segments` of a review or a report. */
-export function segments(table: Table): Figure {
-  expect("segments", table, Segments, "the segments of a review or a report");
-  const { measures } = table as Segments;
+/** Each group's rates with their intervals, from a review or a report that was given `segments`. */
+export function segments(review: { readonly segments?: Table }): Figure {
+  const table = review?.segments;
+  if (!(table instanceof Segments)) {
+    throw wrongArgument("plot.segments", "the first argument", review, "a review or a report that was given segments");
+  }
+  const { measures } = table;
   if (measures.length === 0) throw new ClasslabError("plot.segments needs a positive class, or the rows' classes.");
   const columns = [...new Set(table.column("column") as string[])];
   const drawn = measures.length > 1 ? measures.slice(1) : measures;

@@ -106,7 +106,7 @@ export async function wholePage(
 }
 
 export async function segmentsPart(segments: Table | undefined): Promise<string | undefined> {
-  return segments && shown(segments) + await drawn(() => plot.segments(segments));
+  return segments && shown(segments) + await drawn(() => plot.segments({ segments }));
 }
 
 export const ON_CALIBRATION =

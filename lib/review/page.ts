@@ -11,7 +11,7 @@ export async function reviewPage(title: string, summary: readonly string[], find
   const importance = judged?.importance;
   return await wholePage(title, summary, warnings, {
     "What has changed": drift.length > 0 &&
-      shown(drift.view(Math.max(MOST_COLUMNS, drift.changes.length))) + await drawn(() => plot.drift(drift)),
+      shown(drift.view(Math.max(MOST_COLUMNS, drift.changes.length))) + await drawn(() => plot.drift({ drift })),
     "The model's probabilities": scores &&
       await drawn(() => distributionsFigure("The scores, now and in training", [scores])),
     "How it does now": judged && shown(judged.figures) +

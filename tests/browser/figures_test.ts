@@ -32,7 +32,9 @@ function faultsOfPage() {
       boxes(selector).filter((box, i, all) => i > 0 && overlap(box, all[i - 1]))
     );
     return [
-      ...frame.right > innerWidth ? ["too wide"] : [],
+      // A matrix whose counts would not fit may scroll in its own box, but the page may not.
+      ...frame.right > innerWidth && !figure.data.some(({ meta }) => meta?.width) ? ["too wide"] : [],
+      ...document.documentElement.scrollWidth > innerWidth ? ["the page scrolls"] : [],
       ...boxes(".nsewdrag")[0].width < 120 ? ["no room for the data"] : [],
       ...outside.map(({ text }) => `outside: ${text}`),
       ...colliding.map(({ text }) => `collides: ${text}`),
@@ -60,9 +62,13 @@ for (const name of ["odd.csv", "churn.csv", "26 classes"]) {
       }
       await page.setViewportSize({ width: 390, height: 800 });
       await page.waitForFunction(() =>
-        [...document.querySelectorAll(".js-plotly-plot")].every((node) => node.clientWidth < 390)
+        [...document.querySelectorAll(".js-plotly-plot")]
+          .every((node) => node.clientWidth < 390 || node.data.some(({ meta }) => meta?.width))
       );
       assert.deepEqual(await page.evaluate(faultsOfPage), []);
+      const counts = await page.locator(".js-plotly-plot", { hasText: "Confusion" }).first().locator(".textpoint")
+        .count();
+      assert.ok(counts >= data.Y.field.attribute.values.length, `${counts} counts`);
     }, { viewport: { width: 1366, height: 800 } }));
 }
 

@@ -28,7 +28,7 @@ Deno.test("a raw CSV file becomes a saved rule, and that a scored file with reas
   assert.deepEqual(header, ["customer", "prediction", "P(No)", "P(Yes)", "reason 1", "reason 2"]);
   assert.ok(a[1] === "Yes" && a[3] > 1 / 6 && a[3] < 0.5, String(a));
   assert.deepEqual(a.slice(4).sort(), ["contract is Monthly (for Yes)", "support calls is 2 (for Yes)"]);
-  assert.deepEqual([b[1], b[4]], ["No", "contract is Two years"]);
+  assert.deepEqual([b[1], b[4]], ["No", "contract is Two years (against Yes)"]);
 });
 
 Deno.test("the command line gives statsmodels' table, and --json the warnings", async () => {

@@ -254,6 +254,6 @@ Deno.test("a report takes segments, even of a column that is dropped", async () 
   const west = [...earlier].flatMap(({ region }, row) => region === "west" ? predictions[row] : []);
   const { rows, flagged } = [...made.segments].find(({ value }) => value === "west");
   assertClose([rows, flagged], [west.length, west.filter((label) => label === "yes").length / west.length]);
-  assert.equal(plot.segments(made.segments).chart.panels.length, 2);
+  assert.equal(plot.segments(made).chart.panels.length, 2);
   assert.match(wordsOf(await made.toHTML()), /Segments.*west/s);
 });

@@ -95,3 +95,14 @@ Deno.test("threads help in the kernel", async () => {
   const [ran] = codeCells(await executeNotebook(JSON.stringify({ ...notebook, cells })));
   assert.match(JSON.stringify(ran.outputs), /helped/);
 });
+
+Deno.test("a warning is shown once in each cell that earns it", async () => {
+  const notebook = JSON.parse(readText(join(NOTEBOOK_FOLDER, "7_write_your_own.ipynb")));
+  const setUp = `import { NaiveBayes, readArff } from "classlab";
+    const nb = new NaiveBayes().train(await readArff("../input/tennis_train.arff"));
+    const day = { Outlook: "Foggy", Temperature: "Cool", Humidity: "High", Wind: "Weak" };`;
+  const twice = "nb.predict(day); nb.explain(day);";
+  const cells = [setUp, twice, twice].map((source, i) => ({ ...codeCells(notebook)[0], id: `cell-${i}`, source }));
+  const ran = codeCells(await executeNotebook(JSON.stringify({ ...notebook, cells })));
+  assert.deepEqual(ran.map(({ outputs }) => JSON.stringify(outputs).match(/Warning:/g)?.length ?? 0), [0, 1, 1]);
+});

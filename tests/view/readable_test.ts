@@ -125,3 +125,29 @@ Deno.test("an axis of labels has no line or ticks in the picture, and an axis of
   const lines = async (figure) => (await figure.toSVG()).match(/role-axis-(domain|tick)/g)?.length ?? 0;
   assert.deepEqual([await lines(plot.confusion(result)), await lines(plot.roc(result))], [0, 4]);
 });
+
+/** Amounts with one far outlier, times of day and dates, of which the first two decide the class. */
+async function visits() {
+  const lines = range(400).map((i) => {
+    const [dollars, minutes] = [i === 0 ? 1e6 : 10 + (i * 37) % 90, 480 + (i * 53) % 720];
+    const clock = `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:00`;
+    const day = new Date(Date.UTC(2023, 0, 1 + (i * 7) % 500)).toISOString().slice(0, 10);
+    return `$${dollars},${clock},${day},${dollars + minutes / 10 + i % 30 > 150 ? "כן" : "לא"}`;
+  });
+  return await readCsv(fileWith("visits.csv", `paid,arrived,day,back\n${lines.join("\n")}\n`));
+}
+
+Deno.test("effects are drawn where the rows lie, with the columns' units and the dates' years", async () => {
+  const figure = plot.effects(new AdditiveModel().train(await visits()));
+  const texts = [...(await figure.toSVG()).matchAll(/>([^<>]+)<\/text>/g)].map(([, text]) => text);
+  const dollars = texts.filter((text) => text.startsWith("$")).map((text) => Number(text.replace(/[$,]/g, "")));
+  assert.ok(dollars.length >= 3 && Math.max(...dollars) <= 100, String(dollars));
+  assert.ok(texts.filter((text) => /^1\d:\d\d$/.test(text)).length >= 3, String(texts));
+  assert.ok(texts.some((text) => text.includes("2024")) && !texts.includes("ink"), String(texts));
+});
+
+Deno.test("a right-to-left label is set apart from the text beside it", async () => {
+  const html = display(crossValidate(new LDA({ threshold: 0.3 }), await visits()))["text/html"];
+  assert.match(html, /<bdi>כן<\/bdi>/);
+  assert.doesNotMatch(html.replace(/<bdi>.*?<\/bdi>/g, ""), /[א-ת]/);
+});

@@ -121,7 +121,7 @@ function curvePanel(scene: EffectScene, feature: ShownFeature): Panel {
   const known = usualCells(rows);
   const x = [...new Set([...thinned(known, CURVE_POINTS), ...evenlySpaced(known[0], known.at(-1)!, CURVE_POINTS)])]
     .sort((a, b) => a - b);
-  const ticks = quantilesOf(rows);
+  const ticks = quantilesOf(rows).filter((tick) => tick >= known[0] && tick <= known.at(-1)!);
   const marks = seriesOf(scene, feature, x).flatMap((all): Mark[] => [
     ...all.flatMap(({ look, interval }): Band[] =>
       interval ? [{ ...look, name: undefined, kind: "band", x, ...interval }] : []

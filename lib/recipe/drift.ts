@@ -83,7 +83,9 @@ function scaleChange(step: RecipeStep, mean: number): number | undefined {
 
 /** What has changed most, as a clause. */
 export function describeDrift({ step, bins, shares, onlyValue, mean, isFar }: ColumnDrift, recipe: Recipe): string {
-  const [bin] = greatest(difference(shares, bins.shares), 1);
+  const changes = difference(shares, bins.shares);
+  // Where gaps have become fewer, every other bin gains, and none of those is the news.
+  const [bin] = greatest(changes.with(-1, Math.abs(changes.at(-1)!)), 1);
   const amounts = `${percent(shares[bin])} of the rows, against ${percent(bins.shares[bin])} in training`;
   const name = quote(step.name);
   if (bin === shares.length - 1) return `${name} is missing in ${amounts}`;

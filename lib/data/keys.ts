@@ -6,6 +6,8 @@ import { quote } from "../core/text.ts";
 import type { Field } from "./columns.ts";
 import { type Data, Dataset } from "./dataset.ts";
 import { columnFinder, TYPE_RULES, type TypeOptions } from "./roles.ts";
+import { tableColumns } from "./table_columns.ts";
+import { type DerivedNames, keepingInputs, withoutFeatures } from "./unused_columns.ts";
 
 /** Options of `train`. Its `goal` and `calibrate` hold rows out, by the same rules as cross-validation. */
 export interface TrainOptions extends TypeOptions {
@@ -57,6 +59,14 @@ export function withKeys(whole: Dataset, { groups, time, segments = [], drop = [
   return new Dataset({ ...whole.select({ drop: unseen }).parts, keys, copies });
 }
 
-export function keyedTable(data: Data, options: KeyOptions): Dataset {
-  return withKeys(Dataset.from(data, keepingKeys(options)), options);
+/** A table as some models are to see it, which derive these columns. */
+export function keyedTable(data: Data, given: KeyOptions, derived: DerivedNames): Dataset {
+  const isPlain = derived.made.length === 0 || !(given.drop || given.features);
+  if (isPlain) return withKeys(Dataset.from(data, keepingKeys(given)), given);
+  const names = (data instanceof Dataset ? data.attributes : tableColumns(data).columns).map(({ name }) => name);
+  const target = given.target ??
+    (data instanceof Dataset && !isAmong(given.drop ?? [], data.target ?? "") ? data.target : undefined);
+  const { options, unused } = keepingInputs({ ...given, target }, names, derived);
+  const table = withKeys(Dataset.from(data, keepingKeys(options)), options);
+  return withoutFeatures(table, unused.filter((name) => !isAmong([options.groups], name)), derived.made);
 }

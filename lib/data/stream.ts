@@ -32,6 +32,17 @@ export class DatasetStream extends Displayable {
     }
   }
 
+  /**
+   * The same rows, where a header with the same columns says which of them are left out.
+   * @internal
+   */
+  withHeader(header: Dataset): DatasetStream {
+    const read = this.#read;
+    return new DatasetStream(header, async function* (): AsyncGenerator<Dataset> {
+      for await (const { parts } of read()) yield new Dataset({ ...parts, leftOut: header.leftOut });
+    });
+  }
+
   /** The name and the number of columns. */
   view(): Block[] {
     return [{ text: `${this.header.name}: a stream of ${counted(this.header.attributes.length, "column")}` }];

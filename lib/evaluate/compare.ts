@@ -137,6 +137,7 @@ export function contenders(models: readonly Classifier[], { costs, positive }: J
 
 /** The training rows, and the test on `test` or else by cross-validation. */
 export function planTrial(
+  models: readonly Classifier[],
   data: Data,
   { test, ...folding }: Omit<CompareOptions, keyof Judging> & KeyOptions,
   reporter: Reporter,
@@ -145,7 +146,7 @@ export function planTrial(
   if (test && (folding.groups !== undefined || folding.time !== undefined)) {
     throw new ArgumentError("groups and time are for cross-validation, and there are rows to test on.");
   }
-  const { table: train, foldSpec } = foldedTable(data, folding);
+  const { table: train, foldSpec } = foldedTable(models, data, folding);
   return {
     train,
     trial: test
@@ -170,7 +171,7 @@ export function compare(models: readonly Classifier[], data: Data, options: Comp
   const { by, costs, positive, ...testing } = checkOptions("compare", options, COMPARE_RULES);
   const judging = { by, costs, positive };
   return runJob("Comparing", (reporter) => {
-    const { train, trial } = planTrial(data, testing, reporter);
+    const { train, trial } = planTrial(models, data, testing, reporter);
     const { comparison } = runSync(rankModels(contenders(models, judging), train, trial, judging, reporter));
     if (testing.test) warnOfRepeats(repeatedShare(train, comparison.baseline.outcomes.data), reporter);
     return comparison;

@@ -12,6 +12,7 @@ import type { Folds } from "../data/keyed_folds.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
+import { warnOfDerivedLeaks } from "../models/contract/deriving.ts";
 import { checkClasses } from "../models/contract/fitting.ts";
 import type { Fitted } from "../models/contract/kind.ts";
 import { warnOfLeaksIn } from "../models/contract/leaks.ts";
@@ -94,6 +95,7 @@ function onTable(table: Dataset, folds: Folds, foldSpec: FoldSpec, reporter: Rep
   if (!table.parts.keys?.groups) warnOfCopies(table, reporter);
   return (model, visit) =>
     eachChunk(tested, (whole) => {
+      warnOfDerivedLeaks(table, model.options.derive, reporter);
       const outcomes = pool(whole, places, testFolds(model, table, folds, foldSpec, reporter), foldSpec.keepsModels);
       return visit({ ...outcomes, groups: ofTested.groups, origin });
     });
@@ -141,7 +143,7 @@ export function crossValidation(rows: Rows, foldSpec: FoldSpec, reporter: Report
  */
 export function crossValidate(model: Classifier, data: Data, options: FoldOptions = {}): Evaluation {
   checkArgument("crossValidate", "the first argument", model, A_MODEL);
-  const { table, foldSpec } = foldedTable(data, checkOptions("crossValidate", options, FOLD_RULES));
+  const { table, foldSpec } = foldedTable([model], data, checkOptions("crossValidate", options, FOLD_RULES));
   return runJob(
     "Cross-validating",
     (reporter) => runSync(runTrial(model, crossValidation(table, foldSpec, reporter))),

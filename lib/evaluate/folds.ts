@@ -7,8 +7,10 @@ import { type Folds, groupCodes, groupedFolds, timeFolds } from "../data/keyed_f
 import { keyedTable, type KeyOptions, TRAIN_RULES, type TrainOptions } from "../data/keys.ts";
 import type { Rows } from "../data/rows.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "../data/splits.ts";
+import { namesInDerive } from "../derive/bind.ts";
 import { scrambled } from "../math/random.ts";
 import { firstAtLeast, indicesWhere, largestSize, range } from "../math/vectors.ts";
+import type { Classifier } from "../models/contract/classifier.ts";
 
 /** How rows are divided into folds. */
 export interface FoldOptions extends TrainOptions {
@@ -41,12 +43,13 @@ export const FOLD_RULES: Rules = {
   seed: is.whole,
 };
 
-/** A table as the model is to see it, with any keys, and what else decides its folds. */
+/** A table as the models are to see it, with any keys, and what else decides its folds. */
 export function foldedTable(
+  models: readonly Classifier[],
   data: Data,
   { folds, seed, ...options }: FoldOptions & KeyOptions,
 ): { table: Dataset; foldSpec: FoldSpec } {
-  const table = keyedTable(data, options);
+  const table = keyedTable(data, options, namesInDerive(models.map((model) => model.options.derive)));
   if (table.parts.keys && typeof folds === "object") {
     throw new ArgumentError("With groups or time, folds must be a count.");
   }

@@ -103,7 +103,7 @@ export function learningCurve(
   const all = [models].flat();
   checkArgument("learningCurve", "the first argument", all, MODELS);
   const { sizes: asked, ...folding } = checkOptions("learningCurve", options, RULES);
-  const { table, foldSpec } = foldedTable(data, folding);
+  const { table, foldSpec } = foldedTable(all, data, folding);
   const names = distinctNames(all.map((model) => model.name));
   const rows = runJob("Learning curve", (reporter) => {
     const parts = partsOfFolds(table, foldSpec, reporter);

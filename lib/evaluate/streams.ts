@@ -6,6 +6,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { runAsync } from "../core/task.ts";
 import { DEFAULT_SEED } from "../data/splits.ts";
 import { A_STREAM, type DatasetStream } from "../data/stream.ts";
+import { withoutFeatures } from "../data/unused_columns.ts";
 import { range, sum } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { RemoteRows } from "../passes/executors.ts";
@@ -24,9 +25,11 @@ export interface StreamFoldOptions {
   seed?: number;
   /** For a table in a database: a key column, whose rows stay in one fold. The model does not see it. */
   groups?: string;
+  /** Columns that are no features, though they can still be derived from. */
+  drop?: readonly string[];
 }
 
-const RULES = { folds: is.several, seed: is.whole, groups: is.text };
+const RULES = { folds: is.several, seed: is.whole, groups: is.text, drop: is.texts };
 
 async function remoteTotals(model: Classifier, table: RemoteRows, reporter: Reporter): Promise<TestTotals> {
   const { loss, ...counts } = await table.test(model.predictor, LEAST_LOG_PROBABILITY, reporter);
@@ -103,12 +106,13 @@ export async function evaluateStream(model: Classifier, stream: DatasetStream): 
  */
 export async function crossValidateStream(
   model: Classifier,
-  stream: DatasetStream,
+  given: DatasetStream,
   options: StreamFoldOptions = {},
 ): Promise<Evaluation> {
   checkArgument("crossValidateStream", "the first argument", model, A_MODEL);
-  checkArgument("crossValidateStream", "the data", stream, A_STREAM);
-  const { groups, ...foldSpec } = checkOptions("crossValidateStream", options, RULES);
+  checkArgument("crossValidateStream", "the data", given, A_STREAM);
+  const { groups, drop, ...foldSpec } = checkOptions("crossValidateStream", options, RULES);
+  const stream = withoutFeatures(given, drop, Object.keys(model.options.derive ?? {}));
   if (groups !== undefined && !(stream instanceof RemoteRows)) {
     throw new ArgumentError("groups: a file's rows must be in memory for this. Use crossValidate.");
   }

@@ -37,7 +37,8 @@ const WARM_UP_MS = 450;
 /** A counting model's statistics for a fold are the sum of the other folds', so the rows need be counted only once. */
 function sumsStatistics({ kind, options }: Classifier, table: Dataset, folds: Folds): boolean {
   const arePartition = folds.trainsOn === undefined; // Folds by time train on only some of the others.
-  const hasText = table.attributes.some(({ type }) => type === "string"); // Each fold needs a vocabulary of its own.
+  // Each fold needs its own words, and its own labels of a derived column.
+  const hasText = table.attributes.some(({ type }) => type === "string") || options.derive !== undefined;
   const pays = table.length >= MANY_ROWS && folds.count <= MOST_SUMMED_FOLDS;
   return Boolean(kind.hasSummableStatistics) && !needsHeldOutRows(options) && arePartition && !hasText && pays;
 }

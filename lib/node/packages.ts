@@ -14,6 +14,7 @@ if (false) {
   import("plotly.js-cartesian-dist-min");
   import("date-fns/parse");
   import("@date-fns/utc");
+  import("jsep");
 }
 
 /** This module's address. A bundle has its own instead, or none. */

@@ -61,6 +61,8 @@ export abstract class RemoteRows extends AnsweringRows {
   ): Promise<(Float64Array | null)[]>;
   /** Fetches about `size` rows, or all if there are no more. */
   abstract sample(size: number, reporter: Reporter): Promise<Dataset>;
-  /** The rows that have all these columns, and how many do not. */
-  abstract complete(names: readonly string[], reporter: Reporter): Promise<{ rows: RemoteRows; leftOut: number }>;
+  /** The texts that each of some derived columns has. */
+  abstract derivedTexts(recipe: Recipe, names: readonly string[], reporter: Reporter): Promise<string[][]>;
+  /** The rows that have every feature, and how many do not. */
+  abstract complete(recipe: Recipe, reporter: Reporter): Promise<{ rows: RemoteRows; leftOut: number }>;
 }

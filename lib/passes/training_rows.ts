@@ -11,6 +11,7 @@ import { matchFields } from "../data/match_fields.ts";
 import { recode } from "../data/recode.ts";
 import { eachChunk, type Rows } from "../data/rows.ts";
 import { leftOutNote } from "../data/summary.ts";
+import { DROPPED } from "../data/unused_columns.ts";
 import { indicesWhere } from "../math/vectors.ts";
 import type { TrainingBatch } from "../recipe/batch.ts";
 import { RecipeReader } from "../recipe/reader.ts";
@@ -27,8 +28,8 @@ export function startRecipe(data: Dataset, options: RecipeOptions, reporter: Rep
   const attributes: Attribute[] = [];
   for (const { attribute } of data.parts.fields) {
     const reason = leftOut.size > 0 && leftOut.get(attribute.name);
-    if (reason) reporter.warn("column left out", leftOutNote(attribute.name, reason));
-    else if (attribute.name !== target) attributes.push(attribute);
+    if (!reason && attribute.name !== target) attributes.push(attribute);
+    if (reason && reason !== DROPPED) reporter.warn("column left out", leftOutNote(attribute.name, reason));
   }
   const used = data.notations.size > 0 ? new Set([target, ...attributes.map(({ name }) => name)]) : undefined;
   const notations = new Map([...data.notations].filter(([name]) => used!.has(name)));

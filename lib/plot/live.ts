@@ -69,7 +69,10 @@ export async function live(
   });
   const isPressed = stopWatcher();
   const checkStop = stopIfLate(isPressed);
-  const training = model.training(labelled("plot.live", data, columns), consoleReporter(() => checkStop));
+  const training = model.training(
+    labelled("plot.live", model.options, data, columns),
+    consoleReporter(() => checkStop),
+  );
   const inKernel = currentKernel() !== undefined;
   const show = liveOutput();
   const steps: Step[] = [];

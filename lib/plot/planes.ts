@@ -4,7 +4,8 @@ import { silentReporter } from "../core/job.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import { percent, quote, sentences } from "../core/text.ts";
 import { dense } from "../data/columns.ts";
-import { type Data, Dataset } from "../data/dataset.ts";
+import { convertField } from "../data/convert.ts";
+import type { Data, Dataset } from "../data/dataset.ts";
 import { columnFinder } from "../data/roles.ts";
 import { eigen } from "../math/eigen.ts";
 import { scrambled } from "../math/random.ts";
@@ -14,7 +15,8 @@ import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
 import { LDA } from "../models/lda/lda.ts";
 import { recodeClasses } from "../passes/training_rows.ts";
 import { columnAt } from "../recipe/batch.ts";
-import { attributesOf, kindOf } from "../recipe/recipe.ts";
+import { RecipeReader } from "../recipe/reader.ts";
+import { featureNames, kindOf, namesRead } from "../recipe/recipe.ts";
 import type { RecipeStep } from "../recipe/step.ts";
 import { isProduct } from "../recipe/steps/product.ts";
 import { axisUnit } from "../recipe/units.ts";
@@ -124,11 +126,16 @@ export function regions(model: Classifier, data: Data, options: RegionOptions = 
   });
   const grid = new Map([[across, y.flatMap(() => x)], [up, y.flatMap((value) => x.map(() => value))]]);
   const gaps = new Float64Array(GRID ** 2).fill(NaN);
-  const fields = attributesOf(recipe).map(({ name }) => ({
+  const fields = featureNames(recipe).map((name) => ({
     attribute: { name, type: "numeric" as const },
     column: grid.has(name) ? Float64Array.from(grid.get(name)!) : gaps,
   }));
-  const gridRows = model.read(new Dataset({ name: "grid", fields, rows: GRID ** 2 }), unheard);
+  // Between two columns of the data, the derived ones follow them. A derived one on an axis is set as it is.
+  const isDerived = recipe.derivation?.columns.some(({ name }) => grid.has(name));
+  const inputs = namesRead(recipe).filter((name) => !featureNames(recipe).includes(name))
+    .map((name) => ({ attribute: { name, type: "numeric" as const }, column: gaps }));
+  const reader = new RecipeReader(isDerived ? { ...recipe, derivation: undefined } : recipe, convertField, unheard);
+  const gridRows = reader.read({ fields: [...fields, ...inputs], rows: GRID ** 2 });
   const codes = model.predictions(gridRows, unheard).codes();
   const { drawn, note } = classPoints(model, table, cells[0], cells[1]);
   const regionOf = (k: number): Trace => {

@@ -2,7 +2,7 @@
 import { type Cell, plainText } from "../core/cell.ts";
 import { cellAt, type Field } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
-import { namesRead, type Recipe } from "../recipe/recipe.ts";
+import { featureNames, type Recipe } from "../recipe/recipe.ts";
 import type { Predictions } from "./predictions.ts";
 
 /** What one feature, or one word of it, adds to each class's score. */
@@ -31,9 +31,9 @@ export interface Account {
   readonly probabilities: readonly number[];
 }
 
-/** `fields` are the row as it was given. */
+/** `fields` are the row as it was given, with any derived columns. */
 export function accountFor(predictions: Predictions, recipe: Recipe, fields: readonly Field[]): Account {
-  const names = namesRead(recipe);
+  const names = featureNames(recipe);
   const matched = matchFields(names, fields);
   const cells = new Map(names.map((name, j) => [name, cellAt(matched[j]!, 0)]));
   const textOf = (name: string): string => plainText(cells.get(name) ?? "?");

@@ -6,7 +6,7 @@ import { cellAt, type Field } from "../data/columns.ts";
 import { matchFields } from "../data/match_fields.ts";
 import { columnOf, greatest } from "../math/vectors.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
-import { namesRead } from "../recipe/recipe.ts";
+import { featureNames } from "../recipe/recipe.ts";
 import { positiveOf } from "./decision.ts";
 import { Predictions } from "./predictions.ts";
 import { type Predictor, sharesOf } from "./predictor.ts";
@@ -32,7 +32,7 @@ function inWords({ feature, word, pair }: Share, cellOf: (name: string) => Cell)
 
 /**
  * For each row, at most `most` features, the strongest first. Where there is a positive class, they are for it or against
- * it. Otherwise they favour the row's class over the likeliest other. `fields` are the rows as they were given.
+ * it. Otherwise they favour the row's class over the likeliest other. `fields` are the rows as they were given, with any derived columns.
  */
 export function* reasonsFor(
   predictor: Predictor,
@@ -43,7 +43,7 @@ export function* reasonsFor(
 ): Generator<string[]> {
   const { recipe } = predictor.encoding;
   const positive = positiveOf(recipe, predictor);
-  const names = namesRead(recipe);
+  const names = featureNames(recipe);
   const matched = matchFields(names, fields);
   const fieldOf = new Map(names.map((name, j) => [name, matched[j]!]));
   for (const [first, end] of blocksOf(batch.rows, 1, ROWS_AT_ONCE)) {

@@ -2,16 +2,21 @@
 import { ClasslabError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, listOf, quote } from "../core/text.ts";
-import { type Codes, type Column, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
+import { type Codes, type Column, dense, type Field, hasValue, isThin, newCodes, newColumn } from "../data/columns.ts";
+import { textCells } from "../data/labels.ts";
 import { matchFields } from "../data/match_fields.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import { recode, sameLabels } from "../data/recode.ts";
 import { reconcile } from "../data/reconcile.ts";
+import { derivedFields } from "../derive/evaluate.ts";
+import { valueTypeOf } from "../derive/expression.ts";
+import { range } from "../math/vectors.ts";
+import { labelParser } from "../schema/apply/labels.ts";
 import type { Attribute, AttributeType } from "../schema/attribute.ts";
 import type { Notation } from "../schema/notation/notation.ts";
 import type { Batch, Input } from "./batch.ts";
 import { type DriftOptions, DriftWatch } from "./drift.ts";
-import { kindOf, namesRead, type Recipe } from "./recipe.ts";
+import { featureNames, kindOf, namesRead, type Recipe } from "./recipe.ts";
 import type { RawColumns, RecipeStep } from "./step.ts";
 
 /** As much of a table as a recipe reads. */
@@ -55,10 +60,49 @@ export class RecipeReader {
     this.drift = new DriftWatch(recipe, options);
   }
 
-  read(table: Columns): Batch {
+  /** A table with the recipe's derived columns in front, in place of any of its own that have their names. */
+  withDerived<T extends Columns>(table: T): T {
+    const { derivation } = this.recipe;
+    if (!derivation) return table;
+    const names = namesRead(this.recipe);
+    const found = new Map(this.#findFields(table, names).map((field, j) => [names[j], field]));
+    const derived = derivedFields(
+      derivation,
+      (input) => this.#inputCells(found.get(input.name), input, table),
+      table.rows,
+    );
+    const made = new Set(derivation.columns.map(({ name }) => name));
+    return {
+      ...table,
+      fields: [...derived, ...table.fields.filter(({ attribute }) => !made.has(attribute.name))],
+      notations: new Map([...table.notations ?? []].filter(([name]) => !made.has(name))),
+    };
+  }
+
+  /** What an expression reads. A known label has its spelling from training, and a new one stays as it is. */
+  #inputCells(
+    field: Field | undefined,
+    { name, type, values = [] }: Attribute,
+    table: Columns,
+  ): Float64Array | (string | null)[] {
+    const { rows, notations } = table;
+    if (valueTypeOf(type) !== "text") return dense(this.#cellsOf(field, name, { names: [name], type }, table), rows);
+    if (!field) return [];
+    const trained = this.recipe.notations.get(name) ?? {};
+    if (type === "string") {
+      const textOf = labelParser([], trained);
+      return textCells(field, rows).map((text) => textOf(text ?? ""));
+    }
+    const { codes, unknown } = recode(field, rows, values, trained, notations?.get(field.attribute.name));
+    const labels = [...values, ...unknown];
+    return range(rows).map((row) => labels[codes[row]] ?? null);
+  }
+
+  read(given: Columns): Batch {
+    const table = this.withDerived(given);
     const { rows, weights } = table;
     const { steps } = this.recipe;
-    const fields = this.#findFields(table);
+    const fields = this.#findFields(table, featureNames(this.recipe));
     let next = 0;
     const columns = steps.map((step) => {
       const raw = kindOf(step).reads(step);
@@ -80,8 +124,7 @@ export class RecipeReader {
     return { rows, inputs, weights };
   }
 
-  #findFields({ fields, rows }: Columns): (Field | undefined)[] {
-    const names = namesRead(this.recipe);
+  #findFields({ fields, rows }: Columns, names: readonly string[]): (Field | undefined)[] {
     const matched = matchFields(names, fields);
     if (rows === 0 || !matched.includes(undefined)) return matched;
     const lacking = names.filter((_, j) => !matched[j]);

@@ -1,4 +1,5 @@
 // How raw columns become a model's inputs. A recipe is plain data: it is learnt once, and a model file holds it.
+import { type Derivation, neededFor } from "../derive/expression.ts";
 import { type Attribute, ATTRIBUTE_TYPES } from "../schema/attribute.ts";
 import type { Notations } from "../schema/notation/notation.ts";
 import type { RecipeOptions, RecipeStep, StepKind } from "./step.ts";
@@ -23,6 +24,8 @@ export const STEP_KINDS: Readonly<Record<string, StepKind>> = {
 
 /** @internal */
 export interface Recipe {
+  /** The columns that are made from others, before any step reads them. */
+  readonly derivation?: Derivation;
   readonly steps: readonly RecipeStep[];
   /** A second stage, which reads what the steps give. */
   readonly grids?: readonly GridStep[];
@@ -82,18 +85,33 @@ export function learnRecipe(tally: Tally): Recipe {
   return { ...tally.recipe, steps };
 }
 
-/** The columns that a recipe reads, without the class. */
-export function attributesOf({ steps }: Recipe): Attribute[] {
-  return steps.flatMap((step) => {
+/** The columns of the data that a recipe reads, without the class. */
+export function attributesOf({ steps, derivation }: Recipe): Attribute[] {
+  const features = steps.flatMap((step) => {
     const { names, type, labels } = kindOf(step).reads(step);
     return names.map((name) => (labels ? { name, type, values: labels } : { name, type }) as Attribute);
   });
+  if (!derivation) return features;
+  const others = new Set([...derivation.inputs, ...derivation.columns].map(({ name }) => name));
+  return [...features.filter(({ name }) => !others.has(name)), ...derivation.inputs];
 }
 
-/** Their names. Counts may have very many, which are then not copied. */
-export function namesRead({ steps }: Recipe): readonly string[] {
+/** The names of the columns that the steps read, derived ones too. Counts may have very many, which are then not copied. */
+export function featureNames({ steps }: Pick<Recipe, "steps">): readonly string[] {
   const [first = [], ...others] = steps.map((step) => kindOf(step).reads(step).names);
   return others.length === 0 ? first : [first, ...others].flat();
+}
+
+/** The names of the columns that the data must have. */
+export function namesRead(recipe: Recipe): readonly string[] {
+  return recipe.derivation ? attributesOf(recipe).map(({ name }) => name) : featureNames(recipe);
+}
+
+/** The same recipe with other steps, and without the derived columns and the notations that those do not need. */
+export function withSteps(recipe: Recipe, steps: readonly RecipeStep[]): Recipe {
+  const changed = { ...recipe, steps, derivation: neededFor(featureNames({ steps }), recipe.derivation) };
+  const used = new Set([recipe.target, ...namesRead(changed)]);
+  return { ...changed, notations: new Map([...recipe.notations].filter(([name]) => used.has(name))) };
 }
 
 /** The columns that a recipe reads, and the class column last. */

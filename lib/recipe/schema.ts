@@ -2,8 +2,9 @@
 import * as v from "valibot";
 import { LIMITS } from "../core/limits.ts";
 import { COUNT, DISTINCT_TEXTS, indexBelow, inTurn, numbers, type Schema } from "../core/stored.ts";
+import { DERIVATION } from "../derive/expression.ts";
 import { patternSlip } from "../schema/notation/date_pattern.ts";
-import { namesRead, type Recipe, STEP_KINDS } from "./recipe.ts";
+import { featureNames, type Recipe, STEP_KINDS } from "./recipe.ts";
 import type { RecipeStep } from "./step.ts";
 import { fitsSteps, GRID } from "./steps/grid.ts";
 import { INTERVAL } from "./steps/number.ts";
@@ -40,12 +41,13 @@ const STEP = v.lazy((input): Schema<RecipeStep> => {
 });
 
 function readsEachColumnOnce(recipe: Recipe): boolean {
-  const names = [...namesRead(recipe), recipe.target];
+  const names = [...featureNames(recipe), recipe.target];
   return new Set(names).size === names.length;
 }
 
 export const RECIPE: Schema<Recipe> = v.pipe(
   v.strictObject({
+    derivation: v.optional(DERIVATION),
     steps: v.array(STEP),
     grids: v.optional(v.array(GRID)),
     target: v.string(),

@@ -120,7 +120,7 @@ export function report(models: Classifier | readonly Classifier[], data: Data, o
   const { by, costs, positive, ...testing } = checkOptions("report", options, { ...COMPARE_RULES, segments: is.texts });
   const judging = { by, costs, positive };
   return runJob("Reporting", (reporter) => {
-    const { train, trial } = planTrial(data, testing, reporter, true);
+    const { train, trial } = planTrial(all, data, testing, reporter, true);
     const { comparison, best: model } = runSync(rankModels(contenders(all, judging), train, trial, judging, reporter));
     const [result] = comparison.results;
     const repeated = testing.test ? repeatedShare(train, result.outcomes.data) : 0;

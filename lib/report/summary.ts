@@ -6,7 +6,7 @@ import { classFigures } from "../evaluate/metrics.ts";
 import { CRITERIA, meritOf } from "../evaluate/paired.ts";
 import { foldThresholdsNote } from "../evaluate/views.ts";
 import { greatest } from "../math/vectors.ts";
-import { namesRead } from "../recipe/recipe.ts";
+import { featureNames } from "../recipe/recipe.ts";
 import type { Judged, Standing, TestedModel } from "./standing.ts";
 
 export function verdict({ comparison }: Judged, { answersBetter, answersWorse, knowsSomething }: Standing): string {
@@ -26,9 +26,9 @@ function subject({ model, train, comparison }: TestedModel): string {
     ? classes.map((label) => quote(label)).join(" or ")
     : counted(classes.length, "class", "classes");
   return sentences(
-    `It predicts ${quote(target)} (${choices}) from ${counted(namesRead(recipe).length, "column")}, and learnt from ${
-      counted(fitted.rows, "row")
-    } of ${train.name}.`,
+    `It predicts ${quote(target)} (${choices}) from ${
+      counted(featureNames(recipe).length, "column")
+    }, and learnt from ${counted(fitted.rows, "row")} of ${train.name}.`,
     comparison &&
       `It was the best of ${counted(comparison.results.length, "model")}, by ${CRITERIA[comparison.by].name}.`,
   );

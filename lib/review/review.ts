@@ -94,7 +94,7 @@ function judge(
     standing,
     declines: before && declines(model, result, before),
     figures: figureTable(result.record, before, standing.guessing.record),
-    slices: worstSlices(outcomes, sliceColumns(model, data), groupings),
+    slices: worstSlices(outcomes, sliceColumns(model, model.featuresOf(data)), groupings),
     importance,
   };
 }

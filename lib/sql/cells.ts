@@ -3,6 +3,7 @@ import { ClasslabError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
 import { isWord, numberIn, truthSpellings } from "../schema/apply/labels.ts";
 import { missingNumbers } from "../schema/apply/numbers.ts";
+import { MISSING_LABEL } from "../schema/notation/missing.ts";
 import type { Notation } from "../schema/notation/notation.ts";
 import { parseDecimal } from "../schema/notation/numbers.ts";
 import type { Dialect } from "./dialects/dialect.ts";
@@ -17,6 +18,8 @@ export interface CellReader {
   date(name: string, notation?: Notation): string;
   /** The place among `labels`, or one past the last for a cell that is missing or none of them. */
   code(name: string, labels: readonly string[], notation?: Notation): string;
+  /** The one of `labels` that a cell stands for, or else its own text. NULL if it is missing. */
+  text(name: string, labels: readonly string[], notation?: Notation): string;
 }
 
 /** An expression for the column of this name, given one for any cell. */
@@ -89,6 +92,25 @@ function refuseTimes(name: string): ClasslabError {
   );
 }
 
+export function trimmedSql(dialect: Dialect, text: string): string {
+  return dialect.replaced(text, `^${BLANK}+|${BLANK}+$`, "");
+}
+
+/** As `labelParser` has it for a cell that is no known label. */
+function ownTextSql(dialect: Dialect, text: string, { missing = [] }: Notation): string {
+  const trimmed = trimmedSql(dialect, text);
+  const spellsMissing = dialect.matches(`lower(${trimmed})`, `^(${MISSING_LABEL})$`);
+  return `CASE WHEN ${trimmed} IN (${
+    ["", "\\N", ...missing].map(textSql).join(", ")
+  }) OR ${spellsMissing} THEN NULL ELSE ${trimmed} END`;
+}
+
+function codeOrBlankSql(dialect: Dialect, text: string, labels: readonly string[], notation: Notation): string {
+  const code = codeSql(dialect, text, labels, notation);
+  if (notation.blank === undefined) return code;
+  return `CASE WHEN COALESCE(trim(${text}), '') = '' THEN ${labels.indexOf(notation.blank)} ELSE ${code} END`;
+}
+
 export function anyCells(dialect: Dialect, column: ColumnFinder = (name, of) => of(cellSql(name))): CellReader {
   return {
     number(name, notation = {}, isCount = false): string {
@@ -111,11 +133,14 @@ export function anyCells(dialect: Dialect, column: ColumnFinder = (name, of) => 
       return column(name, dialect.milliseconds);
     },
     code: (name, labels, notation = {}) =>
+      column(name, (cell) => codeOrBlankSql(dialect, dialect.text(cell), labels, notation)),
+    text: (name, labels, notation = {}) =>
       column(name, (cell) => {
         const text = dialect.text(cell);
-        const code = codeSql(dialect, text, labels, notation);
-        if (notation.blank === undefined) return code;
-        return `CASE WHEN COALESCE(trim(${text}), '') = '' THEN ${labels.indexOf(notation.blank)} ELSE ${code} END`;
+        const known = labels.map((label, code) => [code, textSql(label)] as const);
+        return dialect.text(
+          caseSql(codeOrBlankSql(dialect, text, labels, notation), known, ownTextSql(dialect, text, notation)),
+        );
       }),
   };
 }

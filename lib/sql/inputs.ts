@@ -9,6 +9,7 @@ import { type GridAxis, type GridStep, nodeCount, nodesByCode } from "../recipe/
 import { isProduct, type ProductFactor } from "../recipe/steps/product.ts";
 import { unitOf } from "../recipe/units.ts";
 import { type CellReader, withoutMissingSql } from "./cells.ts";
+import { DerivedCells } from "./derived.ts";
 import type { Query } from "./query.ts";
 import { caseSql } from "./syntax.ts";
 
@@ -40,7 +41,7 @@ export class SqlInputs {
     if (text) throw refuseText(text.name, "Train the model without it.");
     this.query = query;
     this.recipe = recipe;
-    this.#cells = cells;
+    this.#cells = recipe.derivation ? new DerivedCells(query, recipe, cells) : cells;
     this.#isTraining = isTraining;
   }
 

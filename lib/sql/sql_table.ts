@@ -15,7 +15,9 @@ import type { Predictor } from "../predict/predictor.ts";
 import type { Recipe } from "../recipe/recipe.ts";
 import type { Attribute } from "../schema/attribute.ts";
 import type { Block } from "../view/blocks.ts";
+import { DerivedCells } from "./derived.ts";
 import { type FoldColumn, foldsOfGroups, foldsOfRows } from "./folds.ts";
+import { SqlInputs } from "./inputs.ts";
 import { countBinsBySql } from "./passes/bins.ts";
 import { SqlExecutor } from "./passes/executor.ts";
 import { mistakesBySql } from "./passes/mistakes.ts";
@@ -25,6 +27,7 @@ import { textsField } from "./table/apply.ts";
 import { download, fetchSample } from "./table/download.ts";
 import type { Scan } from "./table/scan.ts";
 import { SelectedRows, type Selection } from "./table/selection.ts";
+import { MOST_LABELS, tooManyLabels } from "./table/survey.ts";
 
 const SHOWN_COLUMNS = 24;
 
@@ -107,12 +110,30 @@ export class SqlTable extends RemoteRows {
   }
 
   /** @internal */
-  async complete(names: readonly string[], reporter: Reporter): Promise<{ rows: SqlTable; leftOut: number }> {
+  override withHeader(header: Dataset): SqlTable {
+    return new SqlTable({ ...this.selection, header });
+  }
+
+  /** @internal */
+  async derivedTexts(recipe: Recipe, names: readonly string[], reporter: Reporter): Promise<string[][]> {
+    const selected = new SelectedRows(this.selection, reporter);
+    const { scan, isSelected } = selected;
+    const cells = new DerivedCells(scan.query, recipe, selected);
+    const keys = names.map((name) => `COALESCE(CASE WHEN ${isSelected} THEN ${cells.text(name, [])} END, '')`);
+    const refuse = (): never => {
+      throw tooManyLabels(names.join(" or "));
+    };
+    const found = await scan.sumBy({ purpose: "derived labels", keys, sums: [], limit: { most: MOST_LABELS, refuse } });
+    return found.map((groups) => [...groups.keys()].filter(Boolean));
+  }
+
+  /** @internal */
+  async complete(recipe: Recipe, reporter: Reporter): Promise<{ rows: SqlTable; leftOut: number }> {
     const selected = new SelectedRows(this.selection, reporter);
     const isComplete = ({ query }: Scan): string => {
-      const gaps = names.map((name) => {
-        const { cell, attribute: { values }, notation } = selected.columnNamed(name);
-        const lacks = values ? `${selected.code(name, values, notation)} = ${values.length}` : `${cell} IS NULL`;
+      const inputs = new SqlInputs(query, recipe, selected, true);
+      const gaps = recipe.steps.map((step, j) => {
+        const lacks = step.form === "codes" ? `${inputs.of(j)} = ${step.labels.length}` : `${inputs.of(j)} IS NULL`;
         return `CASE WHEN ${lacks} THEN 1 ELSE 0 END`;
       });
       return `${query.column("gaps", sumSql(gaps))} = 0`;

@@ -2,6 +2,7 @@
 import * as dateUtc from "@date-fns/utc";
 import { sha256 } from "@noble/hashes/sha2";
 import { parse } from "date-fns/parse";
+import * as jsep from "jsep";
 import { binaryString, toHex, utf8Bytes } from "../core/bytes.ts";
 import { ArgumentError, ClasslabError, ContentError } from "../core/errors.ts";
 import type { Host, PackageName, Write } from "../core/host.ts";
@@ -47,6 +48,7 @@ async function replaceFiles<T>(produce: (write: Write) => Promise<T>): Promise<T
 function requirePackage(name: PackageName): unknown {
   if (name === "date-fns/parse") return { parse };
   if (name === "@date-fns/utc") return dateUtc;
+  if (name === "jsep") return jsep;
   throw new ClasslabError("polars does not run in a page. A Dataset and a Table give their rows with row(i).");
 }
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { readText, ROOT } from "../support/helpers.ts";
 
 const LAYERS =
-  `core math view schema data formats recipe predict passes lab models evaluate sql debug plot report review
+  `core math view schema data formats derive recipe predict passes lab models evaluate sql debug plot report review
   library.ts node web`.split(/\s+/);
 const files = readdirSync(join(ROOT, "lib"), { recursive: true }).filter((file) => file.endsWith(".ts"));
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);

@@ -3,3 +3,4 @@ import "./opening.ts";
 import "./training.ts";
 import "./reading.ts";
 import "./scoring.ts";
+import "./deriving.ts";

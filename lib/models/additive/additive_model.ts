@@ -9,8 +9,11 @@
 // fit.ts has the steps of training, and is the file to read next.
 //
 // Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), sections 5.2 and 9.1.
+import * as v from "valibot";
 import { runJob } from "../../core/job.ts";
+import { is, type Rule, type Rules, withHelp } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import { COUNT } from "../../core/stored.ts";
 import { counted } from "../../core/text.ts";
 import type { Data } from "../../data/dataset.ts";
 import type { Table } from "../../data/table.ts";
@@ -18,6 +21,7 @@ import type { Fit } from "../../passes/requests.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Classifier } from "../contract/classifier.ts";
 import type { Fitted, ModelOptions } from "../contract/kind.ts";
+import { COLUMN_PAIRS } from "../logistic/options.ts";
 import { additivePrior } from "./basis.ts";
 import { fitAdditive } from "./fit.ts";
 import { ADDITIVE_KIND, type AdditiveParameters } from "./parameters.ts";
@@ -30,6 +34,17 @@ export interface AdditiveModelOptions extends ModelOptions {
   /** Fixes every penalty at this value. By default each is learnt from the training rows. */
   l2?: number;
 }
+
+const A_CHOICE_OF_PAIRS: Rule = {
+  ...COLUMN_PAIRS,
+  expected: `the most pairs to find, or ${COLUMN_PAIRS.expected}`,
+  schema: v.union([COUNT, COLUMN_PAIRS.schema]),
+};
+
+const RULES: Rules = {
+  pairs: withHelp(A_CHOICE_OF_PAIRS, "N", "the most pairs of features to find; or the pairs, as age:sex"),
+  l2: withHelp(is.positive, "N", "one fixed penalty, instead of learning each"),
+};
 
 /**
  * Logistic regression on a smooth curve for each number, a weight for each label, and a few pairs of features.
@@ -46,7 +61,7 @@ export interface AdditiveModelOptions extends ModelOptions {
 export class AdditiveModel extends Classifier<AdditiveModelOptions, Fitted<AdditiveParameters>> {
   /** An untrained model. */
   constructor(options: AdditiveModelOptions = {}) {
-    super(ADDITIVE_KIND, options);
+    super(ADDITIVE_KIND, RULES, options);
   }
 
   /** @internal */

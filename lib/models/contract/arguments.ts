@@ -12,7 +12,9 @@ import { columnsOf, type DataFrame, isDataFrame, isSeries, type Series } from ".
 import { plainField, type Row, unitsOf, valuesColumn } from "../../data/records.ts";
 import { seriesColumn } from "../../data/series.ts";
 import { tableColumns } from "../../data/table_columns.ts";
+import { namesInDerive } from "../../derive/bind.ts";
 import { namesRead, type Recipe } from "../../recipe/recipe.ts";
+import type { ModelOptions } from "./kind.ts";
 
 /** Each row's class: a Dataset's `Y`, a polars Series or an array. */
 export type Classes = ClassColumn | Series | readonly (string | number | boolean | null)[];
@@ -29,9 +31,14 @@ function classField(classes: Classes): Field {
 }
 
 /** A table with its class column, from `(data, options)` or `(X, Y)`. */
-export function labelled(caller: string, data: Data, second: Classes | TrainOptions = {}): Dataset {
+export function labelled(
+  caller: string,
+  { derive }: ModelOptions,
+  data: Data,
+  second: Classes | TrainOptions = {},
+): Dataset {
   if (isRecord(second) && !isSeries(second) && !isDataFrame(second)) {
-    return keyedTable(data, checkOptions(caller, second, TRAIN_RULES));
+    return keyedTable(data, checkOptions(caller, second, TRAIN_RULES), namesInDerive([derive]));
   }
   const { parts } = Dataset.features(data);
   const { attribute, column } = classField(second as Classes);
@@ -60,7 +67,7 @@ export function tableFor(recipe: Recipe, data: Data | Row, others: readonly stri
 export function labelledFor(caller: string, recipe: Recipe, data: Data, classes?: Classes): Dataset {
   const table = tableFor(recipe, data);
   if (classes === undefined) return table;
-  const { attribute, column } = labelled(caller, new Dataset({ ...table.parts, fields: [] }), classes).Y.field;
+  const { attribute, column } = labelled(caller, {}, new Dataset({ ...table.parts, fields: [] }), classes).Y.field;
   const inputs = table.parts.fields.filter((field) => field.attribute.name !== recipe.target);
   const answers = { attribute: { ...attribute, name: recipe.target }, column };
   return new Dataset({ ...table.parts, fields: [...inputs, answers] });

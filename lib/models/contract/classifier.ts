@@ -1,6 +1,6 @@
 import { ArgumentError, ClasslabError } from "../../core/errors.ts";
 import { runJob, silentReporter } from "../../core/job.ts";
-import { checkArgument, checkOptions, is, type Rule, rule } from "../../core/options.ts";
+import { checkArgument, checkOptions, is, oneOf, type Rule, rule, type Rules } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { runAsync, runSync, type Task, waitFor, withoutUpdates } from "../../core/task.ts";
 import { counted, sentences, tidy } from "../../core/text.ts";
@@ -12,6 +12,8 @@ import type { Row } from "../../data/records.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { A_STREAM, type DatasetStream } from "../../data/stream.ts";
 import { Table } from "../../data/table.ts";
+import { withoutFeatures } from "../../data/unused_columns.ts";
+import { A_DERIVE, type Derive, parseAll } from "../../derive/bind.ts";
 import { range, rowOf, sum } from "../../math/vectors.ts";
 import { drive } from "../../passes/driver.ts";
 import { executorFor, RemoteRows } from "../../passes/executors.ts";
@@ -30,21 +32,30 @@ import type { DriftOptions } from "../../recipe/drift.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import type { Profile } from "../../recipe/profile.ts";
 import { type Columns, RecipeReader } from "../../recipe/reader.ts";
-import { attributesWithClass, namesRead, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
+import { attributesWithClass, featureNames, type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import type { Notations } from "../../schema/notation/notation.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
 import { type HeldOut, holdOutRows, type LogProbabilitiesOf } from "../decision/held_out.ts";
 import { describeDecision, learnDecision, withPositive } from "../decision/learn.ts";
-import { checkOneRule, needsHeldOutRows } from "../decision/options.ts";
+import { checkOneRule, DECISION_RULES, needsHeldOutRows } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
 import type { DebugOutput } from "./debug_output.ts";
+import { startDeriving, warnOfDerivedLeaks } from "./deriving.ts";
 import { Explanation } from "./explanation.ts";
 import type { Extensions, ToSqlOptions } from "./extensions.ts";
-import { type Fitted, type ModelKind, type ModelOptions, optionRules, predictorOf, type Start } from "./kind.ts";
+import { type Fitted, type ModelKind, type ModelOptions, predictorOf, type Start } from "./kind.ts";
 import { warnOfLeaksIn } from "./leaks.ts";
 import { newSample, profileOf, remoteProfile, updatedProfile } from "./profiling.ts";
+
+const COMMON_RULES: Rules = { ...DECISION_RULES, numeric: oneOf("measurements", "counts"), derive: A_DERIVE };
+
+/** An option in a model's name. One with an entry for each of some columns would be too long in full. */
+function optionText(name: string, value: unknown): string {
+  if (name === "derive") return `derive ${Object.keys(value as Derive).join(" + ")}`;
+  return value === true || name === "monotone" ? name : `${name} ${tidy(value)}`;
+}
 
 /** A fitted model, with what is worked out from it on first use. */
 interface State<F> {
@@ -69,14 +80,21 @@ export abstract class Classifier<
   readonly options: Readonly<Options>;
   /** @internal */
   readonly kind: ModelKind;
+  /**
+   * Those of its own options.
+   * @internal
+   */
+  readonly rules: Rules;
   #state: State<F> | undefined;
 
   /** @internal */
-  protected constructor(kind: ModelKind<F["parameters"]>, options: Options) {
+  protected constructor(kind: ModelKind<F["parameters"]>, rules: Rules, options: Options) {
     super();
     this.kind = kind;
-    this.options = Object.freeze(checkOptions(kind.title, options, optionRules(kind)));
+    this.rules = rules;
+    this.options = Object.freeze(checkOptions(kind.title, options, { ...rules, ...COMMON_RULES }));
     checkOneRule(this.options);
+    parseAll(this.options.derive ?? {});
   }
 
   /**
@@ -91,7 +109,7 @@ export abstract class Classifier<
   /** The model's name, with the options that it was given. */
   get name(): string {
     const given = Object.entries(this.options).filter(([name]) => name !== "positive").map(([name, value]) =>
-      value === true ? name : `${name} ${tidy(value)}`
+      optionText(name, value)
     ).join(", ");
     return this.kind.title + (given && ` (${given})`);
   }
@@ -171,14 +189,16 @@ export abstract class Classifier<
 
   /** Trains on `(X, Y)`, or on a table whose class is its last column or `target`. If it fails, nothing changes. */
   train(data: Data, classesOrOptions?: Classes | TrainOptions): this {
-    const table = labelled("train", data, classesOrOptions);
+    const table = labelled("train", this.options, data, classesOrOptions);
     runJob(`Training ${this.name}`, (reporter) => runSync(this.training(table, reporter)));
     return this;
   }
 
-  /** Trains a chunk at a time, with the result that `train` would give. */
-  async trainStream(stream: DatasetStream): Promise<this> {
-    checkArgument("trainStream", "the data", stream, A_STREAM);
+  /** Trains a chunk at a time, with the result that `train` would give. Columns in `drop` can still be derived from. */
+  async trainStream(given: DatasetStream, options: { drop?: readonly string[] } = {}): Promise<this> {
+    checkArgument("trainStream", "the data", given, A_STREAM);
+    const { drop } = checkOptions("trainStream", options, { drop: is.texts });
+    const stream = withoutFeatures(given, drop, Object.keys(this.options.derive ?? {}));
     await runJob(`Training ${this.name}`, (reporter) => runAsync(this.training(stream, reporter)));
     return this;
   }
@@ -200,10 +220,9 @@ export abstract class Classifier<
    */
   *training(rows: Rows, reporter: Reporter, start: Start<F> = {}): Task<void> {
     const { earlier } = start;
-    const options = { numbersAreCounts: this.options.numeric === "counts", dampensCounts: !this.kind.rawCounts };
     const recipe = earlier
       ? reopenRecipe(earlier.recipe)
-      : withPositive(startRecipe(headerOf(rows), options, reporter), this.options);
+      : withPositive(yield* this.#startRecipe(rows, reporter), this.options);
     const sample = start.isFold || rows instanceof RemoteRows ? undefined : newSample(rows);
     const fitted = yield* this.fitting(sample?.watch(rows) ?? rows, reopenRecipe(recipe), reporter, start);
     const learn = (part: Rows): Task<LogProbabilitiesOf> => this.#learnQuietly(part, recipe);
@@ -211,6 +230,14 @@ export abstract class Classifier<
     const decision = yield* learnDecision(this.options, fitted, holdOut, reporter);
     const profiled = start.isFold ? {} : yield* this.#profiling(rows, fitted, sample?.table, earlier, reporter);
     this.fitted = { ...fitted, decision, ...profiled };
+  }
+
+  *#startRecipe(rows: Rows, reporter: Reporter): Task<Recipe> {
+    const { numeric, derive } = this.options;
+    const options = { numbersAreCounts: numeric === "counts", dampensCounts: !this.kind.rawCounts };
+    return derive
+      ? yield* startDeriving(rows, derive, options, reporter)
+      : startRecipe(headerOf(rows), options, reporter);
   }
 
   /** What the model keeps of its training rows. New training rows are also checked for leaks here. */
@@ -223,7 +250,9 @@ export abstract class Classifier<
   ): Task<Pick<F, "profile" | "sample">> {
     if (rows instanceof RemoteRows) return { profile: yield* waitFor(remoteProfile(rows, fitted, reporter)) };
     if (!earlier) {
-      warnOfLeaksIn(rows instanceof Dataset ? rows : sample!, reporter);
+      const checked = rows instanceof Dataset ? rows : sample!;
+      warnOfLeaksIn(checked, reporter);
+      warnOfDerivedLeaks(checked, this.options.derive, reporter);
       return { sample: sample!.parts };
     }
     const { profile } = this;
@@ -277,6 +306,14 @@ export abstract class Classifier<
   reader(reporter: Reporter, options: DriftOptions = {}): RecipeReader {
     const baseline = (): Baseline => this.#trained.baseline ??= baselineOf(this.fitted, this.profile);
     return new RecipeReader(this.recipe, convertField, reporter, { baseline, ...options });
+  }
+
+  /**
+   * A table with the model's derived columns too.
+   * @internal
+   */
+  featuresOf({ parts }: Dataset): Dataset {
+    return new Dataset(new RecipeReader(this.recipe, convertField, silentReporter()).withDerived(parts));
   }
 
   /**
@@ -346,7 +383,10 @@ export abstract class Classifier<
   explain(row: Row | Data): Explanation {
     const table = this.#oneRow("explain", row);
     return new Explanation(
-      this.#predicting(table, (predictions) => accountFor(predictions, this.recipe, table.parts.fields)),
+      this.#predicting(
+        table,
+        (predictions) => accountFor(predictions, this.recipe, this.featuresOf(table).parts.fields),
+      ),
     );
   }
 
@@ -356,7 +396,8 @@ export abstract class Classifier<
     const table = tableFor(this.recipe, data);
     return runJob("Explaining", (reporter) => {
       const batch = this.read(table, reporter);
-      const reasons = [...reasonsFor(this.predictor, batch, kernelScoring(reporter), table.parts.fields, count)];
+      const { fields } = this.featuresOf(table).parts;
+      const reasons = [...reasonsFor(this.predictor, batch, kernelScoring(reporter), fields, count)];
       const columns = range(count).map((i) => [`reason ${i + 1}`, reasons.map((own) => own[i] ?? null)] as const);
       return new Table([["prediction", this.predictions(batch, reporter).labels()], ...columns], {
         rows: 15,
@@ -389,7 +430,7 @@ export abstract class Classifier<
     if (!this.isTrained) return [{ heading: this.name }, { text: "Not trained yet." }];
     const sizes = [
       counted(this.fitted.rows, "row"),
-      counted(namesRead(this.recipe).length, "feature"),
+      counted(featureNames(this.recipe).length, "feature"),
       counted(this.recipe.classes.length, "class", "classes"),
     ];
     const text = `Predicts ${this.target}. Trained on ${sizes.join(", ")}.`;

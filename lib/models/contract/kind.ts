@@ -1,5 +1,4 @@
 // What a kind of model is, apart from how it is trained. Opening a model file and predicting need no more.
-import { oneOf, type Rules } from "../../core/options.ts";
 import type { Schema } from "../../core/stored.ts";
 import type { Decision } from "../../predict/decision.ts";
 import type { Link, Predictor } from "../../predict/predictor.ts";
@@ -9,12 +8,14 @@ import type { Profile, TestRecord } from "../../recipe/profile.ts";
 import type { Columns } from "../../recipe/reader.ts";
 import type { Recipe } from "../../recipe/recipe.ts";
 import type { Totals } from "../../recipe/tally.ts";
-import { DECISION_RULES, type DecisionOptions } from "../decision/options.ts";
+import type { DecisionOptions } from "../decision/options.ts";
 
 /** Options that every model takes. */
 export interface ModelOptions extends DecisionOptions {
   /** With "counts", the numeric columns are the word counts of one bag of words. */
   numeric?: "measurements" | "counts";
+  /** More features, each made from other columns by an expression, such as `{ share: "debt / income" }`. */
+  derive?: Readonly<Record<string, string>>;
 }
 
 /**
@@ -51,8 +52,6 @@ export interface ModelKind<Parameters = unknown> {
   /** The subcommand, the folder of its labels in capitals, and the name in model files. */
   readonly command: string;
   readonly title: string;
-  /** The model's own options. */
-  readonly rules: Rules;
   /** The option that the command line takes after the data. */
   readonly argument?: string;
   /** Whether words keep their raw counts, instead of ln(1 + count). */
@@ -67,10 +66,6 @@ export interface ModelKind<Parameters = unknown> {
   formula(fitted: Fitted<Parameters>, encoding: Encoding): ScoreFormula;
   /** "softmax", unless this says otherwise. */
   link?(parameters: Parameters): Link;
-}
-
-export function optionRules({ rules }: ModelKind): Rules {
-  return { ...rules, ...DECISION_RULES, numeric: oneOf("measurements", "counts") };
 }
 
 export function predictorOf<Parameters>(

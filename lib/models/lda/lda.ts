@@ -9,6 +9,7 @@
 // Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 4.3.
 import { ClasslabError } from "../../core/errors.ts";
 import { runJob, silentReporter } from "../../core/job.ts";
+import { is, type Rules, withHelp } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { formatNumber } from "../../core/text.ts";
 import type { Data } from "../../data/dataset.ts";
@@ -36,6 +37,8 @@ export interface LDAOptions extends ModelOptions {
   shrinkage?: number;
 }
 
+const RULES: Rules = { shrinkage: withHelp(is.share, "N", "from 0, the plain covariance, to 1, its diagonal") };
+
 /**
  * Linear discriminant analysis: one Gaussian for each class, all with the same covariance.
  *
@@ -51,7 +54,7 @@ export interface LDAOptions extends ModelOptions {
 export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
   /** An untrained model. */
   constructor(options: LDAOptions = {}) {
-    super(LDA_KIND, options);
+    super(LDA_KIND, RULES, options);
   }
 
   /** @internal */

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { is, withHelp } from "../../core/options.ts";
 import { numbers, type Schema, SHARE } from "../../core/stored.ts";
 import { linearScore } from "../../predict/linear.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
@@ -43,7 +42,6 @@ function schema({ recipe, width }: Encoding): Schema<LdaParameters> {
 export const LDA_KIND: ModelKind<LdaParameters> = {
   command: "lda",
   title: "LDA",
-  rules: { shrinkage: withHelp(is.share, "N", "from 0, the plain covariance, to 1, its diagonal") },
   hasSummableStatistics: true,
   schema,
   formula: ({ parameters }, encoding) => linearScore(encoding, parameters.weights),

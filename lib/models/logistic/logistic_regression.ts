@@ -33,6 +33,7 @@ import type { ModelOptions, Start } from "../contract/kind.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
 import { aicOf, coefficientTable, hasStandardErrors } from "./coefficients.ts";
 import { fitLogistic, type LogisticFit, withInteractions } from "./fit.ts";
+import { LOGISTIC_RULES } from "./options.ts";
 import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
 import { ratioTests } from "./ratio_tests.ts";
 import type { Run, Step, StepUpdate } from "./step.ts";
@@ -79,7 +80,7 @@ export type LogisticRegressionOptions =
 export class LogisticRegression extends Classifier<LogisticRegressionOptions, LogisticFit> {
   /** An untrained model. */
   constructor(options: LogisticRegressionOptions = {}) {
-    super(LOGISTIC_KIND, options);
+    super(LOGISTIC_KIND, LOGISTIC_RULES, options);
     const isGiven = (name: string): boolean => name in this.options;
     if (isGiven("eta") && isGiven("l2")) {
       throw new ArgumentError("Give eta or l2, not both: the lab's gradient ascent has no penalty.");
@@ -119,7 +120,10 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
    */
   *steps(data: Data, classesOrOptions?: Classes | TypeOptions): Generator<Step, void, undefined> {
     const twin = this.untrained();
-    const updates = twin.training(labelled("steps", data, classesOrOptions), consoleReporter()) as Iterable<StepUpdate>;
+    const updates = twin.training(
+      labelled("steps", this.options, data, classesOrOptions),
+      consoleReporter(),
+    ) as Iterable<StepUpdate>;
     // The classes train side by side, so only the first one's steps can be given as they are taken.
     let firstClass: string | undefined;
     for (const { steps: [step] } of updates) {

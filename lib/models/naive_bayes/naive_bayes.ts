@@ -11,7 +11,7 @@
 // fit.ts counts, estimates.ts has the estimates, and parameters.ts the score. lib/lab/naive_bayes.ts is the plain version.
 //
 // Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 6.6.3.
-import { checkArgument, is } from "../../core/options.ts";
+import { checkArgument, is, oneOf, type Rules, withHelp } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Data } from "../../data/dataset.ts";
 import type { Table } from "../../data/table.ts";
@@ -32,6 +32,15 @@ export interface NaiveBayesOptions extends ModelOptions {
   density?: Density;
 }
 
+const RULES: Rules = {
+  alpha: withHelp(is.nonNegative, "N", "what is added to every count (1)"),
+  density: withHelp(
+    oneOf("gaussian", "kernel"),
+    "WORD",
+    "for numbers: gaussian, or kernel if they are not bell-shaped",
+  ),
+};
+
 /**
  * Naive Bayes over any mix of labels, numbers and text.
  *
@@ -46,7 +55,7 @@ export interface NaiveBayesOptions extends ModelOptions {
 export class NaiveBayes extends Classifier<NaiveBayesOptions, Fitted<NaiveBayesParameters>> {
   /** An untrained model. */
   constructor(options: NaiveBayesOptions = {}) {
-    super(NAIVE_BAYES_KIND, options);
+    super(NAIVE_BAYES_KIND, RULES, options);
   }
 
   /** What is added to every count. */

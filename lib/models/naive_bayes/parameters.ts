@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { is, oneOf, withHelp } from "../../core/options.ts";
 import { inTurn, NOT_NEGATIVE, numbers, type Schema } from "../../core/stored.ts";
 import { grown } from "../../data/columns.ts";
 import type { Additive, Term } from "../../predict/terms.ts";
@@ -79,14 +78,6 @@ function schema({ recipe }: Encoding): Schema<NaiveBayesParameters> {
 export const NAIVE_BAYES_KIND: ModelKind<NaiveBayesParameters> = {
   command: "nb",
   title: "Naive Bayes",
-  rules: {
-    alpha: withHelp(is.nonNegative, "N", "what is added to every count (1)"),
-    density: withHelp(
-      oneOf("gaussian", "kernel"),
-      "WORD",
-      "for numbers: gaussian, or kernel if they are not bell-shaped",
-    ),
-  },
   rawCounts: true,
   hasSummableStatistics: true,
   schema,

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { is, withHelp } from "../../core/options.ts";
 import { FINITE, indexBelow, inTurn, NOT_NEGATIVE, numbers, type Schema, SHARE } from "../../core/stored.ts";
 import { pick, rowOf } from "../../math/vectors.ts";
 import type { ClassGaussian, Quadratic } from "../../predict/quadratic.ts";
@@ -56,7 +55,6 @@ function formula({ parameters }: Fitted<QdaParameters>, { width }: Encoding): Qu
 export const QDA_KIND: ModelKind<QdaParameters> = {
   command: "qda",
   title: "QDA",
-  rules: { shrinkage: withHelp(is.share, "N", "from 0, the plain covariance, to 1, its diagonal") },
   schema,
   formula,
 };

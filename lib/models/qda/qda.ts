@@ -6,6 +6,7 @@
 // (lib/predict/quadratic.ts). fit.ts finds them, and ../discriminant/shrinkage.ts makes each S_k fit to invert.
 //
 // Source: Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2nd edition, 2009), section 4.3.
+import { is, type Rules, withHelp } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { Table } from "../../data/table.ts";
 import type { Fit } from "../../passes/requests.ts";
@@ -22,6 +23,8 @@ export interface QDAOptions extends ModelOptions {
   shrinkage?: number;
 }
 
+const RULES: Rules = { shrinkage: withHelp(is.share, "N", "from 0, the plain covariance, to 1, its diagonal") };
+
 /**
  * Quadratic discriminant analysis: one Gaussian for each class, each with a covariance of its own.
  *
@@ -36,7 +39,7 @@ export interface QDAOptions extends ModelOptions {
 export class QDA extends Classifier<QDAOptions, Fitted<QdaParameters>> {
   /** An untrained model. */
   constructor(options: QDAOptions = {}) {
-    super(QDA_KIND, options);
+    super(QDA_KIND, RULES, options);
   }
 
   /** @internal */

@@ -1,5 +1,7 @@
 // A decision rule as it is typed, and what is printed of it.
+import { ArgumentError } from "../../core/errors.ts";
 import { formatNumber, probabilityText, quote } from "../../core/text.ts";
+import type { Derive } from "../../derive/bind.ts";
 import type { Evaluation } from "../../evaluate/evaluation.ts";
 import { classFigures } from "../../evaluate/metrics.ts";
 import { foldThresholdsNote } from "../../evaluate/views.ts";
@@ -16,12 +18,31 @@ export const DECISION_FLAGS: Flags = {
   calibrate: [undefined, "correct the probabilities on held-out rows"],
 };
 
+/** Each use of --derive is one column. */
+export function deriveOption(call: Call): Derive | undefined {
+  const pairs = call.texts("derive").map((text) => {
+    const [, name, expression] = /^\s*([^=<>!]*[^=<>!\s])\s*=(?!=)\s*(.*)$/s.exec(text) ?? [];
+    if (name === undefined) {
+      throw new ArgumentError(`--derive takes NAME=EXPRESSION, as in "share=debt / income", not ${quote(text)}.`);
+    }
+    return [name.replace(/^`(.*)`$/s, "$1"), expression];
+  });
+  if (new Set(pairs.map(([name]) => name)).size < pairs.length) {
+    throw new ArgumentError("--derive names one column twice.");
+  }
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
 /** The options that every model takes. */
 export function commonOptions(call: Call): ModelOptions {
   const valueOf = (name: string, takesValue: boolean): unknown =>
     takesValue ? optionValue(`--${name}`, call.text(name), DECISION_RULES[name]) : call.has(name) || undefined;
   const options = Object.entries(DECISION_FLAGS).map(([name, [value]]) => [name, valueOf(name, value !== undefined)]);
-  return { ...Object.fromEntries(options), numeric: call.has("counts") ? "counts" : undefined };
+  return {
+    ...Object.fromEntries(options),
+    numeric: call.has("counts") ? "counts" : undefined,
+    derive: deriveOption(call),
+  };
 }
 
 /** A line on how the rule did, or nothing if the options have no rule and name no class. */

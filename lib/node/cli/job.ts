@@ -11,11 +11,13 @@ import { matchFields } from "../../data/match_fields.ts";
 import type { TypeOptions } from "../../data/roles.ts";
 import { headerOf, type Rows } from "../../data/rows.ts";
 import { DEFAULT_SEED } from "../../data/splits.ts";
+import { keepingInputs, withoutFeatures } from "../../data/unused_columns.ts";
+import { namesInDerive } from "../../derive/bind.ts";
 import { DEFAULT_FOLDS, type FoldOptions, type FoldSpec } from "../../evaluate/folds.ts";
 import { holdOut, type Trial, warnOfUnlabelled } from "../../evaluate/trials.ts";
 import type { Judged } from "../../report/standing.ts";
 import type { Call, Flags } from "./arguments.ts";
-import { DECISION_FLAGS } from "./decision_flags.ts";
+import { DECISION_FLAGS, deriveOption } from "./decision_flags.ts";
 import { checkOutputs, checkReportName, findSource, identity, type Source, typedPath } from "./places.ts";
 import { COLUMN_FLAGS, FORMAT_FLAGS, readRows } from "./reading.ts";
 
@@ -30,6 +32,7 @@ export const JOB_FLAGS: Flags = {
   report: ["FILE.html", "write a one-file report"],
   segments: ["A,B", "columns for whose groups the report gives the figures apart"],
   counts: [undefined, "the numeric columns are word counts"],
+  derive: ["NAME=EXPRESSION", 'one more feature, such as "share=debt / income"'],
   ...DECISION_FLAGS,
   ...COLUMN_FLAGS,
   ...FORMAT_FLAGS,
@@ -96,15 +99,20 @@ export async function readJob(
   const hasKeys = groups !== undefined || time !== undefined || call.has("segments");
   const mayStream = !report && !hasKeys && (!needsRows || source.test !== undefined);
   let asked: KeyOptions = {};
-  const widen = (options: TypeOptions, names: readonly string[]): TypeOptions =>
-    keepingKeys(asked = { ...options, groups, time, segments: call.names("segments", names) });
+  let unused: readonly string[] = [];
+  const derived = namesInDerive([deriveOption(call)]);
+  const widen = (given: TypeOptions, names: readonly string[]): TypeOptions => {
+    const reading = keepingInputs(given, names, derived);
+    unused = reading.unused;
+    return keepingKeys(asked = { ...reading.options, groups, time, segments: call.names("segments", names) });
+  };
   const read = await readRows(
     source.train,
     call,
     { mayStream, isLabelled: source.test === undefined, widen },
     reporter,
   );
-  const train = read instanceof Dataset ? withKeys(read, asked) : read;
+  const train = withoutFeatures(read instanceof Dataset ? withKeys(read, asked) : read, unused, derived.made);
   const { segments } = asked;
   if (source.test === undefined) return { train, foldSpec, segments };
   const test = await readRows(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter);

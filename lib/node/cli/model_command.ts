@@ -16,7 +16,7 @@ import type { LogisticRegression } from "../../models/logistic/logistic_regressi
 import { toPlainText } from "../../view/plain_text.ts";
 import { replaceFiles } from "../replace.ts";
 import { type Call, type Command, optionValue } from "./arguments.ts";
-import { commonOptions, decisionLine } from "./decision_flags.ts";
+import { commonOptions, decisionLine, deriveOption } from "./decision_flags.ts";
 import { DATA_NOTES, JOB_FLAGS, keepResults, planJob, readJob, trialOf } from "./job.ts";
 import { labReport } from "./lab_format.ts";
 import { print, printAll, tell } from "./output.ts";
@@ -28,7 +28,7 @@ function flagName(option: string): string {
 }
 
 function createModel(Model: ModelClass, call: Call, dropsRows: boolean, columns?: readonly string[]): Classifier {
-  const { rules, argument } = new Model().kind;
+  const { rules, kind: { argument } } = new Model();
   const valueOf = (name: string, rule: Rule): unknown => {
     if (name === argument) return optionValue(name, call.operands[1], rule);
     if (name === "missing") return dropsRows ? "drop" : undefined;
@@ -65,14 +65,18 @@ async function inferenceTables(model: Inferring, train: Rows, reporter: Reporter
 
 async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<void> {
   // --missing has spellings, and for a model that can, the word "drop".
-  const dropsRows = "missing" in new Model().kind.rules && call.claim("missing", "drop");
+  const dropsRows = "missing" in new Model().rules && call.claim("missing", "drop");
   const { kind } = createModel(Model, call, dropsRows); // Its options are checked before any file is read.
   const folder = call.has("out") ? typedPath(call.text("out")!) : homePath("output");
   const labelsOf = ({ name }: Source): string => join(folder, kind.command.toUpperCase(), `${name}.labels`);
   const job = planJob(call, labelsOf);
   const labels = labelsOf(job.source);
   const tables = await readJob(job, call, reporter);
-  const model = createModel(Model, call, dropsRows, headerOf(tables.train).attributes.map(({ name }) => name));
+  const names = [
+    ...headerOf(tables.train).attributes.map(({ name }) => name),
+    ...Object.keys(deriveOption(call) ?? {}),
+  ];
+  const model = createModel(Model, call, dropsRows, names);
   const trial = await trialOf(tables, reporter);
 
   let inference: Record<string, Table> = {};
@@ -110,7 +114,7 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
 
 /** The subcommand of one registered classifier. */
 export function modelCommand(Model: ModelClass): Command {
-  const { title, command, rules, argument } = new Model().kind;
+  const { rules, kind: { title, command, argument } } = new Model();
   const ownFlags = Object.entries(rules).flatMap(([name, { help }]) => help ? [[flagName(name), help]] : []);
   return {
     summary: `${title}: train, test, and write output/${command.toUpperCase()}/DATA.labels`,

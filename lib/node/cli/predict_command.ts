@@ -71,7 +71,10 @@ async function run(call: Call, reporter: Reporter): Promise<void> {
   const printChunk = async (chunk: Dataset): Promise<void> => {
     const batch = reader.read(chunk.parts);
     const reasons = why > 0
-      ? reasonCells(reasonsFor(model.predictor, batch, kernelScoring(reporter), chunk.parts.fields, why), why)
+      ? reasonCells(
+        reasonsFor(model.predictor, batch, kernelScoring(reporter), model.featuresOf(chunk).parts.fields, why),
+        why,
+      )
       : undefined;
     for (
       const piece of inPieces(

@@ -126,7 +126,7 @@ async function readArffRows(
   purpose: Purpose,
   reporter: Reporter,
 ): Promise<Rows> {
-  const needsNames = [...Object.keys(COLUMN_FLAGS), "keep", "segments"].some((name) => call.has(name));
+  const needsNames = [...Object.keys(COLUMN_FLAGS), "keep", "segments", "derive"].some((name) => call.has(name));
   const names = needsNames ? await arffNames(file, given) : [];
   const { keep = [], ...options } = { ...given, ...columnOptions(call, names, purpose) };
   if (keep.length > 0) return await streamArffWithCopies(file, options, keep);

@@ -8,7 +8,10 @@ const NOTHING = "none|nil";
 /** Among labels, these may be missing or may be Namibia. */
 const NOT_AVAILABLE = "na|n/a|nan|null";
 /** A regular expression's source, for text in lower case. */
-export const MISSING_NUMBER = `[?]|${NOT_AVAILABLE}|${NOTHING}|n[.]a[.]|#na|<na>|nat|--?|–|—|[.][.]?`;
+const MISSING_SIGN = `[?]|${NOT_AVAILABLE}|n[.]a[.]|#na|<na>|nat|--?|–|—|[.][.]?`;
+export const MISSING_NUMBER = `${MISSING_SIGN}|${NOTHING}`;
+/** What is missing in a column of labels, unless it is one of them. */
+export const MISSING_LABEL = `${MISSING_SIGN}|${ERROR_CELL}`;
 
 function wholeText(source: string): RegExp {
   return new RegExp(`^(${source})$`, "i");

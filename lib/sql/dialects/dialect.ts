@@ -39,6 +39,8 @@ export interface Dialect {
   withoutNaN(number: string): string;
   /** A date or a timestamp as a double. One without a zone is in UTC. */
   milliseconds(cell: string): string;
+  /** The date that is a whole number of days after 1 January 1970. */
+  dateAfter(days: string): string;
   /** Of some texts and some doubles, at least one in all. */
   hash(texts: readonly string[], numbers: readonly string[]): string;
   /** The rows of `from`, each once for every place in some arrays, whose cells become columns of these names. */

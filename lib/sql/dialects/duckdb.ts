@@ -19,6 +19,7 @@ export const DUCKDB: Dialect = {
   tryNumber: (text) => `TRY_CAST(${text} AS DOUBLE)`,
   withoutNaN: (number) => `NULLIF(${number}, 'NaN'::DOUBLE)`,
   milliseconds: (cell) => `CAST(epoch_ms(${cell}) AS DOUBLE)`,
+  dateAfter: (days) => `DATE '1970-01-01' + ${days}`,
   hash: (texts, numbers) => `CAST(hash(hash(${[...texts, ...numbers].join(", ")})) & ${HASH_RANGE - 1} AS BIGINT)`,
   unnest: unnestInSelect,
   columnNames: (query) => `SELECT column_name FROM (DESCRIBE ${query})`,

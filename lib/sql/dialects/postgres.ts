@@ -34,6 +34,7 @@ export const POSTGRES: Dialect = {
   tryNumber: (text) => `CASE WHEN ${text} ~ '${DECIMAL}' THEN CAST(${text} AS float8) END`,
   withoutNaN: (number) => `NULLIF(${number}, 'NaN')`,
   milliseconds: (cell) => `CAST(floor(extract(epoch FROM ${cell}) * 1000) AS float8)`,
+  dateAfter: (days) => `DATE '1970-01-01' + ${days}`,
   // A record's hash is a weighted sum of its cells', so it is hashed again.
   hash: (texts, numbers) =>
     `(hashint8extended(hash_record_extended(ROW(${[...texts, ...numbers].join(", ")}), 0), 0) & ${HASH_RANGE - 1})`,

@@ -39,6 +39,7 @@ export const TRINO: Dialect = {
   milliseconds: (cell) =>
     `CAST(date_diff('millisecond', TIMESTAMP '1970-01-01 00:00:00 UTC', IF(typeof(${cell}) LIKE '%zone', ` +
     `CAST(${cell} AS timestamp(3) with time zone), with_timezone(CAST(${cell} AS timestamp(3)), 'UTC'))) AS double)`,
+  dateAfter: (days) => `date_add('day', ${days}, DATE '1970-01-01')`,
   hash,
   unnest(from, arrays): string {
     const lists = Array.from(arrays.values(), (cells) => `ARRAY[${cells.join(", ")}]`);

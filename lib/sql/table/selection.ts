@@ -104,6 +104,10 @@ export class SelectedRows implements CellReader {
     return cell;
   }
 
+  text(name: string, labels: readonly string[], notation?: Notation): string {
+    return anyCells(this.scan.query.dialect).text(this.columnNamed(name).name, labels, notation);
+  }
+
   /** Codes as `recode` gives them: labels that are not `known` come after those, and missing last. */
   recoded(column: OpenColumn, known: readonly string[], trained?: Notation): { code: string; unknown: string[] } {
     const { codes, unknown } = recode(textsField(column), column.texts!.own.length, known, trained);

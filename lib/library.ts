@@ -34,6 +34,9 @@ export { NaiveBayes, type NaiveBayesOptions } from "./models/naive_bayes/naive_b
 export { LogisticRegression, type LogisticRegressionOptions } from "./models/logistic/logistic_regression.ts";
 export type { Density } from "./models/naive_bayes/parameters.ts";
 export { AdditiveModel, type AdditiveModelOptions } from "./models/additive/additive_model.ts";
+export { PointsModel, type PointsModelOptions } from "./models/points/points_model.ts";
+export type { Card } from "./models/points/card.ts";
+export type { Restrictions } from "./models/selection/restrictions.ts";
 export { LDA, type LDAOptions } from "./models/lda/lda.ts";
 export { QDA, type QDAOptions } from "./models/qda/qda.ts";
 export type { Classifier } from "./models/contract/classifier.ts";

@@ -15,6 +15,12 @@ export function isClock(unit: string | undefined, largest: number): boolean {
   return unit === "s" && largest >= 300;
 }
 
+export function withUnit(number: string, unit?: string): string {
+  if (!unit) return number;
+  const comesFirst = /\p{Sc}/u.test(unit);
+  return comesFirst ? number.replace(/^-?/, (sign) => sign + unit) : `${number}${unit === "%" ? "" : " "}${unit}`;
+}
+
 /** Some numbers of one column in their unit, such as $1,200, 8.5% or 19:26, with the digits that tell them apart. */
 export function numberTexts(values: readonly number[], unit?: string): string[] {
   const largest = Math.max(...values.map(Math.abs));
@@ -31,11 +37,7 @@ export function numberTexts(values: readonly number[], unit?: string): string[] 
     });
   let digits = 3;
   while (digits < 17 && !areApart(textsWith(digits))) digits++;
-  if (!unit) return textsWith(digits);
-  const comesFirst = /\p{Sc}/u.test(unit);
-  return textsWith(digits).map((text) =>
-    comesFirst ? text.replace(/^-?/, (sign) => sign + unit) : `${text}${unit === "%" ? "" : " "}${unit}`
-  );
+  return textsWith(digits).map((text) => withUnit(text, unit));
 }
 
 /** Some times, without their time of day unless that tells them apart. */

@@ -1,11 +1,14 @@
 // Folds that go by a column, so that nothing leaks from the test rows: whole groups, or spans of time.
 import { ArgumentError } from "../core/errors.ts";
+import { silentReporter } from "../core/job.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { checkStop } from "../core/stop.ts";
 import { counted, quote } from "../core/text.ts";
 import { seededRandom, shuffle } from "../math/random.ts";
 import { indicesWhere, largestSize, range, sum } from "../math/vectors.ts";
 import { cellAt, type Codes, dense, type Field, weighCodes } from "./columns.ts";
+import type { Dataset } from "./dataset.ts";
+import { DEFAULT_SEED, stratifiedFolds } from "./splits.ts";
 
 export interface Folds {
   readonly count: number;
@@ -78,7 +81,7 @@ export function timeFolds(
   count: number,
   groups: Uint32Array | undefined,
   reporter: Reporter,
-): Folds {
+): Folds & Required<Pick<Folds, "trainsOn">> {
   const name = quote(field.attribute.name);
   const times = timesOf(field, rows);
   const sorted = times.filter((time) => !Number.isNaN(time)).sort();
@@ -113,4 +116,16 @@ export function timeFolds(
     trainsOn: (fold, row) => trainsOn(tested[fold], row),
     groups,
   };
+}
+
+/** Folds inside some training rows, which follow their groups and time, and otherwise are stratified. */
+export function innerFolds(table: Dataset, count: number): Required<Omit<Folds, "groups">> {
+  const { rows, keys = {} } = table.parts;
+  const classes = table.Y.field.column;
+  const groups = keys.groups && groupCodes(keys.groups, rows);
+  if (keys.time) return timeFolds(keys.time, rows, count, groups, silentReporter());
+  const numbers = groups
+    ? groupedFolds(classes, groups, count, DEFAULT_SEED)
+    : stratifiedFolds(classes, count, DEFAULT_SEED);
+  return { count, foldOf: (row) => numbers[row], trainsOn: (fold, row) => numbers[row] !== fold };
 }

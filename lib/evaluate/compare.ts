@@ -116,7 +116,12 @@ export function* rankModels(
         // The baseline guesses on the rows of the first model that gets as far as its test.
         if (candidates.length === 0) baseline.add(guessedOutcomes(outcomes, classWeights, guess));
       });
-      candidates.push({ ...record.candidate(model.name), model, isCalibrated: model.options.calibrate });
+      candidates.push({
+        ...record.candidate(model.name),
+        model,
+        isCalibrated: model.options.calibrate,
+        isCard: model.kind.isCard,
+      });
     } catch (error) {
       const isLastHope = candidates.length === 0 && model === models.at(-1);
       if (!(error instanceof TooWideError) || isLastHope) throw error;

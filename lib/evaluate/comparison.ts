@@ -1,5 +1,5 @@
 import type { Cell } from "../core/cell.ts";
-import { distinctNames } from "../core/text.ts";
+import { distinctNames, formatNumber } from "../core/text.ts";
 import { Table } from "../data/table.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { type Candidate, CRITERIA, type Criterion, isAhead, meritOf } from "./paired.ts";
@@ -17,6 +17,22 @@ function needsCalibrating(
   const isAccurate = result.accuracy >= leader.interval[0] && result.accuracy > guessing.result.accuracy;
   const ordersWell = (result.auc ?? 1) >= (leader.auc ?? 1) - CALIBRATION_HINT.auc;
   return !isCalibrated && isAccurate && ordersWell && result.logLoss > CALIBRATION_HINT.logLossRatio * leader.logLoss;
+}
+
+/** What a card gives up for being simple, beside the best of the other models. */
+function priceOfCard(ranked: readonly Candidate[], by: Criterion): string | undefined {
+  const card = ranked.find(({ isCard }) => isCard);
+  const other = ranked.find(({ isCard }) => !isCard);
+  if (!card || !other) return undefined;
+  if (ranked.indexOf(card) < ranked.indexOf(other)) return "The points card's simplicity costs nothing here.";
+  const figures = [...new Set<Criterion>([by, "auc"])].flatMap((name) => {
+    const [own, theirs] = [card, other].map(({ result }) => result[name]);
+    return own === undefined || theirs === undefined
+      ? []
+      : `its ${CRITERIA[name].name} is ${formatNumber(own)} against ${formatNumber(theirs)}`;
+  });
+  const doubt = isAhead(other, card, by) ? "" : " That may be chance.";
+  return `What the points card's simplicity costs, beside ${other.result.model}: ${figures.join(", and ")}.${doubt}`;
 }
 
 /** A table of models from the best down, with the baseline that gives every row the same class. */
@@ -63,6 +79,7 @@ export class Comparison extends Table {
       `The rows are too few to tell these from the leader, though here they did no better than guessing: ${undecided}.`,
       tooSure &&
       `About as accurate as the leader, but with worse probabilities, which calibrate (--calibrate) may correct: ${tooSure}.`,
+      beatsGuessing && priceOfCard(ranked.filter((candidate) => candidate !== guessing), by),
     ];
     const columns: [string, Cell[]][] = [
       ["accuracy", results.map((result) => result.accuracy)],

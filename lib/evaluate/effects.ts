@@ -8,6 +8,8 @@ import { logOddsOf, normaliseLogs } from "../math/probability.ts";
 import { addScaled, difference, dot, evenlySpaced, firstAtLeast, rowOf, scaled, sum } from "../math/vectors.ts";
 import { AdditiveModel } from "../models/additive/additive_model.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
+import { directionsOf } from "../models/selection/monotone.ts";
+import type { Restrictions } from "../models/selection/restrictions.ts";
 import { averageOf } from "../predict/shares.ts";
 import { type Additive, type GridTerm, gridValues, termValue } from "../predict/terms.ts";
 import type { Batch } from "../recipe/batch.ts";
@@ -47,11 +49,24 @@ export class Effects {
     this.#logShares = classWeights.map((weight) => Math.log(weight / sum(classWeights)));
   }
 
+  /** For a number that is cut into ranges, where each starts. */
+  jumps(j: number): Float64Array | undefined {
+    const step = this.model.encoding.steps[j];
+    const axis = step.form === "grid" ? step.axes[0] : undefined;
+    return axis && "knots" in axis && axis.isStepped ? axis.knots : undefined;
+  }
+
+  /** Whether the model's options let the effect of feature `j` go only one way. */
+  isMonotone(j: number): boolean {
+    return directionsOf(this.model.recipe, (this.model.options as Restrictions).monotone)[j] !== 0;
+  }
+
   /** Where the training rows lay, as far as the model knows. */
   distribution(j: number): Distribution {
     const source = this.model.recipe.steps[j];
     const step = this.model.encoding.steps[j];
-    if (step.form === "grid") {
+    const jumps = this.jumps(j);
+    if (step.form === "grid" && !jumps) {
       const [axis] = step.axes;
       const cells = "knots" in axis ? Array.from(axis.knots) : axis.kept.map((code) => labelsOf(source)[code]);
       return normalisedShares(cells, step.means.slice(0, cells.length));
@@ -62,7 +77,7 @@ export class Effects {
         step.firstEncoded ? Float64Array.of(1 - step.means[0], step.means[0]) : step.means,
       );
     }
-    const { center, scale, range: [low, high] = [-Infinity, Infinity] } = step as DateStep;
+    const { center, scale, range: [low, high] = [jumps?.[0] ?? -Infinity, Infinity] } = source as DateStep;
     const cells = NORMAL_POINTS.map((z) => Math.max(low, Math.min(high, center + (scale > 0 ? z / scale : 0))));
     return normalisedShares(cells, Float64Array.from(NORMAL_POINTS, (z) => Math.exp(-z * z / 2)));
   }

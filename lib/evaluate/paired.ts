@@ -137,6 +137,7 @@ export interface Candidate {
   readonly result: Evaluation;
   readonly figures: readonly number[];
   readonly isCalibrated?: boolean;
+  readonly isCard?: boolean;
 }
 
 /** The figure, with its sign such that more is better. */

@@ -4,7 +4,7 @@ import { padded } from "../math/matrices.ts";
 import { sum } from "../math/vectors.ts";
 import { entriesIn } from "../recipe/bag.ts";
 import { type Batch, isBag, sliceBatch } from "../recipe/batch.ts";
-import { type Recipe, valuesOf } from "../recipe/recipe.ts";
+import type { Recipe } from "../recipe/recipe.ts";
 
 const MOST_PIECES = 8;
 /** A piece has at least this many cells and rows, and rows for each class, each encoded column and, as entries, each word. */
@@ -18,11 +18,13 @@ function powerOfTwoUnder(most: number): number {
 function sizeOf({ rows, inputs }: Batch, { steps }: Recipe): { cells: number; mostForWords: number } {
   let cells = 0;
   let mostForWords = Infinity;
-  inputs.forEach((input, j) => {
+  // The batch may have only some of the recipe's features, so the largest vocabulary stands for any.
+  const words = steps.reduce((most, step) => step.form === "bag" ? Math.max(most, step.words.length) : most, 0);
+  inputs.forEach((input) => {
     if (!isBag(input)) cells += isSparse(input) ? input.end - input.start : rows;
     else {
       cells += entriesIn(input);
-      mostForWords = Math.min(mostForWords, cells / (LEAST.entriesPerWord * valuesOf(steps[j])!.length + 1));
+      mostForWords = Math.min(mostForWords, cells / (LEAST.entriesPerWord * words + 1));
     }
   });
   return { cells, mostForWords };

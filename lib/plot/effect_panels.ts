@@ -36,6 +36,7 @@ export interface ShownFeature {
   readonly rows: Distribution;
 }
 
+export const HELD_LEVEL = "held level";
 const CURVE_POINTS = 50;
 const MOST_LABELS = 12;
 /** Odds of e^15 are already three million to 1, and a Gaussian's tail would flatten everything else. */
@@ -48,8 +49,15 @@ const TICK_SHARE = 0.05;
 interface Series {
   readonly look: { name?: string; color: number; option?: number };
   readonly values: number[];
+  /** Whether it is a curve that may go only one way. */
+  readonly isMonotone: boolean;
   /** The 95% interval, where the model has one. */
   readonly interval?: { low: number[]; high: number[] };
+}
+
+/** A feature's place in a model, or -1. */
+function placeIn({ model }: Effects, step: RecipeStep): number {
+  return model.recipe.steps.findIndex(({ name, kind }) => name === step.name && kind === step.kind);
 }
 
 /** For each class, and each model that has the feature, its effect at some cells. */
@@ -59,16 +67,17 @@ function seriesOf(
   cells: readonly (number | string | null)[],
 ): Series[][] {
   const byModel = all.flatMap((effects, color) => {
-    const j = effects.model.recipe.steps.findIndex(({ name, kind }) => name === step.name && kind === step.kind);
+    const j = placeIn(effects, step);
     return j < 0 ? [] : {
       effects,
       color,
+      isMonotone: effects.isMonotone(j) && !effects.jumps(j),
       found: cells.map((cell) => effects.of(j, cell)),
       allErrors: cells.map((cell) => effects.errorsOf(j, cell)),
     };
   });
   return classes.map((label, option) =>
-    byModel.flatMap(({ effects, color, found, allErrors }) => {
+    byModel.flatMap(({ effects, color, found, allErrors, isMonotone }) => {
       const k = effects.model.classes.indexOf(label);
       if (k < 0) return [];
       const values = found.map((ofClasses) => ofClasses[k]);
@@ -79,7 +88,12 @@ function seriesOf(
         color,
         option: classes.length > 1 ? option : undefined,
       };
-      return { look, values, interval: errors.includes(undefined) ? undefined : { low: edge(-1), high: edge(1) } };
+      return {
+        look,
+        values,
+        isMonotone,
+        interval: errors.includes(undefined) ? undefined : { low: edge(-1), high: edge(1) },
+      };
     })
   );
 }
@@ -116,10 +130,32 @@ function quantilesOf({ cells, shares }: Distribution): number[] {
   });
 }
 
+/** Where a monotone curve is held level: rounding apart, its neighbouring points are equal. */
+function heldMarks({ look, values, isMonotone }: Series, x: readonly number[]): Trace[] {
+  const isLevel = (i: number): boolean => Math.abs(values[i] - values[i - 1]) < 1e-12;
+  const held = isMonotone ? indicesWhere(x.length, (i) => isLevel(i) || isLevel(i + 1)) : [];
+  if (held.length === 0) return [];
+  return [{
+    kind: "points",
+    name: HELD_LEVEL,
+    option: look.option,
+    x: held.map((i) => x[i]),
+    y: held.map((i) => drawable(values[i])),
+  }];
+}
+
 function curvePanel(scene: EffectScene, feature: ShownFeature): Panel {
   const { step, rows } = feature;
   const known = usualCells(rows);
-  const x = [...new Set([...thinned(known, CURVE_POINTS), ...evenlySpaced(known[0], known.at(-1)!, CURVE_POINTS)])]
+  // A step is drawn by a point just before it, and one on it.
+  const jumps = scene.all.flatMap((effects) =>
+    placeIn(effects, step) < 0 ? [] : [...effects.jumps(placeIn(effects, step))?.subarray(1) ?? []]
+  );
+  const [low, high] = extent([...known, ...jumps]);
+  const aroundJumps = jumps.flatMap((
+    jump,
+  ) => [jump - 1e-6 * (high - low), jump, ...jump === high ? [high + (high - low) / 20] : []]);
+  const x = [...new Set([...thinned(known, CURVE_POINTS), ...evenlySpaced(low, high, CURVE_POINTS), ...aroundJumps])]
     .sort((a, b) => a - b);
   const ticks = quantilesOf(rows).filter((tick) => tick >= known[0] && tick <= known.at(-1)!);
   const marks = seriesOf(scene, feature, x).flatMap((all): Mark[] => [
@@ -127,6 +163,7 @@ function curvePanel(scene: EffectScene, feature: ShownFeature): Panel {
       interval ? [{ ...look, name: undefined, kind: "band", x, ...interval }] : []
     ),
     ...all.map(({ look, values }): Trace => ({ ...look, kind: "line", x, y: values.map(drawable) })),
+    ...all.flatMap((series) => heldMarks(series, x)),
     { kind: "ticks", option: all[0]?.look.option, x: ticks, y: [] },
   ]);
   const [[ofGap]] = seriesOf(scene, feature, [null]);

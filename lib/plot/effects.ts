@@ -17,7 +17,7 @@ import { presentClasses } from "../recipe/tally.ts";
 import { asSpelt } from "../schema/apply/labels.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, leftOut } from "./common.ts";
-import { featurePanel, onOneScale, pairPanel, type ShownFeature, usualCells } from "./effect_panels.ts";
+import { featurePanel, HELD_LEVEL, onOneScale, pairPanel, type ShownFeature, usualCells } from "./effect_panels.ts";
 import { AN_IMPORTANCE } from "./importance.ts";
 import { MOST_OPTIONS } from "./lines.ts";
 
@@ -56,7 +56,7 @@ function distributionFinder(all: readonly Effects[], data: Data | undefined): (j
     const observed = batch && observedDistribution(step, columnAt(batch, j), batch);
     if (observed && sum(observed.shares) > 0) return observed;
     const knows = ({ model }: Effects): boolean =>
-      model.encoding.steps[j]?.form === "grid" && model.encoding.steps[j].name === step.name;
+      model.encoding.steps[j]?.form === "grid" && model.encoding.steps[j].name === step.name && !model.kind.isCard;
     return (all.find(knows) ?? lead).distribution(j);
   };
 }
@@ -136,11 +136,13 @@ export function effects(
       "An effect is in log-odds: 0 changes nothing, and 0.7 doubles the odds.",
       has("band", "whiskers") && "Bands and thin lines are 95% intervals.",
       has("ticks") &&
-        (second || recipe.grids || all.some(({ model }) => model.recipe.grids)
+        (second || all.some(({ model }) => model.recipe.grids && !model.kind.isCard)
           ? "Ticks mark every 5% of the rows."
           : "Ticks mark every 5% of a normal curve."),
       shown.some(({ step, rows }) => step.form !== "codes" && usualCells(rows).length < rows.cells.length) &&
         "Far values, at most 1% at either end, are left out.",
+      panels.some(({ marks }) => marks.some((mark) => "name" in mark && mark.name === HELD_LEVEL)) &&
+        "Dots mark where monotone holds a curve level, since the rows alone would go the other way.",
       has("cells") && "A heat map is what a pair adds to its two features: blue for, orange against.",
       all.some(({ model }) => model.recipe.steps.some(isProduct)) && "Interactions are not drawn.",
       leftOut(features.length - shown.length, "feature"),

@@ -12,3 +12,4 @@ export { threshold, type ThresholdOptions } from "./threshold.ts";
 export { convergence, type WeightOptions, weights } from "./training.ts";
 export { drift } from "./drift.ts";
 export { segments } from "./segments.ts";
+export { path } from "./path.ts";

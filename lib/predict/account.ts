@@ -15,6 +15,8 @@ export interface Reason {
   value: Cell;
   /** One amount per class. */
   amounts: Float64Array;
+  /** On a points card, the feature's points. */
+  points?: number;
 }
 
 /** Each feature's share of each class's score. The shares add up to the scores. */

@@ -7,6 +7,7 @@ import { intervalText } from "../evaluate/views.ts";
 import type { LDA } from "../models/lda/lda.ts";
 import { coefficientTable, forOtherClass } from "../models/logistic/coefficients.ts";
 import { LogisticRegression } from "../models/logistic/logistic_regression.ts";
+import { whyNoInference } from "../models/logistic/options.ts";
 import type { NaiveBayes } from "../models/naive_bayes/naive_bayes.ts";
 import * as plot from "../plot/mod.ts";
 import { drawn, ON_CALIBRATION, ON_CONFUSION, paragraph, segmentsPart, shown, wholePage } from "./layout.ts";
@@ -72,7 +73,11 @@ async function details({ result, comparison }: TestedModel, standing: Standing):
 /** The optimum's weights are read as odds ratios, and of two classes as those of the one that the report is about. */
 function oddsPart(model: LogisticRegression, focus: string | undefined): string {
   const { fitted, encoding, options, positive } = model;
-  const table = coefficientTable(focus === positive ? fitted : forOtherClass(fitted), encoding, options.l2 !== 0);
+  const table = coefficientTable(
+    focus === positive ? fitted : forOtherClass(fitted),
+    encoding,
+    whyNoInference(options),
+  );
   return shown(model.view().slice(0, 2)) +
     paragraph(
       "An odds ratio of 2 means twice the odds, other columns being equal, against what the last column names.",
@@ -82,7 +87,7 @@ function oddsPart(model: LogisticRegression, focus: string | undefined): string 
 
 async function modelPart({ model, train }: TestedModel, { focus }: Standing): Promise<string> {
   if (model instanceof LogisticRegression) {
-    if (model.options.eta === undefined) return oddsPart(model, focus);
+    if (model.options.eta === undefined) return oddsPart(model, focus) + await drawn(() => plot.path(model));
     return shown(model) + await drawn(() => plot.weights(model)) + await drawn(() => plot.convergence(model));
   }
   return shown(model) +

@@ -110,6 +110,15 @@ export class SqlInputs {
       return { node: nodeAt(query.pick(source.name, x, [...nodesByCode(axis, source)])) };
     }
     const { knots } = axis;
+    if (axis.isStepped) {
+      const ranges = Array.from(knots.subarray(1), (bound, i) => `WHEN ${x} < ${query.number(bound)} THEN ${i}`);
+      return {
+        node: query.column(
+          `${source.name} range`,
+          `CASE WHEN ${x} IS NULL THEN ${knots.length} ${ranges.join(" ")} ELSE ${knots.length - 1} END`,
+        ),
+      };
+    }
     const between = range(knots.length - 1).map((i) => {
       const [below, above] = [knots[i], knots[i + 1]].map((end) => query.number(end));
       return `WHEN ${x} < ${above} THEN ${i} + ${

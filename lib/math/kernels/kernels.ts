@@ -32,6 +32,9 @@ interface PanelKernels {
   ): void;
   cholesky(matrix: Address, size: number, from: number, to: number, tolerance: number): void;
   invertFactor(out: Address, factor: Address, size: number, from: number, to: number): void;
+  // columns.ts
+  weightedDot(values: Address, rows: Address, count: number, vector: Address, factors: Address): number;
+  addWeighted(values: Address, rows: Address, count: number, vector: Address, factors: Address, amount: number): void;
   // grids.ts
   locate(column: Address, rows: number, knots: Address, count: number): number;
   addGrid(

@@ -13,8 +13,8 @@ export type Preconditioner = (gradient: Float64Array) => Float64Array;
 
 export interface Problem<Request> {
   at(x: Float64Array): Generator<Request, Point>;
-  /** From the true Hessian, which costs much more than `at`. */
-  inverseHessian(x: Float64Array): Generator<Request, Preconditioner>;
+  /** From the true Hessian, which costs much more than `at`. The `held` unknowns will not move. */
+  inverseHessian(x: Float64Array, held?: readonly number[]): Generator<Request, Preconditioner>;
   /** Is told of each step, and answers whether to end there. */
   afterStep?(iteration: number, from: Point, to: Point): Generator<Request, boolean>;
   /** For a function whose minimum may lie at infinity: the gain that is too small to go far for. */

@@ -14,21 +14,31 @@ import { runJob } from "../../core/job.ts";
 import { is, type Rule, type Rules, withHelp } from "../../core/options.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { COUNT } from "../../core/stored.ts";
+import type { Task } from "../../core/task.ts";
 import { counted } from "../../core/text.ts";
 import type { Data } from "../../data/dataset.ts";
+import type { Rows } from "../../data/rows.ts";
 import type { Table } from "../../data/table.ts";
 import type { Fit } from "../../passes/requests.ts";
+import type { Recipe } from "../../recipe/recipe.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Classifier } from "../contract/classifier.ts";
 import type { Fitted, ModelOptions } from "../contract/kind.ts";
+import { pairPlaces } from "../logistic/baselines.ts";
 import { COLUMN_PAIRS } from "../logistic/options.ts";
+import {
+  checkRestrictions,
+  restrictedRecipe,
+  RESTRICTION_RULES,
+  type Restrictions,
+} from "../selection/restrictions.ts";
 import { additivePrior } from "./basis.ts";
 import { fitAdditive } from "./fit.ts";
 import { ADDITIVE_KIND, type AdditiveParameters } from "./parameters.ts";
 import { basisTable, effectTable, termTable } from "./tables.ts";
 
 /** Options of {@linkcode AdditiveModel}. None is needed. */
-export interface AdditiveModelOptions extends ModelOptions {
+export interface AdditiveModelOptions extends ModelOptions, Restrictions {
   /** The most pairs of features to find, or the pairs themselves. By default, those that the rows give evidence for. */
   pairs?: number | readonly (readonly [string, string])[];
   /** Fixes every penalty at this value. By default each is learnt from the training rows. */
@@ -44,6 +54,7 @@ const A_CHOICE_OF_PAIRS: Rule = {
 const RULES: Rules = {
   pairs: withHelp(A_CHOICE_OF_PAIRS, "N", "the most pairs of features to find; or the pairs, as age:sex"),
   l2: withHelp(is.positive, "N", "one fixed penalty, instead of learning each"),
+  ...RESTRICTION_RULES,
 };
 
 /**
@@ -62,6 +73,15 @@ export class AdditiveModel extends Classifier<AdditiveModelOptions, Fitted<Addit
   /** An untrained model. */
   constructor(options: AdditiveModelOptions = {}) {
     super(ADDITIVE_KIND, RULES, options);
+    checkRestrictions(this.options);
+  }
+
+  /** @internal */
+  protected override *fitting(rows: Rows, recipe: Recipe, reporter: Reporter): Task<Fitted<AdditiveParameters>> {
+    const { pairs } = this.options;
+    const paired = typeof pairs === "object" ? pairPlaces("pairs", recipe.steps, pairs).flat() : [];
+    const restricted = yield* restrictedRecipe(rows, recipe, this.options, { hasCurves: true, paired }, reporter);
+    return yield* super.fitting(rows, restricted, reporter);
   }
 
   /** @internal */
@@ -84,13 +104,13 @@ export class AdditiveModel extends Classifier<AdditiveModelOptions, Fitted<Addit
 
   /** Every number of the model: what each knot, label or gap adds to the score, with its standard error. */
   effects(): Table {
-    return effectTable(this.fitted, this.encoding);
+    return effectTable(this.fitted, this.encoding, this.options.monotone);
   }
 
   /** Rows as the columns whose weights are penalised, with the bias last. With `l2`, the model is logistic regression on these. */
   encode(data: Data): Table {
     const batch = runJob("Encoding", (reporter) => this.read(data, reporter));
-    return basisTable(additivePrior(this.encoding), batch);
+    return basisTable(additivePrior(this.encoding, this.options), batch);
   }
 
   /** The terms. */

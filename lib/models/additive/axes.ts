@@ -2,10 +2,12 @@
 import { dense } from "../../data/columns.ts";
 import type { Moments } from "../../math/moments.ts";
 import { greatest, rowSums, sum } from "../../math/vectors.ts";
+import { NODE_COUNTS } from "../../passes/grid_sums.ts";
+import { ask, type Fit, onSample } from "../../passes/requests.ts";
 import { columnAt, type TrainingBatch } from "../../recipe/batch.ts";
 import { countValues, quantileKnots, type ValueCounts } from "../../recipe/knots.ts";
-import type { Tally } from "../../recipe/recipe.ts";
-import type { GridAxis } from "../../recipe/steps/grid.ts";
+import type { Recipe, Tally } from "../../recipe/recipe.ts";
+import { type GridAxis, type GridStep, withShares } from "../../recipe/steps/grid.ts";
 import { classMoments, type FeatureTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
 import type { TrainingSample } from "../evidence/training_sample.ts";
 
@@ -98,4 +100,14 @@ export class AxisChooser {
   coarse(source: number): GridAxis {
     return this.#axis(source, this.#pairKnots, PAIR_LABELS);
   }
+}
+
+/** The same recipe with more grids, whose rows are counted. One pass. */
+export function* withGrids(
+  recipe: Recipe,
+  added: readonly GridStep[],
+  { rows, reweighted }: TrainingSample,
+): Fit<Recipe> {
+  const counts = yield* onSample([reweighted ?? rows], ask(NODE_COUNTS, { grids: added }));
+  return { ...recipe, grids: [...recipe.grids ?? [], ...added.map((grid, i) => withShares(grid, counts[i]))] };
 }

@@ -9,12 +9,11 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
 import { rowOf, sum } from "../../math/vectors.ts";
-import { NODE_COUNTS } from "../../passes/grid_sums.ts";
-import { ask, type Fit, onSample } from "../../passes/requests.ts";
+import { type Fit, onSample } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe, type Recipe, type Tally } from "../../recipe/recipe.ts";
-import { type GridStep, newGrid, withShares } from "../../recipe/steps/grid.ts";
+import { type GridStep, newGrid } from "../../recipe/steps/grid.ts";
 import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
 import { EvidenceFit } from "../evidence/evidence.ts";
@@ -22,7 +21,8 @@ import type { Prior } from "../evidence/prior.ts";
 import { drawTrainingSample, sampleClassWeights, type TrainingSample } from "../evidence/training_sample.ts";
 import { pairPlaces } from "../logistic/baselines.ts";
 import type { WeightRun } from "../logistic/parameters.ts";
-import { AxisChooser } from "./axes.ts";
+import { checkTwoClasses, type Monotone } from "../selection/monotone.ts";
+import { AxisChooser, withGrids } from "./axes.ts";
 import { additivePrior } from "./basis.ts";
 import { findPairs } from "./pairs.ts";
 import type { AdditiveParameters } from "./parameters.ts";
@@ -30,6 +30,7 @@ import type { AdditiveParameters } from "./parameters.ts";
 export interface AdditiveSettings {
   readonly pairs?: number | readonly (readonly [string, string])[];
   readonly l2?: number;
+  readonly monotone?: Monotone;
 }
 
 /** By default there is at most one pair for so many rows, and at most so many in all. */
@@ -40,13 +41,7 @@ const SEARCHES = 3;
 const ROUNDS = { first: 4, afterPairs: 2 };
 /** The solver's tolerance in step 4. It is loosest for a large table, whose passes cost most and change least. */
 const TOLERANCE = { fixedPenalties: 1e-7, whole: 1e-4, sampled: 3e-3 };
-const LAST_FIT = { stepsPerHessian: 20, mostIterations: 500 };
-
-/** The same recipe with more grids, whose rows are counted. One pass. */
-function* withGrids(recipe: Recipe, added: readonly GridStep[], { rows, reweighted }: TrainingSample): Fit<Recipe> {
-  const counts = yield* onSample([reweighted ?? rows], ask(NODE_COUNTS, { grids: added }));
-  return { ...recipe, grids: [...recipe.grids ?? [], ...added.map((grid, i) => withShares(grid, counts[i]))] };
-}
+const LAST_FIT = { stepsPerHessian: 20, mostIterations: 500, mostExchanges: 8 };
 
 /** The unknowns of an earlier fit, as a start for a prior that has more terms after its own. Theirs start at 0. */
 function warmStart({ x, prior: { size } }: EvidenceFit, larger: Prior): Float64Array {
@@ -78,7 +73,7 @@ function* learnTerms(
     rounds: number,
     earlier?: EvidenceFit,
   ): Fit<EvidenceFit> {
-    const prior = additivePrior(new Encoding(yield* withGrids(recipe, added, sample)), l2);
+    const prior = additivePrior(new Encoding(yield* withGrids(recipe, added, sample)), settings);
     const fit = new EvidenceFit(prior, totals.classWeights, totals.rows, reporter, earlier?.penalties);
     if (earlier) fit.x = warmStart(earlier, prior);
     for (let round = 0; round < (l2 === undefined ? rounds : 1); round++) yield* fit.round();
@@ -114,6 +109,7 @@ function correctBiases(fit: EvidenceFit, tally: Tally, { samplingRates }: Traini
 
 export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fit<Fitted<AdditiveParameters>> {
   const tally = yield* tallyRows();
+  if (settings.monotone) checkTwoClasses("monotone", tally);
   const sample = yield* drawTrainingSample(tally);
   const { rows, reweighted } = sample;
   const fit = yield* onSample([rows], learnTerms(tally, sample, settings, reporter));

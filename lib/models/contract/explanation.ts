@@ -1,7 +1,7 @@
 import { percent } from "../../core/text.ts";
 import type { DataFrame } from "../../data/polars.ts";
 import { omissions, Table } from "../../data/table.ts";
-import { extent, greatest } from "../../math/vectors.ts";
+import { extent, greatest, sum } from "../../math/vectors.ts";
 import type { Account, Reason } from "../../predict/account.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
@@ -42,10 +42,17 @@ export class Explanation extends Displayable implements Account {
     this.probabilities = account.probabilities;
   }
 
+  /** For a points card, the one cell of a column of points. For any other model, none. */
+  #ifCard<T>(cell: T): T[] {
+    return this.reasons.at(-1)!.points === undefined ? [] : [cell];
+  }
+
   /** The shares: a row for each reason and a column for each class. */
   get table(): Table {
-    const rows = this.reasons.map(({ feature, value, amounts }) => [feature, value, ...amounts]);
-    return Table.fromRows(["feature", "value", ...this.classes], rows);
+    const rows = this.reasons.map((
+      { feature, value, points, amounts },
+    ) => [feature, value, ...this.#ifCard(points ?? null), ...amounts]);
+    return Table.fromRows(["feature", "value", ...this.#ifCard("points"), ...this.classes], rows);
   }
 
   /** The shares as a polars DataFrame. */
@@ -64,15 +71,22 @@ export class Explanation extends Displayable implements Account {
     });
     const shown = inOrder(greatest(spreads, SHOWN.shares)).map((i) => this.reasons[i]);
     const rows = [
-      ...shown.map(({ feature, value, amounts }) => [feature, value, ...ofShownClasses(amounts)]),
-      ["score", "", ...ofShownClasses(this.scores)],
-      ["probability", "", ...ofShownClasses(this.probabilities)],
+      ...shown.map((
+        { feature, value, points, amounts },
+      ) => [feature, value, ...this.#ifCard(points ?? ""), ...ofShownClasses(amounts)]),
+      ["score", "", ...this.#ifCard(sum(this.reasons.map(({ points = 0 }) => points))), ...ofShownClasses(this.scores)],
+      ["probability", "", ...this.#ifCard(""), ...ofShownClasses(this.probabilities)],
     ];
     const confidence = percent(this.probabilities[this.classes.indexOf(this.prediction)]);
     return [
       { heading: `Predicted: ${this.prediction} (${confidence})` },
       {
-        grid: { header: ["feature", "value", ...classes.map((k) => this.classes[k])], rows, exactFrom: 1, exactTo: 2 },
+        grid: {
+          header: ["feature", "value", ...this.#ifCard("points"), ...classes.map((k) => this.classes[k])],
+          rows,
+          exactFrom: 1,
+          exactTo: 2,
+        },
       },
       ...omissions(this.reasons.length - shown.length, this.classes.length - classes.length),
     ];

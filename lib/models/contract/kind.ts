@@ -1,5 +1,6 @@
 // What a kind of model is, apart from how it is trained. Opening a model file and predicting need no more.
 import type { Schema } from "../../core/stored.ts";
+import type { Folds } from "../../data/keyed_folds.ts";
 import type { Decision } from "../../predict/decision.ts";
 import type { Link, Predictor } from "../../predict/predictor.ts";
 import { type ScoreFormula, scoreFunction } from "../../predict/score_function.ts";
@@ -43,6 +44,8 @@ export interface Start<F extends Fitted<unknown>> {
   readonly earlier?: F;
   /** The parameters that much the same rows gave. They change the time taken, and not the result. */
   readonly warmStart?: F["parameters"];
+  /** For a fit that chooses a setting by cross-validation: the folds of its rows. */
+  readonly folds?: Folds;
   /** Whether the model is only one fold's, which needs no profile and no check for leaks. */
   readonly isFold?: boolean;
 }
@@ -54,6 +57,8 @@ export interface ModelKind<Parameters = unknown> {
   readonly title: string;
   /** The option that the command line takes after the data. */
   readonly argument?: string;
+  /** Whether it is a card to print. Such a model takes only two classes, and no words. */
+  readonly isCard?: boolean;
   /** Whether words keep their raw counts, instead of ln(1 + count). */
   readonly rawCounts?: boolean;
   /** Whether it learns from counts and sums alone, so that those of some rows and of others add up to those of both. */

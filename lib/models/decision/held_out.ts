@@ -1,12 +1,10 @@
 // Probabilities of training rows from models that were not trained on them.
 import { ClasslabError } from "../../core/errors.ts";
-import { silentReporter } from "../../core/job.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import type { Task } from "../../core/task.ts";
 import { Dataset, takeRows } from "../../data/dataset.ts";
-import { type Folds, groupCodes, groupedFolds, timeFolds } from "../../data/keyed_folds.ts";
+import { innerFolds } from "../../data/keyed_folds.ts";
 import { changedRows, eachChunk, type Rows } from "../../data/rows.ts";
-import { DEFAULT_SEED } from "../../data/splits.ts";
 import { scrambled } from "../../math/random.ts";
 import { indicesWhere, range, rowOf, sum } from "../../math/vectors.ts";
 import { RemoteRows } from "../../passes/executors.ts";
@@ -53,14 +51,10 @@ function dealer(folds: number, fold: number): Dealer {
 
 /** Folds that follow a table's groups and time. */
 function keyedDealers(table: Dataset, count: number): Dealer[] {
-  const { rows, keys = {} } = table.parts;
+  const { rows } = table.parts;
   const { column: classes, attribute: { values } } = table.Y.field;
-  const groups = keys.groups && groupCodes(keys.groups, rows);
-  const numbers = keys.time ? undefined : groupedFolds(classes, groups!, count, DEFAULT_SEED);
-  const folds: Folds = numbers
-    ? { count, foldOf: (row) => numbers[row] }
-    : timeFolds(keys.time!, rows, count, groups, silentReporter());
-  const { foldOf, trainsOn = (fold, row) => foldOf(row) !== fold } = folds;
+  const folds = innerFolds(table, count);
+  const { foldOf, trainsOn } = folds;
   const labelled = indicesWhere(rows, (row) => classes[row] < values.length);
   // The last come first, since by time they are most like the rows to come.
   return range(folds.count).reverse().map((fold) => () => ({

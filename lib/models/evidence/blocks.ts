@@ -17,9 +17,13 @@ const LEAST_BLOCK = { unknowns: 48, entries: 8 };
 /** With more terms than this, those without a basis keep only their diagonal. */
 const MOST_DENSE_TERMS = 2000;
 
+/** Whether a term has too many unknowns for more than their diagonal. */
+export function isTooWide({ basis, span: { step, width } }: TermPrior): boolean {
+  return !basis && (step.form === "bag" || width > LEAST_BLOCK.unknowns);
+}
+
 export function chooseBlocks({ terms }: Prior, outputs: number, rows: number): BlockLayout {
-  const isDiagonal = ({ basis, span: { step, width } }: TermPrior): boolean =>
-    !basis && (step.form === "bag" || width > LEAST_BLOCK.unknowns || terms.length > MOST_DENSE_TERMS);
+  const isDiagonal = (term: TermPrior): boolean => isTooWide(term) || (!term.basis && terms.length > MOST_DENSE_TERMS);
   const used = indicesWhere(terms.length, (j) => terms[j].count > 0);
   const dense = used.filter((j) => !isDiagonal(terms[j]));
   const entriesOf = (j: number): number => entryCount(terms[j].span.step);
@@ -55,6 +59,8 @@ export interface HessianBlock {
   readonly places: Int32Array;
   /** Each column's mean, with D as the rows' weights. */
   readonly means: Float64Array;
+  /** From now on these unknowns, by their places among all, are taken to be fixed, and all others to be free. */
+  hold(held: ReadonlySet<number>): void;
   /** A^-1 g */
   solve(gradient: Float64Array): Float64Array;
   /** For each unknown, 1 - penalty * variance: near 1 where the rows decide it, and near 0 where the prior does. */
@@ -80,7 +86,11 @@ export class DenseBlock implements HessianBlock {
   readonly means: Float64Array;
   readonly #terms: readonly TermPrior[];
   readonly #penalties: Float64Array;
-  readonly #factor: Cholesky;
+  /** A itself. */
+  readonly precision: Float64Array;
+  readonly #reporter: Reporter;
+  #held: readonly number[] = [];
+  #cachedFactor: Cholesky | undefined;
 
   /** `products` is X' D X for a column of ones and then the terms' encoded columns. */
   constructor(
@@ -98,14 +108,29 @@ export class DenseBlock implements HessianBlock {
     const bases = terms.map(({ basis, count }) => ({ cells: basis, rows: count }));
     const inBasis = sandwiched(products, [{ rows: 1 }, ...bases]);
     const means = this.means = scaled(inBasis.subarray(1, size + 1), 1 / weight);
-    const precision = new Float64Array(size * size);
+    const precision = this.precision = new Float64Array(size * size);
     for (let i = 0; i < size; i++) {
       for (let j = 0; j <= i; j++) {
-        precision[i * size + j] = inBasis[(i + 1) * (size + 1) + j + 1] - weight * means[i] * means[j];
+        precision[i * size + j] = precision[j * size + i] = inBasis[(i + 1) * (size + 1) + j + 1] -
+          weight * means[i] * means[j];
       }
       precision[i * size + i] += this.#penalties[i];
     }
-    this.#factor = new Cholesky(precision, reporter);
+    this.#reporter = reporter;
+  }
+
+  hold(held: ReadonlySet<number>): void {
+    const own = indicesWhere(this.places.length, (i) => held.has(this.places[i]));
+    if (String(own) !== String(this.#held)) this.#cachedFactor = undefined;
+    this.#held = own;
+  }
+
+  /** An unknown whose row is 0 is 0 in every solution. */
+  get #factor(): Cholesky {
+    if (this.#cachedFactor) return this.#cachedFactor;
+    const matrix = this.#held.length > 0 ? this.precision.slice() : this.precision;
+    for (const i of this.#held) rowOf(matrix, i, this.places.length).fill(0);
+    return this.#cachedFactor = new Cholesky(matrix, this.#reporter);
   }
 
   solve(gradient: Float64Array): Float64Array {
@@ -116,7 +141,9 @@ export class DenseBlock implements HessianBlock {
   degreesOfFreedom(): Float64Array {
     const R = this.#factor.inverseRoots();
     const size = this.places.length;
-    return this.#penalties.map((penalty, i) => 1 - penalty * squaredLength(rowOf(R, i, size)));
+    const all = this.#penalties.map((penalty, i) => 1 - penalty * squaredLength(rowOf(R, i, size)));
+    for (const i of this.#held) all[i] = 0;
+    return all;
   }
 
   /** A column's weight is b . u, where b is its column of the basis, so its variance is the squared length of R' b. */
@@ -148,7 +175,7 @@ export class DiagonalBlock implements HessianBlock {
   readonly #terms: readonly TermPrior[];
   readonly #penalties: Float64Array;
   /** The diagonal of H. */
-  readonly #hessian: Float64Array;
+  readonly hessian: Float64Array;
   readonly #effectiveRows: number;
 
   /** `sums` has, for each term and then each column, the sum of D x and the sum of D x^2. */
@@ -163,18 +190,21 @@ export class DiagonalBlock implements HessianBlock {
     this.#penalties = pick(allPenalties, this.places);
     this.#effectiveRows = totals.effectiveRows;
     this.means = new Float64Array(this.places.length);
-    this.#hessian = new Float64Array(this.places.length);
+    this.hessian = new Float64Array(this.places.length);
     let next = 0;
     terms.forEach(({ count }, t) => {
       for (let column = 0; column < count; column++, next++) {
         this.means[next] = sums[t][2 * column] / totals.weight;
-        this.#hessian[next] = Math.max(0, sums[t][2 * column + 1] - totals.weight * this.means[next] ** 2);
+        this.hessian[next] = Math.max(0, sums[t][2 * column + 1] - totals.weight * this.means[next] ** 2);
       }
     });
   }
 
+  /** No unknown here depends on another, so the others are not changed by it. */
+  hold(): void {}
+
   solve(gradient: Float64Array): Float64Array {
-    return gradient.map((cell, i) => cell / (this.#hessian[i] + this.#penalties[i]));
+    return gradient.map((cell, i) => cell / (this.hessian[i] + this.#penalties[i]));
   }
 
   /**
@@ -185,7 +215,7 @@ export class DiagonalBlock implements HessianBlock {
    */
   degreesOfFreedom(): Float64Array {
     const given = (unused: number): Float64Array =>
-      this.#hessian.map((h, i) => unused * h / (unused * h + this.#penalties[i]));
+      this.hessian.map((h, i) => unused * h / (unused * h + this.#penalties[i]));
     const excess = (unused: number): number => unused - 1 + sum(given(unused)) / this.#effectiveRows;
     return given(bisect(excess, 0, 1, HALVINGS));
   }
@@ -194,7 +224,7 @@ export class DiagonalBlock implements HessianBlock {
     let next = 0;
     for (const { span } of this.#terms) {
       for (let column = 0; column < span.width; column++, next++) {
-        errors[span.first + column] = Math.sqrt(1 / (this.#hessian[next] + this.#penalties[next]));
+        errors[span.first + column] = Math.sqrt(1 / (this.hessian[next] + this.#penalties[next]));
       }
     }
   }

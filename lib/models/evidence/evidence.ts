@@ -7,9 +7,10 @@
 //
 // A caller runs a fixed few rounds, since the predictions settle long before the penalties' last digits do.
 import type { Reporter } from "../../core/reporter.ts";
-import { minimise, type Minimum, type SolverOptions } from "../../math/solvers/minimise.ts";
+import { type BoundedOptions, minimiseWithin } from "../../math/solvers/bounds.ts";
+import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
 import type { Preconditioner, Problem } from "../../math/solvers/problem.ts";
-import { addScaled, rowOf } from "../../math/vectors.ts";
+import { addScaled, indicesWhere, rowOf } from "../../math/vectors.ts";
 import { type BlockLayout, CLASS_HESSIANS } from "../../passes/class_hessians.ts";
 import { ask, type Fit, onSample, type PassRequest, type Update } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
@@ -17,13 +18,13 @@ import type { TrainingBatch } from "../../recipe/batch.ts";
 import { Objective } from "../logistic/objective.ts";
 import { chooseBlocks } from "./blocks.ts";
 import { mackayPenalties } from "./mackay.ts";
-import { type Posterior, posteriorsFrom } from "./posterior.ts";
+import { hessianBlocks, Posterior } from "./posterior.ts";
 import type { Prior } from "./prior.ts";
 
-type Stopping = Pick<SolverOptions, "tolerance" | "stepsPerHessian" | "mostIterations">;
+type Stopping = Pick<BoundedOptions, "tolerance" | "stepsPerHessian" | "mostIterations" | "mostExchanges">;
 
 /** A fit that only serves to set penalties need not be exact. The numbers were chosen by trial. */
-const ROUGH: Stopping = { tolerance: 0.03, stepsPerHessian: Infinity, mostIterations: 25 };
+const ROUGH: Stopping = { tolerance: 0.03, stepsPerHessian: Infinity, mostIterations: 25, mostExchanges: 1 };
 
 /**
  * With more than two classes, each class has a posterior of its own, against all the others. What the rows say of one
@@ -73,15 +74,18 @@ export class EvidenceFit {
   *findPosteriors(x: Float64Array = this.x): Fit<Posterior[]> {
     const sums = yield* ask(CLASS_HESSIANS, { ...this.objective.modelAt(x), ...this.#layout });
     const penalties = this.prior.penaltiesOf(this.penalties);
-    return this.#posteriors = posteriorsFrom(sums, this.#layout, this.prior, penalties, this.#reporter);
+    return this.#posteriors = hessianBlocks(sums, this.#layout, this.prior, penalties, this.#reporter)
+      .map(({ dense, diagonal, biasHessian }) => new Posterior(this.prior, [...dense, diagonal], biasHessian));
   }
 
   /**
    * Newton's step for each class by itself. The unknowns are differences from the first class, so the first's step is
    * taken from each of the others'. Its gradient is minus the sum of theirs.
    */
-  #preconditioner([first, ...others]: readonly Posterior[]): Preconditioner {
+  #preconditioner(held: readonly number[] = []): Preconditioner {
     const { size } = this.prior;
+    const [first, ...others] = this.#posteriors!;
+    first.hold(held); // Only a model of two classes has bounds.
     if (others.length === 0) return (gradient) => first.solve(gradient);
     return (gradient) => {
       const firstGradient = new Float64Array(size);
@@ -101,23 +105,33 @@ export class EvidenceFit {
     const { objective } = this;
     const problem: Problem<PassRequest | Update> = {
       at: (x) => objective.at(x),
-      inverseHessian: (x) => onSample(sample, this.#preconditionerAt(x)),
+      inverseHessian: (x, held) => onSample(sample, this.#preconditionerAt(x, held)),
     };
-    const preconditioner = this.#preconditioner(this.#posteriors ?? (yield* this.findPosteriors()));
-    const minimum = yield* minimise(problem, { ...stopping, start: this.x, preconditioner });
+    if (!this.#posteriors) yield* this.findPosteriors();
+    const options = { ...stopping, start: this.x, preconditioner: this.#preconditioner() };
+    const { bounds } = this.prior;
+    const minimum = bounds
+      ? yield* minimiseWithin(problem, {
+        ...options,
+        bounds,
+        preconditionerHolding: (held) => this.#preconditioner(held),
+      })
+      : yield* minimise(problem, options);
     this.x = minimum.x;
     return minimum;
   }
 
-  *#preconditionerAt(x: Float64Array): Fit<Preconditioner> {
-    return this.#preconditioner(yield* this.findPosteriors(x));
+  *#preconditionerAt(x: Float64Array, held?: readonly number[]): Fit<Preconditioner> {
+    yield* this.findPosteriors(x);
+    return this.#preconditioner(held);
   }
 
   /** Fits, and then sets each penalty by MacKay's rule. */
   *round(): Fit<void> {
     yield* this.optimise();
     const posteriors = yield* this.findPosteriors();
-    const { size } = this.prior;
+    const { size, bounds } = this.prior;
+    if (bounds) posteriors[0].hold(indicesWhere(size, (j) => bounds[j] !== 0 && this.x[j] === 0));
     const hasTwoClasses = posteriors.length === 1;
 
     this.degreesOfFreedom = new Float64Array(size);

@@ -27,6 +27,13 @@ export class Posterior {
     this.#biasHessian = biasHessian;
   }
 
+  /** From now on these unknowns are taken to be fixed, as those at their bounds are, and all others to be free. */
+  hold(places: readonly number[]): this {
+    const held = new Set(places);
+    for (const block of this.#blocks) block.hold(held);
+    return this;
+  }
+
   /** A^-1 g, which is minus Newton's step. The blocks' columns are centred, and g and the result are not. */
   solve(gradient: Float64Array): Float64Array {
     const bias = gradient.length - 1;
@@ -60,13 +67,13 @@ export class Posterior {
 }
 
 /** One for each output, from the sums of a pass. `penalties` has one for each unknown. */
-export function posteriorsFrom(
+export function hessianBlocks(
   sums: ClassHessians,
   layout: BlockLayout,
   prior: Prior,
   penalties: Float64Array,
   reporter: Reporter,
-): Posterior[] {
+): { dense: DenseBlock[]; diagonal: DiagonalBlock; biasHessian: number }[] {
   const outputs = sums.totals.length / 2;
   const termsAt = (places: readonly number[]): TermPrior[] => places.map((j) => prior.terms[j]);
   return Array.from({ length: outputs }, (_, k) => {
@@ -78,6 +85,6 @@ export function posteriorsFrom(
       new DenseBlock(termsAt(places), ofOutput(sums.matrices[b]), totals, penalties, reporter)
     );
     const diagonal = new DiagonalBlock(termsAt(layout.diagonals), sums.diagonals.map(ofOutput), totals, penalties);
-    return new Posterior(prior, [...dense, diagonal], weight);
+    return { dense, diagonal, biasHessian: weight };
   });
 }

@@ -3,6 +3,7 @@
 // A step's weights are w = B' u, where the rows of B are basis functions and u are their coefficients, the unknowns. The
 // unknowns come in groups. Those of a group are independent and normal, with mean 0 and variance 1 / penalty. Minus the
 // logarithm of that density is penalty / 2 times their sum of squares, so it is a ridge penalty.
+import type { Bounds } from "../../math/solvers/bounds.ts";
 import { sum } from "../../math/vectors.ts";
 import type { Encoding, Span } from "../../recipe/encoding.ts";
 
@@ -17,6 +18,8 @@ export interface PenaltyGroup {
   /** The penalty to start from. */
   readonly start: number;
   readonly isFixed?: boolean;
+  /** 1 if its unknowns must not be below 0, and -1 if they must not be above. */
+  readonly bound?: number;
 }
 
 /** The prior of one step. */
@@ -39,6 +42,8 @@ export class Prior {
   /** The unknowns of one output, with the bias last. */
   readonly size: number;
   readonly encoding: Encoding;
+  /** Those of the unknowns, if any has one. */
+  readonly bounds: Bounds | undefined;
 
   constructor(encoding: Encoding, priors: readonly StepPrior[]) {
     let next = 0;
@@ -50,6 +55,9 @@ export class Prior {
       return { ...prior, span: encoding.spans[j], first, count };
     });
     this.size = next + 1;
+    const bounds = new Int8Array(this.size);
+    for (const [{ bound = 0, count }, first] of this.placedGroups()) bounds.fill(bound, first, first + count);
+    this.bounds = bounds.some(Boolean) ? bounds : undefined;
   }
 
   /** Each group, with the place of its first unknown. */

@@ -19,6 +19,7 @@ import { type Fitted, type ModelKind, type ModelOptions, predictorOf } from "../
 import { LDA_KIND } from "../lda/parameters.ts";
 import { LOGISTIC_KIND } from "../logistic/parameters.ts";
 import { NAIVE_BAYES_KIND } from "../naive_bayes/parameters.ts";
+import { POINTS_KIND } from "../points/parameters.ts";
 import { QDA_KIND } from "../qda/parameters.ts";
 import { fromVersion1 } from "./version1.ts";
 import { fromVersion2 } from "./version2.ts";
@@ -27,7 +28,14 @@ export const FORMAT = "classlab model";
 export const VERSION = 3;
 
 /** Every kind of model that a file may hold. */
-export const MODEL_KINDS: readonly ModelKind[] = [NAIVE_BAYES_KIND, LOGISTIC_KIND, LDA_KIND, QDA_KIND, ADDITIVE_KIND];
+export const MODEL_KINDS: readonly ModelKind[] = [
+  NAIVE_BAYES_KIND,
+  LOGISTIC_KIND,
+  LDA_KIND,
+  QDA_KIND,
+  ADDITIVE_KIND,
+  POINTS_KIND,
+];
 
 export interface Envelope {
   readonly version: 1 | 2 | typeof VERSION;

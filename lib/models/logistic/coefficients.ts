@@ -71,7 +71,7 @@ export function aicOf({ logLikelihood, freeWeights }: LogisticParameters): numbe
   return logLikelihood === undefined || freeWeights === undefined ? undefined : 2 * freeWeights - 2 * logLikelihood;
 }
 
-export function coefficientTable(model: Model, encoding: Encoding, isPenalised: boolean): Table {
+export function coefficientTable(model: Model, encoding: Encoding, whyNoErrors: string | undefined): Table {
   const { recipe, parameters } = model;
   const runs = againstFirstClass(model);
   const hasErrors = hasStandardErrors(model);
@@ -100,8 +100,8 @@ export function coefficientTable(model: Model, encoding: Encoding, isPenalised: 
     hasErrors && rows.some((row) => row.some(Number.isNaN)) &&
     "A line is undefined if earlier ones explain it, or if it separates the classes.",
     !hasErrors &&
-    (isPenalised
-      ? "Standard errors and p-values need l2: 0."
+    (whyNoErrors
+      ? `Standard errors and p-values ${whyNoErrors}.`
       : `There are no standard errors: ${parameters.runs[0].stop}.`),
     aic !== undefined &&
     `Log-likelihood ${formatNumber(parameters.logLikelihood!, 7)}, AIC ${formatNumber(aic, 7)}, on ${

@@ -16,7 +16,7 @@ import type { Reporter } from "../../core/reporter.ts";
 import { runSync, type Task } from "../../core/task.ts";
 import { formatNumber, listOf } from "../../core/text.ts";
 import { type Data, Dataset } from "../../data/dataset.ts";
-import type { TypeOptions } from "../../data/roles.ts";
+import { columnFinder, type TypeOptions } from "../../data/roles.ts";
 import type { Rows } from "../../data/rows.ts";
 import { Table } from "../../data/table.ts";
 import { columnOf } from "../../math/vectors.ts";
@@ -31,17 +31,22 @@ import { type Classes, labelled, labelledFor } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
 import type { ModelOptions, Start } from "../contract/kind.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
+import { pathFolds } from "../lasso/lasso.ts";
+import { pathOf, pathTable } from "../lasso/path.ts";
+import { restrictedRecipe, type Restrictions } from "../selection/restrictions.ts";
+import { pairPlaces } from "./baselines.ts";
 import { aicOf, coefficientTable, hasStandardErrors } from "./coefficients.ts";
 import { fitLogistic, type LogisticFit, withInteractions } from "./fit.ts";
-import { LOGISTIC_RULES } from "./options.ts";
+import { checkLogisticOptions, LOGISTIC_RULES, whyNoInference } from "./options.ts";
 import { LOGISTIC_KIND, type Stop, STOPS, type WeightRun } from "./parameters.ts";
 import { ratioTests } from "./ratio_tests.ts";
 import type { Run, Step, StepUpdate } from "./step.ts";
-import { debugBlocks, describeRuns } from "./views.ts";
+import { debugBlocks, describeHeld, describeRuns, describeZeros } from "./views.ts";
 
 /** Options of {@linkcode LogisticRegression}: either the lab's gradient ascent, or the optimum. */
 export type LogisticRegressionOptions =
   & ModelOptions
+  & Restrictions
   & {
     /** By column, the label that `coefficients` compares the others with. By default the first that has rows. */
     reference?: Readonly<Record<string, string | number | boolean>>;
@@ -58,9 +63,12 @@ export type LogisticRegressionOptions =
     /** Stop when the weights change by less than this, in L1 norm; 0.0001 by default. */
     tolerance?: number;
     l2?: undefined;
+    l1?: undefined;
   } | {
     /** The penalty on the squared weights: 1 by default, 0 for maximum likelihood with standard errors, or "auto" to learn it. */
     l2?: number | "auto";
+    /** The penalty on the sizes of the weights, which sets some to exactly 0: the lasso. "auto" chooses it by ten folds. */
+    l1?: number | "auto";
     eta?: undefined;
   });
 
@@ -81,36 +89,37 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** An untrained model. */
   constructor(options: LogisticRegressionOptions = {}) {
     super(LOGISTIC_KIND, LOGISTIC_RULES, options);
-    const isGiven = (name: string): boolean => name in this.options;
-    if (isGiven("eta") && isGiven("l2")) {
-      throw new ArgumentError("Give eta or l2, not both: the lab's gradient ascent has no penalty.");
-    }
-    const ofAscent = ["maxIterations", "tolerance"].find(isGiven);
-    if (ofAscent && !isGiven("eta")) {
-      throw new ArgumentError(`${ofAscent} belongs to the lab's gradient ascent, so it needs eta.`);
-    }
+    checkLogisticOptions(this.options);
   }
 
   /** @internal */
-  protected estimate(reporter: Reporter, { warmStart }: Start<LogisticFit>): Fit<LogisticFit> {
-    return fitLogistic(this.options, reporter, warmStart);
+  protected estimate(reporter: Reporter, start: Start<LogisticFit>): Fit<LogisticFit> {
+    return fitLogistic(this.options, reporter, start);
   }
 
   /** @internal */
   protected override *fitting(
     given: Rows,
-    recipe: Recipe,
+    whole: Recipe,
     reporter: Reporter,
     start?: Start<LogisticFit>,
   ): Task<LogisticFit> {
-    const { eta, l2, missing, interactions } = this.options;
+    const { eta, l1, missing, interactions = [], reference = {} } = this.options;
+    if (l1 && !(given instanceof Dataset)) {
+      throw new ArgumentError(
+        "l1 needs the rows in memory, so it takes no stream or table in a database. maxFeatures does.",
+      );
+    }
+    const find = columnFinder(whole.steps.map(({ name }) => name));
+    for (const name of Object.keys(reference)) find(name, "reference");
+    const paired = pairPlaces("interactions", whole.steps, interactions).flat();
+    let recipe = yield* restrictedRecipe(given, whole, this.options, { hasCurves: false, paired }, reporter);
     const complete = missing === "drop" ? yield* completeRows(given, recipe, reporter) : undefined;
     const rows = complete?.rows ?? given;
-    const whole = interactions?.length
-      ? yield* drive(withInteractions(this.options), executorFor(rows, recipe, reporter))
-      : recipe;
-    const fitted = yield* super.fitting(rows, whole, reporter, start);
-    const keepsTable = (eta !== undefined || l2 === 0) && rows instanceof Dataset;
+    if (paired.length > 0) recipe = yield* drive(withInteractions(this.options), executorFor(rows, recipe, reporter));
+    const folds = l1 === "auto" ? pathFolds(rows as Dataset) : undefined;
+    const fitted = yield* super.fitting(rows, recipe, reporter, { ...start, folds });
+    const keepsTable = (eta !== undefined || this.hasTests) && rows instanceof Dataset;
     return { ...fitted, incompleteRows: complete?.leftOut, table: keepsTable ? rows : undefined };
   }
 
@@ -156,6 +165,22 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     return eta !== undefined ? 0 : l2 === "auto" ? this.fitted.parameters.learntL2 ?? 1 : l2;
   }
 
+  /** The lasso's penalty that they were fitted with. */
+  get l1(): number {
+    const { l1 = 0 } = this.options;
+    return l1 === "auto" ? this.fitted.parameters.learntL1 ?? 0 : l1;
+  }
+
+  /** With `l1`, each penalty that was tried, the weights that it left, and with "auto" its log-loss on held-out rows. */
+  path(): Table {
+    return pathTable(pathOf(this.fitted));
+  }
+
+  /** @internal */
+  get hasTests(): boolean {
+    return whyNoInference(this.options) === undefined;
+  }
+
   /** Why training ended: "converged" only if every class did. */
   get stop(): Stop {
     return STOPS.findLast((stop) => this.#weightRuns.some((run) => run.stop === stop))!;
@@ -182,7 +207,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
 
   /** Coefficients and odds ratios, each against a baseline; with `l2: 0`, standard errors, p-values and intervals too. */
   coefficients(): Table {
-    return coefficientTable(this.fitted, this.encoding, this.options.l2 !== 0);
+    return coefficientTable(this.fitted, this.encoding, whyNoInference(this.options));
   }
 
   /** The log-likelihood of the training rows at the optimum. Gradient ascent has it in `history`. */
@@ -197,7 +222,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
 
   /** With `l2: 0`, a likelihood-ratio test of each feature and interaction. A model from a file needs its training rows. */
   tests(data: Data | undefined = this.fitted.table): Table {
-    if (this.options.l2 !== 0) throw new ArgumentError("tests: likelihood-ratio tests need l2: 0.");
+    if (!this.hasTests) throw new ArgumentError(`tests: likelihood-ratio tests ${whyNoInference(this.options)}.`);
     if (data === undefined) throw new ArgumentError("tests: this model no longer has its training rows. Pass them.");
     const table = labelledFor("tests", this.recipe, data);
     return runJob("Testing", (reporter) => runSync(this.testing(table, reporter)));
@@ -226,9 +251,13 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** Why training stopped, and the weights. */
   protected details(): Block[] {
     const table = hasStandardErrors(this.fitted) ? this.coefficients() : this.weights();
-    const learnt = this.options.l2 === "auto"
-      ? [{ text: `The training rows chose an l2 of ${formatNumber(this.l2)}.` }]
-      : [];
+    const { l1, l2, monotone } = this.options;
+    const notes = [
+      l2 === "auto" && `The training rows chose an l2 of ${formatNumber(this.l2)}.`,
+      l1 === "auto" && `Folds of the training rows chose an l1 of ${formatNumber(this.l1)}.`,
+      l1 ? describeZeros(this.#weightRuns) : describeHeld(this.#weightRuns, this.encoding, monotone),
+    ];
+    const learnt = notes.flatMap((text) => text ? { text } : []);
     return [...learnt, ...describeRuns(this.runs), ...table.view()];
   }
 

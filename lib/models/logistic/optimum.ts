@@ -2,9 +2,10 @@
 // lib/math/solvers the solver.
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
+import { type Bounds, minimiseWithin } from "../../math/solvers/bounds.ts";
 import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
 import type { Point, Preconditioner, Problem } from "../../math/solvers/problem.ts";
-import { difference, l1Distance, range, rowOf } from "../../math/vectors.ts";
+import { difference, indicesWhere, l1Distance, rowOf } from "../../math/vectors.ts";
 import type { Fit, PassRequest, Update } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
@@ -20,10 +21,14 @@ import {
   freeUnknowns,
   maximiseLikelihood,
   type Maximum,
+  negligibleGain,
   separationWarning,
   sounderBaselines,
   standardErrors,
 } from "./unpenalised.ts";
+
+/** Far more rounds than a few bounds on straight lines need. */
+const MOST_EXCHANGES = 30;
 
 function stepsBetween(objective: Objective, iteration: number, from: Point, to: Point): Step[] {
   const before = objective.shown(from.x);
@@ -86,25 +91,23 @@ export function* penalisedOptimum(
   encoding: Encoding,
   l2: number,
   reporter: Reporter,
-  warmStart?: LogisticParameters,
+  { warmStart, bounds }: { warmStart?: LogisticParameters; bounds?: Bounds },
 ): Fit<LogisticParameters> {
   const objective = new Objective(encoding, orderedClasses(encoding.recipe, tally), l2);
-  const all = range(objective.unknowns.length);
   const problem: Problem<PassRequest | Update> = {
     at: (x) => objective.at(x),
-    *inverseHessian(x): Fit<Preconditioner> {
-      return hessianPreconditioner(factorHessian(yield* objective.hessian(x), all, reporter), all);
+    *inverseHessian(x, held = []): Fit<Preconditioner> {
+      const free = indicesWhere(x.length, (j) => !held.includes(j));
+      return hessianPreconditioner(factorHessian(yield* objective.hessian(x), free, reporter), free);
     },
     afterStep: announcer(objective),
+    negligibleGain: l2 === 0 ? negligibleGain(tally) : undefined,
   };
-  return parametersAt(
-    objective,
-    yield* minimise(
-      problem,
-      yield* planOptimum(objective, problem, tally, reporter, warmStart && startFrom(warmStart, objective)),
-    ),
-    reporter,
-  );
+  const options = yield* planOptimum(objective, problem, tally, reporter, warmStart && startFrom(warmStart, objective));
+  const solver = bounds
+    ? minimiseWithin(problem, { ...options, bounds, mostExchanges: MOST_EXCHANGES })
+    : minimise(problem, options);
+  return parametersAt(objective, yield* solver, reporter);
 }
 
 /** `isChosen` says of a step whether its baseline must stay. */

@@ -29,6 +29,8 @@ export interface LogisticParameters {
   readonly runs: readonly WeightRun[];
   /** With `l2: "auto"`, the penalty that was found. */
   readonly learntL2?: number;
+  /** The same with `l1: "auto"`. */
+  readonly learntL1?: number;
   /** For each step, the label that its others are compared with. */
   readonly baselines?: readonly number[];
   /** That of the training rows, at the optimum. */
@@ -65,6 +67,7 @@ export const LOGISTIC_KIND: ModelKind<LogisticParameters> = {
     v.strictObject({
       ...logisticMembers(encoding),
       learntL2: v.optional(NOT_NEGATIVE),
+      learntL1: v.optional(NOT_NEGATIVE),
       baselines: v.optional(
         inTurn(encoding.recipe.steps.map((step) => indexBelow(step.form === "codes" ? step.labels.length || 1 : 1))),
       ),

@@ -25,6 +25,10 @@ const RUNAWAY = { speed: 1e-3, error: 30 };
 /** Long steps that gain less than this for each row mean that the classes are separable. */
 const NEGLIGIBLE_GAIN_PER_ROW = 1e-8;
 
+export function negligibleGain({ rows, classWeights }: Totals): number {
+  return NEGLIGIBLE_GAIN_PER_ROW * Math.min(sum(classWeights), rows);
+}
+
 export function checkUnknownCount({ unknowns: { length } }: Objective, most: number): void {
   if (length <= most) return;
   throw new ClasslabError(
@@ -74,7 +78,7 @@ export function* maximiseLikelihood(
       return hessianPreconditioner(hessian, free);
     },
     afterStep,
-    negligibleGain: NEGLIGIBLE_GAIN_PER_ROW * Math.min(sum(classWeights), rows),
+    negligibleGain: negligibleGain({ rows, classWeights }),
   };
   const minimum = yield* minimise(problem, newtonOptions(objective, rows, classWeights));
   return { ...minimum, hessian: hessian! };

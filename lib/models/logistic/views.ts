@@ -1,8 +1,11 @@
-import { counted } from "../../core/text.ts";
+import { counted, grouped, listOf } from "../../core/text.ts";
 import { Table } from "../../data/table.ts";
+import { sum } from "../../math/vectors.ts";
+import type { Encoding } from "../../recipe/encoding.ts";
 import type { Block } from "../../view/blocks.ts";
 import type { Weights } from "../contract/weights.ts";
-import type { Stop } from "./parameters.ts";
+import { directionsOf, type Monotone } from "../selection/monotone.ts";
+import type { Stop, WeightRun } from "./parameters.ts";
 import type { Run, Step } from "./step.ts";
 
 const ENDINGS: Record<Stop, string> = {
@@ -40,4 +43,22 @@ export function debugBlocks(run: Run, steps: readonly Step[], final: Weights): B
       },
     },
   ];
+}
+
+export function describeZeros(runs: readonly WeightRun[]): string {
+  const kept = sum(runs.map(({ weights }) => weights.subarray(0, -1).filter(Boolean).length));
+  const all = runs.length * (runs[0].weights.length - 1);
+  return `The lasso kept ${grouped(kept)} of ${counted(all, "weight")}, and the others are exactly 0.`;
+}
+
+/** Where `monotone` binds, if it does. */
+export function describeHeld(
+  [{ weights }]: readonly WeightRun[],
+  { recipe, spans }: Encoding,
+  monotone?: Monotone,
+): string | false {
+  const directions = directionsOf(recipe, monotone);
+  const held = spans.filter(({ first }, j) => directions[j] !== 0 && weights[first] === 0).map(({ step }) => step.name);
+  return held.length > 0 &&
+    `Held at 0 by monotone, since the rows alone would have gone the other way: ${listOf(held, 20)}.`;
 }

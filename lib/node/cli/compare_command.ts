@@ -1,5 +1,6 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { runAsync } from "../../core/task.ts";
+import { headerOf } from "../../data/rows.ts";
 import { A_CRITERION, rankModels } from "../../evaluate/compare.ts";
 import { CRITERIA, type Criterion } from "../../evaluate/paired.ts";
 import { everyModel } from "../../models/catalogue.ts";
@@ -11,11 +12,12 @@ import { comparisonJson } from "./json.ts";
 import { print, printAll, tell } from "./output.ts";
 
 async function run(call: Call, reporter: Reporter): Promise<void> {
-  const models = await everyModel(commonOptions(call));
+  await everyModel(commonOptions(call)); // Their options are checked before any file is read.
   const by = optionValue("--by", call.text("by"), A_CRITERION) as Criterion | undefined;
   const job = planJob(call);
   const tables = await readJob(job, call, reporter);
   const { train } = tables;
+  const models = await everyModel(commonOptions(call), headerOf(train));
   const trial = await trialOf(tables, reporter);
   const { comparison, best: model } = await reporter.during(
     "Comparing",

@@ -97,7 +97,7 @@ export async function readJob(
   const { groups, time, folds, seed } = folding;
   const foldSpec = { folds, seed, keepsModels: report !== undefined };
   const hasKeys = groups !== undefined || time !== undefined || call.has("segments");
-  const mayStream = !report && !hasKeys && (!needsRows || source.test !== undefined);
+  const mayStream = !report && !hasKeys && !call.has("l1") && (!needsRows || source.test !== undefined);
   let asked: KeyOptions = {};
   let unused: readonly string[] = [];
   const derived = namesInDerive([deriveOption(call)]);

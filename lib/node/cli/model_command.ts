@@ -13,6 +13,7 @@ import { runTrial } from "../../evaluate/trials.ts";
 import type { ModelClass } from "../../models/catalogue.ts";
 import type { Classifier } from "../../models/contract/classifier.ts";
 import type { LogisticRegression } from "../../models/logistic/logistic_regression.ts";
+import type { PointsModel } from "../../models/points/points_model.ts";
 import { toPlainText } from "../../view/plain_text.ts";
 import { replaceFiles } from "../replace.ts";
 import { type Call, type Command, optionValue } from "./arguments.ts";
@@ -54,12 +55,12 @@ async function writeLabels(write: Write, path: string, { predicted, classes, ori
 }
 
 /** A model that has a table of coefficients. */
-type Inferring = Pick<LogisticRegression, "coefficients" | "testing" | "options">;
+type Inferring = Pick<LogisticRegression, "coefficients" | "testing" | "hasTests">;
 
 /** The coefficients and, without a penalty, the likelihood-ratio tests. */
 async function inferenceTables(model: Inferring, train: Rows, reporter: Reporter): Promise<Record<string, Table>> {
   const coefficients = model.coefficients();
-  if (model.options.l2 !== 0) return { coefficients };
+  if (!model.hasTests) return { coefficients };
   return { coefficients, tests: await reporter.during("Testing", () => runAsync(model.testing(train, reporter))) };
 }
 
@@ -69,7 +70,8 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
   const { kind } = createModel(Model, call, dropsRows); // Its options are checked before any file is read.
   const folder = call.has("out") ? typedPath(call.text("out")!) : homePath("output");
   const labelsOf = ({ name }: Source): string => join(folder, kind.command.toUpperCase(), `${name}.labels`);
-  const job = planJob(call, labelsOf);
+  const planned = planJob(call, labelsOf);
+  const job = { ...planned, needsModel: planned.needsModel || Boolean(kind.isCard) };
   const labels = labelsOf(job.source);
   const tables = await readJob(job, call, reporter);
   const names = [
@@ -100,15 +102,22 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
     ? (await import("../../debug/debug.ts")).debugOutput(model, tables.test as Dataset | undefined, silentReporter())
     : undefined;
   if (!tables.test) tell(`No test file, so this is ${result.method}.`);
+  const card = kind.isCard ? (model as PointsModel).card() : undefined;
   if (call.has("json")) {
     const { evaluationJson } = await import("./json.ts");
     return await printAll(
-      evaluationJson(result, reporter.warnings, { ...inference, debug: debug?.debugging.quantities() }),
+      evaluationJson(result, reporter.warnings, {
+        ...inference,
+        card,
+        totals: card?.totals,
+        debug: debug?.debugging.quantities(),
+      }),
     );
   }
   const after = Object.values(inference).map((table) => `\n${toPlainText(table.view(Infinity))}\n`);
   await print(
-    [debug ? `${debug}\n\n` : "", labReport(result), decisionLine(result, model.options), ...after].join(""),
+    [debug ?? card ? `${debug ?? card}\n\n` : "", labReport(result), decisionLine(result, model.options), ...after]
+      .join(""),
   );
 }
 

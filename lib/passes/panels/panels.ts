@@ -6,7 +6,7 @@ import type { Address } from "../../math/kernels/kernels.ts";
 import type { Workspace } from "../../math/kernels/workspace.ts";
 import { padded } from "../../math/matrices.ts";
 import type { RecipeStep } from "../../recipe/step.ts";
-import { type GridAxis, nodesByCode } from "../../recipe/steps/grid.ts";
+import { type GridAxis, nodesByCode, positionOf } from "../../recipe/steps/grid.ts";
 
 /** A number becomes (x - center) * scale, and a missing one `gap`. The name is for errors. */
 export interface Scaling {
@@ -132,6 +132,10 @@ export class Panels {
   }
 
   #locate({ axis, source }: NumberInput["located"] & object, cells: Float64Array, knots: Address): void {
+    if ("knots" in axis && axis.isStepped) {
+      for (let i = 0; i < cells.length; i++) cells[i] = positionOf(axis, source, cells[i]);
+      return;
+    }
     if ("knots" in axis) {
       if (this.#space.kernels.locate(cells.byteOffset, cells.length, knots, axis.knots.length)) {
         throw infiniteValue(source.name);

@@ -19,6 +19,8 @@ export interface NumberAxis {
   readonly source: number;
   /** Ascending, in the data's own units. */
   readonly knots: Float64Array;
+  /** Whether a number lies wholly on the last knot that it has reached, which makes steps in place of straight lines. */
+  readonly isStepped?: true;
 }
 
 /** Its nodes are the kept labels, then all the others together, then missing. */
@@ -95,6 +97,7 @@ export function positionOf(axis: GridAxis, source: RecipeStep, cell: number): nu
   if (Math.abs(cell) === Infinity) throw infiniteValue(source.name);
   const { knots } = axis;
   const above = firstAtLeast(knots, cell);
+  if (axis.isStepped) return knots[above] === cell ? above : Math.max(0, above - 1);
   if (above === 0 || above === knots.length) return Math.max(0, above - 1);
   // In halves, since the gap between two finite numbers may not be finite.
   const below = knots[above - 1] / 2;
@@ -142,7 +145,11 @@ export const GRID: Schema<GridStep> = v.strictObject({
   name: v.string(),
   axes: v.pipe(
     v.array(v.union([
-      v.strictObject({ source: COUNT, knots: v.pipe(numbers(), v.check(areAscending, "Expected ascending knots")) }),
+      v.strictObject({
+        source: COUNT,
+        knots: v.pipe(numbers(), v.check(areAscending, "Expected ascending knots")),
+        isStepped: v.optional(v.literal(true)),
+      }),
       v.strictObject({ source: COUNT, kept: v.array(COUNT) }),
     ])),
     v.minLength(1),

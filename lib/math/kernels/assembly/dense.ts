@@ -1,6 +1,6 @@
 // Kernels over a panel: columns of `rows` doubles, `stride` bytes apart. `rows` is a multiple of 8.
 
-function sumLanes(pair: v128): f64 {
+export function sumLanes(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
 

@@ -1,5 +1,6 @@
 // AssemblyScript, compiled by `deno task kernels`. All memory is laid out by the TypeScript callers.
 export { addProducts, addSquares, cholesky, invertFactor, multiply, scaleBy, standardise } from "./dense.ts";
+export { addWeighted, weightedDot } from "./columns.ts";
 export { addByCode, addLookups } from "./codes.ts";
 export { addEntryProducts, addGrid, dropZeroEntries, locate } from "./grids.ts";
 export { addByWord, addWordScores } from "./sparse.ts";

@@ -1,0 +1,161 @@
+// A card as someone reads it: the points of each range, and a table from their total to the probability.
+import { plainText } from "../../core/cell.ts";
+import { pagePath, replaceFile } from "../../core/files.ts";
+import { counted, grouped, percent, quote } from "../../core/text.ts";
+import { isClock, numberTexts, withUnit } from "../../core/value_texts.ts";
+import { Table } from "../../data/table.ts";
+import type { Derive } from "../../derive/bind.ts";
+import { largestSize, range, rowOf, sum } from "../../math/vectors.ts";
+import { orderedClasses } from "../../predict/decision.ts";
+import { Predictions } from "../../predict/predictions.ts";
+import type { Predictor } from "../../predict/predictor.ts";
+import type { Recipe } from "../../recipe/recipe.ts";
+import type { RecipeStep } from "../../recipe/step.ts";
+import { type GridStep, type LabelAxis, labelsOf, type NumberAxis } from "../../recipe/steps/grid.ts";
+import { axisUnit } from "../../recipe/units.ts";
+import type { Block } from "../../view/blocks.ts";
+import { toHtml, toPage } from "../../view/html.ts";
+import type { Fitted } from "../contract/kind.ts";
+import type { PointsParameters } from "./parameters.ts";
+
+/** The table of totals has a line for each ten. */
+const TOTALS_PER_LINE = 10;
+
+/** Tight enough for a card of the usual size to fit one sheet. */
+const PRINT_STYLE = `<style>
+body { font-size: 13px }
+th, td { padding: 1px 8px }
+strong { font-size: 1.3em }
+@media print { :root { color-scheme: light } body { margin: 0 auto } }
+</style>`;
+
+/** The values that get some points, and those points. */
+type CardLine = [values: string, points: number];
+
+/** Bounds in full, since a rounded one would put some rows in the wrong range. */
+function boundTexts(bounds: readonly number[], { isTime, unit }: { isTime?: boolean; unit?: string }): string[] {
+  if (isTime) return bounds.map((bound) => plainText(new Date(bound)));
+  const areTimesOfDay = isClock(unit, largestSize(bounds)) && bounds.every((bound) => bound % 60 === 0);
+  if (areTimesOfDay) return numberTexts(bounds, unit);
+  return bounds.map((bound) => withUnit(Number.isInteger(bound) ? grouped(bound) : String(bound), unit));
+}
+
+function rangeLines(
+  { knots }: NumberAxis,
+  points: Float64Array,
+  look: { isTime?: boolean; unit?: string },
+): CardLine[] {
+  const bounds = boundTexts([...knots.subarray(1)], look);
+  const [under, orMore] = look.isTime ? ["before", "or later"] : ["under", "or more"];
+  return Array.from(knots, (_, i) => {
+    const [low, high] = [bounds[i - 1], bounds[i]];
+    const values = low && high
+      ? `${low} to ${under} ${high}`
+      : low
+      ? `${low} ${orMore}`
+      : high
+      ? `${under} ${high}`
+      : "any value";
+    return [values, points[i]];
+  });
+}
+
+function labelLines({ kept }: LabelAxis, points: Float64Array, step: RecipeStep): CardLine[] {
+  const distinct = [...new Set(points.subarray(0, kept.length))].sort((a, b) => a - b);
+  return distinct.map((
+    own,
+  ) => [kept.filter((_, node) => points[node] === own).map((code) => labelsOf(step)[code]).join("; "), own]);
+}
+
+/** Missing shares the line of a range that has its points. For labels, it goes with any that the card does not name. */
+function featureLines(recipe: Recipe, { axes: [axis] }: GridStep, points: Float64Array): CardLine[] {
+  const step = recipe.steps[axis.source];
+  const lines = "knots" in axis ? rangeLines(axis, points, axisUnit(recipe, step)) : labelLines(axis, points, step);
+  const rest = "knots" in axis ? "missing" : "any other or missing";
+  const same = lines.find(([, own]) => own === points.at(-1));
+  if (same) same[0] += `; ${rest}`;
+  return same ? lines : [...lines, [rest, points.at(-1)!]];
+}
+
+/** The points of each value of each feature. It shows itself together with its `totals`, and saves itself as one page. */
+export class Card extends Table {
+  /** Each total of points, the positive class's probability there, and the class that is predicted. */
+  readonly totals: Table;
+  readonly #title: string;
+  readonly #positive: string;
+  readonly #formulas: readonly string[];
+
+  /** @internal */
+  constructor(fitted: Fitted<PointsParameters>, predictor: Predictor, derive: Derive = {}) {
+    const { recipe, parameters: { points, intercept, slope } } = fitted;
+    const features = recipe.grids!.map((grid, f) => {
+      const { first, width } = predictor.encoding.spans[f];
+      return { name: grid.name, lines: featureLines(recipe, grid, points.subarray(first, first + width)) };
+    });
+    const rows = features.flatMap(({ name, lines }) => lines.map((line) => [name, ...line]));
+    super(["feature", "value", "points"].map((name, j) => [name, rows.map((row) => row[j])]));
+
+    const k = orderedClasses(recipe, fitted)[1];
+    const totals = range(1 + sum(features.map(({ lines }) => Math.max(...lines.map(([, own]) => own)))));
+    const scores = new Float64Array(recipe.classes.length * totals.length);
+    scores.set(totals.map((total) => intercept + slope * total), k * totals.length);
+    const given = { first: 0, rows: totals.length, pitch: totals.length, scores };
+    const predictions = new Predictions(
+      predictor,
+      { rows: totals.length, inputs: [] },
+      (_score, _batch, visit) => visit(given),
+    );
+    this.totals = new Table([
+      ["total", totals],
+      ["probability", rowOf(predictions.probabilities(), k, totals.length)],
+      ["prediction", predictions.labels()],
+    ], { rows: Infinity });
+    this.#positive = recipe.classes[k];
+    this.#title = `Points for ${recipe.target} = ${this.#positive}`;
+    this.#formulas = recipe.derivation?.columns.map(({ name }) => `${name} = ${derive[name]}`) ?? [];
+  }
+
+  get #rule(): string {
+    const predictions = this.totals.column("prediction");
+    const first = predictions.indexOf(this.#positive);
+    if (first <= 0) return `Predict ${quote(String(predictions[0]))} at every total.`;
+    return `Predict ${quote(this.#positive)} at ${counted(first, "point")} or more, and otherwise ${
+      quote(String(predictions[0]))
+    }.`;
+  }
+
+  /** The points, with each feature's name once, and then the probability at each total. */
+  override view(): Block[] {
+    const rows = [...this].map((
+      { feature, value, points },
+      i,
+      all,
+    ) => [feature === all[i - 1]?.feature ? "" : feature, value, points]);
+    const percents = this.totals.column("probability").map((probability) => percent(probability as number));
+    const units = range(Math.min(TOTALS_PER_LINE, percents.length));
+    const tens = range(Math.ceil(percents.length / TOTALS_PER_LINE)).map((line) => line * TOTALS_PER_LINE);
+    return [
+      { heading: this.#title },
+      ...this.#formulas.map((text) => ({ text })),
+      rows.length > 0 ? { grid: { header: this.columns, rows } } : { text: "No feature earned any points." },
+      { text: `Add up one line of each feature. The probability of ${quote(this.#positive)} at each total is:` },
+      {
+        grid: {
+          header: ["total", ...units.map((unit) => `+${unit}`)],
+          rows: tens.map((ten) => [ten, ...units.map((unit) => percents[ten + unit] ?? "")]),
+        },
+      },
+      { text: this.#rule },
+    ];
+  }
+
+  /** The card as a page to print. */
+  toHTML(): string {
+    return toPage(this.#title, PRINT_STYLE + toHtml(this.view()));
+  }
+
+  /** Writes that page as a `.html` file. */
+  async save(path: string | URL): Promise<void> {
+    await replaceFile(pagePath(path), this.toHTML());
+  }
+}

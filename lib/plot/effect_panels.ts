@@ -230,15 +230,15 @@ export function onOneScale(panels: readonly Panel[]): Panel[] {
   const span = sharedSpan(panels);
   const [low, high] = span;
   const held = (values: readonly number[]): number[] => values.map((value) => Math.max(low, Math.min(high, value)));
-  const fitted = (mark: Mark): Mark => {
+  const fitted = (mark: Mark, side: "x" | "y"): Mark => {
     if (mark.kind === "ticks") return { ...mark, y: mark.x.map(() => low + (high - low) / 24) };
     if (mark.kind === "whiskers") return { ...mark, from: held(mark.from), to: held(mark.to) };
     if (mark.kind === "bars") return { ...mark, to: held(mark.to) };
-    return mark.kind === "points" ? { ...mark, x: held(mark.x) } : mark;
+    return mark.kind === "points" ? { ...mark, [side]: held(mark[side]) } : mark;
   };
   return panels.map((panel) => {
     const side = panel.y.labels ? "x" : "y";
-    return { ...panel, [side]: { ...panel[side], range: span }, marks: panel.marks.map(fitted) };
+    return { ...panel, [side]: { ...panel[side], range: span }, marks: panel.marks.map((mark) => fitted(mark, side)) };
   });
 }
 

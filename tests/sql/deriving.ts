@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Dataset, evaluate, evaluateStream, LogisticRegression, NaiveBayes, sqlTable } from "classlab";
+import { Dataset, evaluate, evaluateStream, LogisticRegression, NaiveBayes, PointsModel, sqlTable } from "classlab";
 import { anyCells } from "../../lib/sql/cells.ts";
 import { DerivedCells } from "../../lib/sql/derived.ts";
 import { dialectNamed, sourceSql } from "../../lib/sql/options.ts";
 import { Query } from "../../lib/sql/query.ts";
 import { ALL_DROPPED, COLUMNS, deriveOf, EXPRESSIONS, nestedExpressions, ROWS, TABLE } from "../support/expressions.ts";
 import { assertClose, probabilities, quietly, SEEDED } from "../support/helpers.ts";
+import { simulated } from "../support/simulated.ts";
 import { testEach } from "./engines.ts";
 
 const LATER = [...ROWS, { ...ROWS[0], id: 70, "plan name": " plus" }, { ...ROWS[0], id: 71, "plan name": "Gold" }];
@@ -69,5 +70,28 @@ testEach(
         assertClose(scored.map((row) => Object.values(row).slice(-2).map(Number)), probabilities(model, rows));
       }
     });
+  },
+);
+
+testEach(
+  "few features, bounds and a card train in the database, and a card scores there as on paper",
+  async (engine) => {
+    const { dialect, query } = engine;
+    const rows = [...simulated(500, 5, 1, (x) => 2 * x(0) - x(3) - 0.5 * x(4))]
+      .map((row, id) => ({ id, ...row, x0: id % 9 ? Math.round(10 * row.x0) / 10 : null }));
+    const columns = {
+      id: "integer",
+      ...Object.fromEntries([0, 1, 2, 3, 4].map((j) => [`x${j}`, "number"])),
+      y: "text",
+    };
+    const from = await engine.create("to_select", columns, rows);
+    const table = await sqlTable(query, from, { dialect, drop: ["id"] });
+    for (const Model of [LogisticRegression, PointsModel]) {
+      const model = new Model({ maxFeatures: 3, monotone: { x0: "up", x3: "down" } }).train(rows, { drop: ["id"] });
+      assertClose(probabilities(await model.untrained().trainStream(table), rows), probabilities(model, rows), 1e-5);
+      const scored = await query(`${model.toSql({ dialect, from, keep: ["id"] })} ORDER BY 1`);
+      assertClose(scored.map((row) => Object.values(row).slice(-2).map(Number)), probabilities(model, rows));
+    }
+    await assert.rejects(new LogisticRegression({ l1: 1 }).trainStream(table), /l1 needs the rows in memory/);
   },
 );

@@ -30,11 +30,14 @@ export interface QuadraticProblem {
   readonly penalty: Penalty;
 }
 
-const SWEEPS_PER_ROUND = 4;
+const SWEEPS_PER_ROUND = 6;
 const MOST_ROUNDS = 50;
 const MOST_CONJUGATE_STEPS = 50;
-/** The quadratic is only an approximation, so a step that gains less than this share of all so far is not worth its time. */
-const LEAST_SHARE_OF_GAIN = 1e-4;
+/**
+ * The quadratic is only an approximation, so a sweep that gains less than this share of all so far is not worth its time.
+ * On text, going on to a share of 0.001 takes over twice as long, for the same path.
+ */
+const LEAST_SHARE_OF_GAIN = 0.04;
 /** Under this share of its diagonal's, a direction's curvature is only rounding. */
 const FLAT = 1e-12;
 

@@ -56,7 +56,7 @@ function warmStart({ x, prior: { size } }: EvidenceFit, larger: Prior): Float64A
 }
 
 /** Steps 1 to 3. */
-function* learnTerms(
+export function* learnTerms(
   tally: Tally,
   sample: TrainingSample,
   settings: AdditiveSettings,
@@ -100,7 +100,7 @@ function* learnTerms(
 }
 
 /** A class that was sampled at a lower rate looked that much rarer, so its bias gains the logarithm of the ratio. */
-function correctBiases(fit: EvidenceFit, tally: Tally, { samplingRates }: TrainingSample): void {
+export function correctBiases(fit: EvidenceFit, tally: Tally, { samplingRates }: TrainingSample): void {
   const [first, ...others] = orderedClasses(tally.recipe, tally);
   others.forEach((k, output) => {
     fit.x[(output + 1) * fit.prior.size - 1] += Math.log(samplingRates[first] / samplingRates[k]);

@@ -31,7 +31,7 @@ import { type Classes, labelled, labelledFor } from "../contract/arguments.ts";
 import { Classifier } from "../contract/classifier.ts";
 import type { ModelOptions, Start } from "../contract/kind.ts";
 import { Weights, weightTable } from "../contract/weights.ts";
-import { pathFolds } from "../lasso/lasso.ts";
+import { pathFolds } from "../lasso/follow_path.ts";
 import { pathOf, pathTable } from "../lasso/path.ts";
 import { restrictedRecipe, type Restrictions } from "../selection/restrictions.ts";
 import { pairPlaces } from "./baselines.ts";

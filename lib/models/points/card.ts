@@ -32,6 +32,11 @@ strong { font-size: 1.3em }
 /** The values that get some points, and those points. */
 type CardLine = [values: string, points: number];
 
+/** No total makes a class certain. */
+function percentText(probability: number): string {
+  return probability < 0.001 ? "<0.1%" : probability > 0.999 ? ">99.9%" : percent(probability);
+}
+
 /** Bounds in full, since a rounded one would put some rows in the wrong range. */
 function boundTexts(bounds: readonly number[], { isTime, unit }: { isTime?: boolean; unit?: string }): string[] {
   if (isTime) return bounds.map((bound) => plainText(new Date(bound)));
@@ -131,7 +136,7 @@ export class Card extends Table {
       i,
       all,
     ) => [feature === all[i - 1]?.feature ? "" : feature, value, points]);
-    const percents = this.totals.column("probability").map((probability) => percent(probability as number));
+    const percents = this.totals.column("probability").map((probability) => percentText(probability as number));
     const units = range(Math.min(TOTALS_PER_LINE, percents.length));
     const tens = range(Math.ceil(percents.length / TOTALS_PER_LINE)).map((line) => line * TOTALS_PER_LINE);
     return [

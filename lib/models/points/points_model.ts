@@ -63,8 +63,8 @@ export class PointsModel extends Classifier<PointsModelOptions, Fitted<PointsPar
   }
 
   /** @internal */
-  protected estimate(): Fit<Fitted<PointsParameters>> {
-    return fitPoints(this.options.monotone);
+  protected estimate(reporter: Reporter): Fit<Fitted<PointsParameters>> {
+    return fitPoints(this.options.monotone, reporter);
   }
 
   /** @internal */

@@ -27,8 +27,8 @@ export interface GroupedFeature extends BinnedFeature {
 
 /** The rows that a card is fitted to. */
 export interface CardRows {
-  /** 1 for the positive class, and 0 for the other. */
-  readonly isPositive: Uint8Array;
+  /** y: 1 for the positive class, 0 for the other, or a probability between. */
+  readonly targets: Float64Array;
   readonly weights: Float64Array;
 }
 
@@ -37,15 +37,16 @@ const MOST_RANGES = 5;
 const LEAST_SHARE = 0.005;
 const MOST_BINS = 24;
 const MOST_LABELS = 15;
-/** A range must raise the log-likelihood by this much, which a cut made by chance seldom does. */
-const CHARGE = 2.5;
+/** A range must lower the loss by this much. The targets have little noise, so this only spares a line that says nothing. */
+const CHARGE = 0.2;
 /** The share of Newton's step that each round takes. It starts small, so that the first feature does not take what several share. */
 const STEPS = [0.3, 0.4, 0.5, 0.7, 1, 1, 1, 1];
 
 /** An axis whose bounds are round numbers near the quantiles, or one of the commonest labels. */
-function narrowAxis(recipe: Recipe, source: number, batch: Batch): GridAxis {
+function narrowAxis(recipe: Recipe, source: number, batch: Batch, direction: Direction): GridAxis {
   const step = recipe.steps[source];
   const column = columnAt(batch, source);
+  if (step.form === "codes" && direction !== 0) return { source, kept: range(step.labels.length) };
   if (step.form === "codes") {
     const sizes = weighCodes(dense(column, batch.rows, step.labels.length), step.labels.length, batch.weights);
     const common = greatest(sizes.subarray(0, -1), MOST_LABELS).filter((code) =>
@@ -60,7 +61,7 @@ function narrowAxis(recipe: Recipe, source: number, batch: Batch): GridAxis {
 
 export function binFeatures(recipe: Recipe, batch: Batch, monotone?: Monotone): BinnedFeature[] {
   return directionsOf(recipe, monotone).map((direction, source) => {
-    const axis = narrowAxis(recipe, source, batch);
+    const axis = narrowAxis(recipe, source, batch, direction);
     const column = columnAt(batch, source);
     const binOfRow = new Uint8Array(batch.rows);
     for (let row = 0; row < batch.rows; row++) {
@@ -79,9 +80,9 @@ function bestGroups({ axis, direction }: BinnedFeature, sums: BinSums): (readonl
   return [...bestSegments(sums, order, rules), range(nodeCount(axis)).slice(valueBins)];
 }
 
-export function groupFeatures(features: readonly BinnedFeature[], { isPositive, weights }: CardRows): GroupedFeature[] {
+export function groupFeatures(features: readonly BinnedFeature[], { targets, weights }: CardRows): GroupedFeature[] {
   const total = sum(weights);
-  const positives = dot(weights, isPositive);
+  const positives = dot(weights, targets);
   const logOdds = new Float64Array(weights.length).fill(Math.log(positives / (total - positives)));
   const binScores = features.map(({ axis }) => new Float64Array(nodeCount(axis)));
 
@@ -92,7 +93,7 @@ export function groupFeatures(features: readonly BinnedFeature[], { isPositive, 
     for (let row = 0; row < logOdds.length; row++) {
       const p = 1 / (1 + Math.exp(-logOdds[row]));
       const bin = binOfRow[row];
-      pulls[bin] += weights[row] * (isPositive[row] - p);
+      pulls[bin] += weights[row] * (targets[row] - p);
       curvatures[bin] += weights[row] * p * (1 - p);
       sizes[bin] += weights[row];
     }

@@ -34,7 +34,7 @@ export interface WholePoints extends Line {
   readonly points: readonly (readonly number[])[];
 }
 
-/** The weight of the negative and the positive rows at each total, side by side. Place 0 is for a total of -1. */
+/** For each total, the weight of its rows and then that times their targets. Place 0 is for a total of -1. */
 type TotalCounts = Float64Array;
 
 /** By Newton's method. `squares` is the sum of the squared points, measured from their means, which the ridge is on. */
@@ -46,7 +46,7 @@ function fitLine(counts: TotalCounts, squares: number, start: Omit<Line, "loss">
     // The gradient (g0, g1) and the Hessian (h00, h01, h11), by the intercept and the slope.
     let [g0, g1, h00, h01, h11] = [0, RIDGE * squares * slope, 1e-12, 0, RIDGE * squares + 1e-9];
     for (let at = 0, total = -1; at < counts.length; at += 2, total++) {
-      const weight = counts[at] + counts[at + 1];
+      const weight = counts[at];
       if (weight <= 0) continue;
       const z = intercept + slope * total;
       const small = Math.exp(-Math.abs(z));
@@ -128,22 +128,27 @@ class Item {
 function countTotals(
   items: readonly Item[],
   points: WholePoints["points"],
-  { isPositive, weights }: CardRows,
+  { targets, weights }: CardRows,
 ): { all: TotalCounts; byGroup: TotalCounts[] } {
   const size = 2 * (MOST_POINTS * items.length + 3);
-  const places = Uint16Array.from(isPositive, (y) => 2 + y);
+  const places = new Uint16Array(weights.length).fill(2);
   items.forEach(({ groupOfRow }, f) => {
     const own = points[f];
     for (let row = 0; row < places.length; row++) places[row] += 2 * own[groupOfRow[row]];
   });
-  const all = new Float64Array(size);
-  for (let row = 0; row < places.length; row++) all[places[row]] += weights[row];
-  const byGroup = items.map(({ groupOfRow }, f) => {
-    const counts = new Float64Array(size * points[f].length);
-    for (let row = 0; row < places.length; row++) counts[groupOfRow[row] * size + places[row]] += weights[row];
+  const countBy = (groupOfRow: Uint8Array, groups: number): TotalCounts => {
+    const counts = new Float64Array(size * groups);
+    for (let row = 0; row < places.length; row++) {
+      const at = groupOfRow[row] * size + places[row];
+      counts[at] += weights[row];
+      counts[at + 1] += weights[row] * targets[row];
+    }
     return counts;
-  });
-  return { all, byGroup };
+  };
+  return {
+    all: countBy(new Uint8Array(places.length), 1),
+    byGroup: items.map(({ groupOfRow }, f) => countBy(groupOfRow, points[f].length)),
+  };
 }
 
 /** The counts after some groups' rows have moved by `change` points. */
@@ -159,7 +164,7 @@ function shifted(all: TotalCounts, byGroup: TotalCounts, groups: readonly number
 
 /** Makes the best change of one point, again and again, until none helps. */
 function improved(items: readonly Item[], start: WholePoints["points"], rows: CardRows): WholePoints {
-  const share = dot(rows.weights, rows.isPositive) / sum(rows.weights);
+  const share = dot(rows.weights, rows.targets) / sum(rows.weights);
   const level = { intercept: Math.log(share / (1 - share)), slope: 0 };
   let points = start;
   while (true) {

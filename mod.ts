@@ -1,6 +1,6 @@
 /**
- * Classifiers that show their work: Naive Bayes, logistic regression, an additive model, LDA and QDA, with readers,
- * evaluation and figures.
+ * Classifiers that show their work: Naive Bayes, logistic regression, an additive model, a points card, LDA and QDA,
+ * with readers, evaluation and figures.
  *
  * @example
  * ```ts

@@ -8,7 +8,6 @@ export const LIMITS = {
   "classes": 1_000,
   "encoded columns times classes": 250_000_000,
   "cells for the lasso": 250_000_000,
-  "features on a card": 20,
   "bytes per value": 16 * 2 ** 20,
   "bytes per line": 64 * 2 ** 20,
   "bytes held in memory after decompression": 4 * 2 ** 30,

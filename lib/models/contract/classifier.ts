@@ -53,7 +53,7 @@ const COMMON_RULES: Rules = { ...DECISION_RULES, numeric: oneOf("measurements", 
 
 /** An option in a model's name. One with an entry for each of some columns would be too long in full. */
 function optionText(name: string, value: unknown): string {
-  if (name === "derive") return `derive ${Object.keys(value as Derive).join(" + ")}`;
+  if (name === "derive") return `${Object.keys(value as Derive).length} derived`;
   return value === true || name === "monotone" ? name : `${name} ${tidy(value)}`;
 }
 

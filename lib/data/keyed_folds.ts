@@ -8,17 +8,8 @@ import { seededRandom, shuffle } from "../math/random.ts";
 import { indicesWhere, largestSize, range, sum } from "../math/vectors.ts";
 import { cellAt, type Codes, dense, type Field, weighCodes } from "./columns.ts";
 import type { Dataset } from "./dataset.ts";
+import type { Folds } from "./folds.ts";
 import { DEFAULT_SEED, stratifiedFolds } from "./splits.ts";
-
-export interface Folds {
-  readonly count: number;
-  /** From a row's place among all rows to its fold, from 0. A row that no fold tests has a negative one. */
-  foldOf(row: number): number;
-  /** Whether a fold trains on a row. By default it does on those of all other folds. */
-  trainsOn?(fold: number, row: number): boolean;
-  /** Each row's group, if there are groups. */
-  readonly groups?: Uint32Array;
-}
 
 /** A number for each distinct cell. A row whose cell is missing is a group of its own. */
 export function groupCodes(field: Field, rows: number): Uint32Array {

@@ -8,7 +8,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { runSync, type Task } from "../core/task.ts";
 import { gather } from "../data/columns.ts";
 import { type Data, Dataset, takeRows } from "../data/dataset.ts";
-import type { Folds } from "../data/keyed_folds.ts";
+import type { Folds } from "../data/folds.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";

@@ -13,7 +13,7 @@ import type { Reporter, SubjectWarning } from "../core/reporter.ts";
 import { runSync } from "../core/task.ts";
 import type { PieceRunner } from "../core/workers.ts";
 import { Dataset, takeRows } from "../data/dataset.ts";
-import type { Folds } from "../data/keyed_folds.ts";
+import type { Folds } from "../data/folds.ts";
 import type { DatasetParts } from "../data/parts.ts";
 import type { Rows } from "../data/rows.ts";
 import { CATALOGUE } from "../models/catalogue.ts";

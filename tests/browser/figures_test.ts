@@ -2,13 +2,14 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { evaluate, LDA, plot, readCsv } from "classlab";
+import { evaluate, LDA, plot, PointsModel, readCsv } from "classlab";
 import { embedded } from "../../lib/view/figure.ts";
 import { toPage } from "../../lib/view/html.ts";
 import { plotlyScript } from "../../lib/view/plotly_page.ts";
 import { withPage } from "../../scripts/browser.ts";
 import { gallery } from "../support/gallery.ts";
 import { fixturePath, folderWith, quietly, ROOT } from "../support/helpers.ts";
+import { simulated } from "../support/simulated.ts";
 import { letters } from "../support/tables.ts";
 
 const OPTIONS = { sanitizeOps: false, sanitizeResources: false };
@@ -105,4 +106,17 @@ Deno.test("dragging the threshold moves the matrix and the figures", OPTIONS, ()
     // Every row is flagged: 125 of 900 are right, and 775 cost 1 each.
     await page.getByText("775 false alarms").waitFor();
     await page.getByText("At 0: precision 14%, recall 100%, cost 0.861").waitFor();
+  }));
+
+Deno.test("the fullest card of eight features prints on one sheet", OPTIONS, () =>
+  withPage(async (page) => {
+    const data = simulated(20_000, 8, 1, (x) => [0, 1, 2, 3, 4, 5, 6, 7].reduce((total, j) => total + x(j), 0));
+    const card = new PointsModel().train([...data].map((row, i) => i % 40 < 8 ? { ...row, [`x${i % 40}`]: null } : row))
+      .card();
+    assert.ok(card.length >= 40, `${card.length} lines`);
+    await page.setContent(card.toHTML());
+    const margin = { top: "1cm", bottom: "1cm" };
+    for (const format of ["A4", "Letter"]) {
+      assert.equal(String(await page.pdf({ format, margin })).match(/\/Count (\d+)/)[1], "1");
+    }
   }));

@@ -55,6 +55,9 @@ async function trainAndDraw(lab, file) {
   const models = [lab.NaiveBayes, lab.LogisticRegression, lab.AdditiveModel, lab.LDA, lab.QDA].map((Model) =>
     new Model()
   );
+  const [first, second] = data.attributes.filter(({ type }) => type === "numeric").map(({ name }) => "`" + name + "`");
+  const derive = { both: `${first} * ${second}` };
+  models.push(new lab.LogisticRegression({ l1: 5, derive }), new lab.PointsModel({ derive }));
   const results = models.map((model) => lab.crossValidate(model, data, { folds: 3 }));
   return {
     figures: results.map(({ accuracy, logLoss, auc }) => [accuracy, logLoss, auc]),

@@ -42,7 +42,18 @@ async function assertWorks(folder, command, ...runtimes) {
   assert.match(stderr, /bundled sample/);
   assert.ok(existsSync(join(folder, "output/NB/tennis.labels")));
   assert.match((await succeed(folder, command, "--help")).stdout, /^Usage: classlab COMMAND/);
-  await succeed(folder, command, "lda", "iris", "--report", "r.html", "--save", "m.json");
+  await succeed(
+    folder,
+    command,
+    "lda",
+    "iris",
+    "--report",
+    "r.html",
+    "--save",
+    "m.json",
+    "--derive",
+    "area=petal_length * petal_width",
+  );
   for (const runtime of runtimes) {
     assert.equal((await succeed(folder, ...runtime, "predict.mjs")).stdout, "setosa\n");
     assert.equal((await succeed(folder, ...runtime, "use.mjs")).stdout, '6 [{"x":1,"day":1,"c":0}] true true\n');

@@ -29,6 +29,7 @@ const table = mixed(30);
 const [iris] = await sample("iris");
 const models = MODELS.map((blank) => blank.untrained().train(table));
 const [nb, lr, lda] = [NaiveBayes, LogisticRegression, LDA].map((Model) => new Model().train(iris));
+const card = new classlab.PointsModel().train(mixed(60, ["a", "b"]), { drop: ["note"] });
 const result = evaluate(lda, iris);
 const folder = folderWith();
 const input = (name) => arg(join(ROOT, "input", name));
@@ -91,6 +92,7 @@ const PLOTS = {
   regions: [arg(lda), IRIS, options()],
   roc: CURVE,
   threshold: CURVE,
+  path: [arg(new LogisticRegression({ l1: 1 }).train(iris))],
   weights: [arg(lr), options()],
 };
 
@@ -108,7 +110,7 @@ const MODEL_METHODS = {
   steps: [DATA, options()],
   tellingWords: [COUNT],
   train: [DATA, options()],
-  trainStream: [arg(inChunks(table, 40))],
+  trainStream: [arg(inChunks(table, 40)), options()],
   update: [ROWS, optional(table.Y)],
   weightsOf: [optional("b")],
   why: [ROWS, COUNT],
@@ -131,6 +133,8 @@ const OBJECTS = [
     tests: [optional()],
     toSql: [SQL],
   }, "only"],
+  [card, { points: [ROWS], explain: MODEL_METHODS.explain }, "only"],
+  [card.card(), { save: [output("card.html")] }, "only"],
   ...models.map((model) => [model, { ...MODEL_METHODS, tests: null, toSql: null }]),
 ];
 
@@ -143,7 +147,7 @@ function methodsOf(object) {
 }
 
 const INTERNAL =
-  /^(constructor|estimate|training|fitting|testing|scored|placeOf|thresholdsOf|withOptions|trainFurther|read|reader|predictions|view)$/;
+  /^(constructor|estimate|training|fitting|testing|scored|placeOf|thresholdsOf|withOptions|trainFurther|featuresOf|read|reader|predictions|view)$/;
 const takesArguments = (call) => !/^[^(]*\(\)/.test(String(call));
 
 /** What is wrong with how a function answers its calls. */

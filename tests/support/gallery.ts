@@ -53,6 +53,7 @@ export function gallery(data) {
       importance: plot.importance(gam, data),
       convergence: plot.convergence(lr),
       weights: plot.weights(lr),
+      path: plot.path(new LogisticRegression({ l1: 0.5 }).train(data)),
       roc: plot.roc(result),
       precisionRecall: plot.precisionRecall(result),
       gains: plot.gains(result),

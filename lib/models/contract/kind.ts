@@ -1,6 +1,6 @@
 // What a kind of model is, apart from how it is trained. Opening a model file and predicting need no more.
 import type { Schema } from "../../core/stored.ts";
-import type { Folds } from "../../data/keyed_folds.ts";
+import type { Folds } from "../../data/folds.ts";
 import type { Decision } from "../../predict/decision.ts";
 import type { Link, Predictor } from "../../predict/predictor.ts";
 import { type ScoreFormula, scoreFunction } from "../../predict/score_function.ts";

@@ -1,7 +1,7 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { finder, foldCase } from "../../core/spelling.ts";
 import type { Dataset } from "../../data/dataset.ts";
-import type { Folds } from "../../data/keyed_folds.ts";
+import type { Folds } from "../../data/folds.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { Encoding } from "../../recipe/encoding.ts";
 import { learnRecipe, type Recipe } from "../../recipe/recipe.ts";

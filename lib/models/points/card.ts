@@ -23,10 +23,13 @@ const TOTALS_PER_LINE = 10;
 
 /** Tight enough for a card of the usual size to fit one sheet. */
 const PRINT_STYLE = `<style>
-body { font-size: 13px }
 th, td { padding: 1px 8px }
 strong { font-size: 1.3em }
-@media print { :root { color-scheme: light } body { margin: 0 auto } }
+@media print {
+  :root { color-scheme: light }
+  body, table { font-size: 11px; line-height: 1.15 }
+  body { margin: 0 auto }
+}
 </style>`;
 
 /** The values that get some points, and those points. */

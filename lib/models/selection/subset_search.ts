@@ -26,10 +26,17 @@ export interface Candidate {
   readonly places: readonly number[];
   /** For a feature too wide to be in A: its log evidence, which is taken not to depend on the others. */
   readonly ownEvidence?: number;
+  /** The Occam charge that is part of that. */
+  readonly ownCharge?: number;
 }
 
 /** An exchange must gain this much, so that two features that are alike do not change places for ever. */
 const LEAST_GAIN = 1e-6;
+
+/** The formula above for one unknown. */
+export function evidenceOfOne(b: number, a: number): number {
+  return (b ** 2 / a - Math.log(Math.abs(a))) / 2;
+}
 
 /** Moves unknown `k` into the subset or out of it, in place. Its diagonal cell is negative while it is inside. */
 function sweep({ matrix, vector }: QuadraticLoss, k: number): void {
@@ -52,19 +59,21 @@ function changeBy(losses: readonly QuadraticLoss[], places: readonly number[]): 
   for (const { matrix, vector } of losses) {
     const own = { matrix: submatrix(matrix, vector.length, places), vector: pick(vector, places) };
     places.forEach((_, k) => {
-      const pivot = own.matrix[k * places.length + k];
-      change += (own.vector[k] ** 2 / pivot - Math.log(Math.abs(pivot))) / 2;
+      change += evidenceOfOne(own.vector[k], own.matrix[k * places.length + k]);
       sweep(own, k);
     });
   }
   return change;
 }
 
-/** ln det(A_SS) / 2, summed over the classes. */
-export function occamCharge(losses: readonly QuadraticLoss[], places: readonly number[]): number {
-  return sum(
-    losses.map(({ matrix, vector }) => new Cholesky(submatrix(matrix, vector.length, places)).logDeterminant),
-  ) / 2;
+/** ln det(A_SS) / 2 for a subset. K classes have the weights of only K - 1, so their sum is scaled down. */
+export function occamCharge(losses: readonly QuadraticLoss[], subset: readonly Candidate[]): number {
+  const places = subset.flatMap((candidate) => candidate.places);
+  const ofMatrices = losses.map(({ matrix, vector }) =>
+    new Cholesky(submatrix(matrix, vector.length, places)).logDeterminant / 2
+  );
+  const total = sum(ofMatrices) + sum(subset.map(({ ownCharge = 0 }) => ownCharge));
+  return losses.length > 1 ? total * (1 - 1 / losses.length) : total;
 }
 
 /**

@@ -184,6 +184,23 @@ Deno.test("a monotone curve is level where isotonic regression is, and the effec
   );
 });
 
+Deno.test("a monotone feature's own curve has its average effect, however many pairs it is in", () => {
+  const data = simulated(
+    8000,
+    4,
+    13,
+    (x) => Math.tanh(2 * x(0)) * (2 + 0.6 * Math.sign(x(1)) + 0.6 * Math.sign(x(2)) + 0.6 * Math.sign(x(3))),
+  );
+  const pairs = [["x0", "x1"], ["x0", "x2"], ["x0", "x3"]];
+  const curve = [...new AdditiveModel({ monotone: { x0: "up" }, pairs }).train(data).effects()]
+    .filter(({ term, value }) => term === "x0" && Math.abs(value) < 2);
+  assert.ok(curve.length > 10);
+  for (const knot of curve) {
+    assertClose(knot.effect - 2 * Math.tanh(2 * knot.value), 0, 0.3);
+    assert.ok(knot["standard error"] < 0.2);
+  }
+});
+
 Deno.test("a true direction costs nothing, and a feature that could only go the wrong way is not chosen", () => {
   const [train, test] = [10, 11].map((seed) =>
     simulated(2000, 6, seed, (x) => 2 * Math.tanh(2 * x(0)) - 1.5 * x(1) + 0.7 * x(2))

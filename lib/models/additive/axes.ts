@@ -1,7 +1,7 @@
 // Which features get a grid, and how fine. The constants were chosen by trial, for accuracy against time.
 import { dense } from "../../data/columns.ts";
 import type { Moments } from "../../math/moments.ts";
-import { greatest, rowSums, sum } from "../../math/vectors.ts";
+import { greatest, rowSums, sum, thinned } from "../../math/vectors.ts";
 import { NODE_COUNTS } from "../../passes/grid_sums.ts";
 import { ask, type Fit, onSample } from "../../passes/requests.ts";
 import { columnAt, type TrainingBatch } from "../../recipe/batch.ts";
@@ -10,6 +10,7 @@ import type { Recipe, Tally } from "../../recipe/recipe.ts";
 import { type GridAxis, type GridStep, withShares } from "../../recipe/steps/grid.ts";
 import { classMoments, type FeatureTally, overallMoments, presentClasses } from "../../recipe/tally.ts";
 import type { TrainingSample } from "../evidence/training_sample.ts";
+import { type Direction, directionsOf, type Monotone } from "../selection/monotone.ts";
 
 /** Of a wider table, the other features are plain columns, as in logistic regression. */
 const MOST_CURVES = 150;
@@ -49,13 +50,15 @@ export class AxisChooser {
   readonly #tally: Tally;
   readonly #valueCounts = new Map<number, ValueCounts>();
   readonly #rows: TrainingBatch;
+  readonly #directions: readonly Direction[];
   readonly #knots: number;
   readonly #pairKnots: number;
 
-  constructor(tally: Tally, { rows }: TrainingSample) {
+  constructor(tally: Tally, { rows }: TrainingSample, monotone?: Monotone) {
     const { features, classWeights } = tally;
     this.#tally = tally;
     this.#rows = rows;
+    this.#directions = directionsOf(tally.recipe, monotone);
     const strengths = features.map((own) => own.form === "bag" ? -Infinity : separation(own, classWeights));
     const ranked = greatest(strengths, strengths.length).filter((j) => features[j].form !== "bag");
     this.features = ranked.slice(0, MOST_CURVES).filter((j) =>
@@ -96,8 +99,10 @@ export class AxisChooser {
     return this.#axis(source, this.#knots, Infinity);
   }
 
-  /** For a pair. */
+  /** For a pair. A monotone number keeps some of its own curve's knots, so that the curve can take over the pair's average. */
   coarse(source: number): GridAxis {
+    const own = this.#directions[source] !== 0 && this.fine(source);
+    if (own && "knots" in own) return { source, knots: Float64Array.from(thinned([...own.knots], this.#pairKnots)) };
     return this.#axis(source, this.#pairKnots, PAIR_LABELS);
   }
 }

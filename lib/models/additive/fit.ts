@@ -8,7 +8,7 @@
 // Steps 1 to 3 use a sample of a large table (../evidence/training_sample.ts).
 import type { Reporter } from "../../core/reporter.ts";
 import { counted } from "../../core/text.ts";
-import { rowOf, sum } from "../../math/vectors.ts";
+import { range, rowOf, sum } from "../../math/vectors.ts";
 import { type Fit, onSample } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { Encoding } from "../../recipe/encoding.ts";
@@ -17,6 +17,7 @@ import { type GridStep, newGrid } from "../../recipe/steps/grid.ts";
 import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
 import { EvidenceFit } from "../evidence/evidence.ts";
+import type { Posterior } from "../evidence/posterior.ts";
 import type { Prior } from "../evidence/prior.ts";
 import { drawTrainingSample, sampleClassWeights, type TrainingSample } from "../evidence/training_sample.ts";
 import { pairPlaces } from "../logistic/baselines.ts";
@@ -26,6 +27,7 @@ import { AxisChooser, withGrids } from "./axes.ts";
 import { additivePrior } from "./basis.ts";
 import { findPairs } from "./pairs.ts";
 import type { AdditiveParameters } from "./parameters.ts";
+import { withAveragesInCurves } from "./purify.ts";
 
 export interface AdditiveSettings {
   readonly pairs?: number | readonly (readonly [string, string])[];
@@ -62,7 +64,7 @@ export function* learnTerms(
   settings: AdditiveSettings,
   reporter: Reporter,
 ): Fit<EvidenceFit> {
-  const chooser = new AxisChooser(tally, sample);
+  const chooser = new AxisChooser(tally, sample, settings.monotone);
   const totals = { rows: sample.rows.rows, classWeights: sampleClassWeights(sample, tally) };
   const { l2, pairs = Math.min(PAIRS.most, Math.ceil(sum(totals.classWeights) / PAIRS.rowsForEach)) } = settings;
   const base = learnRecipe(tally);
@@ -107,6 +109,19 @@ export function correctBiases(fit: EvidenceFit, tally: Tally, { samplingRates }:
   });
 }
 
+/** A curve and its monotone pairs can stand in for each other. So the curve's errors are those with the pairs held fixed. */
+function standardErrorsOf(posterior: Posterior, { terms, bounds }: Prior): Float64Array {
+  const errors = posterior.standardErrors();
+  const pairs = terms.filter(({ span: { step }, first }) =>
+    step.form === "grid" && step.axes.length > 1 && bounds?.[first]
+  );
+  if (pairs.length === 0) return errors;
+  const ofCurves = posterior.hold(pairs.flatMap(({ first, count }) => range(count).map((r) => first + r)))
+    .standardErrors();
+  for (const { span: { first, width } } of pairs) ofCurves.set(errors.subarray(first, first + width), first);
+  return ofCurves;
+}
+
 export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fit<Fitted<AdditiveParameters>> {
   const tally = yield* tallyRows();
   if (settings.monotone) checkTwoClasses("monotone", tally);
@@ -136,10 +151,10 @@ export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fi
   const posteriors = yield* onSample([reweighted ?? rows], fit.findPosteriors());
   const runs = fit.objective.shown(x).map((own, k): WeightRun => ({
     class: own.class,
-    weights: prior.weightsOf(own.weights),
+    weights: withAveragesInCurves(prior.weightsOf(own.weights), prior.encoding, settings.monotone),
     iterations,
     stop: ending === "unbounded" ? "separable" : ending,
-    standardErrors: posteriors[k].standardErrors(),
+    standardErrors: standardErrorsOf(posteriors[k], prior),
   }));
   // These are from the last round of step 2, so they are approximate.
   const degreesOfFreedom = Float64Array.from(

@@ -25,6 +25,10 @@ const TOTALS_PER_LINE = 10;
 const PRINT_STYLE = `<style>
 th, td { padding: 1px 8px }
 strong { font-size: 1.3em }
+@media screen and (max-width: 600px) {
+  table { font-size: 10px }
+  th, td { padding: 1px 2px }
+}
 @media print {
   :root { color-scheme: light }
   body, table { font-size: 11px; line-height: 1.15 }

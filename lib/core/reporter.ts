@@ -5,6 +5,7 @@ import { isShownInCell, noteShownInCell } from "./jupyter.ts";
 
 /** What a warning is about. The wording of a message may change, and its code does not. */
 export type WarningCode =
+  | "against monotone"
   | "blank column"
   | "column left out"
   | "doubtful type"

@@ -61,8 +61,7 @@ export function withKeys(whole: Dataset, { groups, time, segments = [], drop = [
 
 /** A table as some models are to see it, which derive these columns. */
 export function keyedTable(data: Data, given: KeyOptions, derived: DerivedNames): Dataset {
-  const isPlain = derived.made.length === 0 || !(given.drop || given.features);
-  if (isPlain) return withKeys(Dataset.from(data, keepingKeys(given)), given);
+  if (derived.made.length === 0) return withKeys(Dataset.from(data, keepingKeys(given)), given);
   const names = (data instanceof Dataset ? data.attributes : tableColumns(data).columns).map(({ name }) => name);
   const target = given.target ??
     (data instanceof Dataset && !isAmong(given.drop ?? [], data.target ?? "") ? data.target : undefined);

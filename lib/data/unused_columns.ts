@@ -20,7 +20,9 @@ export interface DerivedNames {
  * The options by which to read a table that has these `names`, so that it keeps the columns that are derived from. `unused`
  * are the columns, derived or not, that must then be no features.
  */
-export function keepingInputs<Options extends TypeOptions>(
+export function keepingInputs<
+  Options extends TypeOptions & { groups?: string; time?: string; segments?: readonly string[] },
+>(
   given: Options,
   names: readonly string[],
   { read, made }: DerivedNames,
@@ -28,8 +30,11 @@ export function keepingInputs<Options extends TypeOptions>(
   if (made.length === 0) return { options: given, unused: [] };
   const findMade = finder(made);
   const isMade = (name: string): boolean => findMade(name) >= 0;
+  const key = [given.groups, given.time].find((name) => name !== undefined && isMade(name));
+  if (key) throw new ArgumentError(`Folds go by a column of the data, and ${quote(key)} is derived inside the model.`);
   const plain = {
     ...given,
+    segments: given.segments?.filter((name) => !isMade(name)),
     drop: given.drop?.filter((name) => !isMade(name)),
     features: given.features?.filter((name) => !isMade(name)),
   };

@@ -12,7 +12,7 @@ import type { Folds } from "../data/folds.ts";
 import { changedRows, eachChunk, headerOf, type Rows } from "../data/rows.ts";
 import { addScaled, indicesWhere } from "../math/vectors.ts";
 import { A_MODEL, type Classifier } from "../models/contract/classifier.ts";
-import { warnOfDerivedLeaks } from "../models/contract/deriving.ts";
+import { warnOfDerived } from "../models/contract/deriving.ts";
 import { checkClasses } from "../models/contract/fitting.ts";
 import type { Fitted } from "../models/contract/kind.ts";
 import { warnOfLeaksIn } from "../models/contract/leaks.ts";
@@ -95,7 +95,7 @@ function onTable(table: Dataset, folds: Folds, foldSpec: FoldSpec, reporter: Rep
   if (!table.parts.keys?.groups) warnOfCopies(table, reporter);
   return (model, visit) =>
     eachChunk(tested, (whole) => {
-      warnOfDerivedLeaks(table, model.options.derive, reporter);
+      warnOfDerived(table, model.options.derive, reporter);
       const outcomes = pool(whole, places, testFolds(model, table, folds, foldSpec, reporter), foldSpec.keepsModels);
       return visit({ ...outcomes, groups: ofTested.groups, origin });
     });

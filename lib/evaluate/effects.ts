@@ -14,7 +14,7 @@ import { averageOf } from "../predict/shares.ts";
 import { type Additive, type GridTerm, gridValues, termValue } from "../predict/terms.ts";
 import type { Batch } from "../recipe/batch.ts";
 import { countValues, quantileKnots } from "../recipe/knots.ts";
-import type { RecipeStep } from "../recipe/step.ts";
+import type { Interval, RecipeStep } from "../recipe/step.ts";
 import type { DateStep } from "../recipe/steps/date.ts";
 import { labelsOf } from "../recipe/steps/grid.ts";
 
@@ -56,9 +56,22 @@ export class Effects {
     return axis && "knots" in axis && axis.isStepped ? axis.knots : undefined;
   }
 
-  /** Whether the model's options let the effect of feature `j` go only one way. */
-  isMonotone(j: number): boolean {
-    return directionsOf(this.model.recipe, (this.model.options as Restrictions).monotone)[j] !== 0;
+  /** The stretches of number `j` along which `monotone` binds. */
+  heldBack(j: number): Interval[] {
+    const { model } = this;
+    const term = this.#score.terms[j];
+    if (term.kind === "slope") {
+      const isMonotone = directionsOf(model.recipe, (model.options as Restrictions).monotone)[j] !== 0;
+      return isMonotone && !(model.options as { l1?: unknown }).l1 && !term.slopes.some(Boolean)
+        ? [[-Infinity, Infinity]]
+        : [];
+    }
+    const axis = term.kind === "grid" ? term.step.axes[0] : undefined;
+    if (!(model instanceof AdditiveModel) || !axis || !("knots" in axis)) return [];
+    const nodes = (model.fitted.parameters.heldBack ?? []).map((column) => column - model.encoding.spans[j].first);
+    return nodes.filter((node) => node > 0 && node < axis.knots.length).map((
+      node,
+    ) => [axis.knots[node - 1], axis.knots[node]]);
   }
 
   /** Where the training rows lay, as far as the model knows. */

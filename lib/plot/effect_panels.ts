@@ -16,7 +16,7 @@ import {
 } from "../math/vectors.ts";
 import { axisShares } from "../models/additive/basis.ts";
 import type { GridTerm } from "../predict/terms.ts";
-import type { RecipeStep } from "../recipe/step.ts";
+import type { Interval, RecipeStep } from "../recipe/step.ts";
 import { nodeCount, nodeValues } from "../recipe/steps/grid.ts";
 import { axisUnit } from "../recipe/units.ts";
 import type { Band, Cells, Mark, Panel, Trace } from "../view/chart.ts";
@@ -36,7 +36,7 @@ export interface ShownFeature {
   readonly rows: Distribution;
 }
 
-export const HELD_LEVEL = "held level";
+export const HELD_BACK = "held back";
 const CURVE_POINTS = 50;
 const MOST_LABELS = 12;
 /** Odds of e^15 are already three million to 1, and a Gaussian's tail would flatten everything else. */
@@ -49,8 +49,8 @@ const TICK_SHARE = 0.05;
 interface Series {
   readonly look: { name?: string; color: number; option?: number };
   readonly values: number[];
-  /** Whether it is a curve that may go only one way. */
-  readonly isMonotone: boolean;
+  /** Where `monotone` binds. */
+  readonly heldBack: readonly Interval[];
   /** The 95% interval, where the model has one. */
   readonly interval?: { low: number[]; high: number[] };
 }
@@ -71,13 +71,13 @@ function seriesOf(
     return j < 0 ? [] : {
       effects,
       color,
-      isMonotone: effects.isMonotone(j) && !effects.jumps(j),
+      heldBack: effects.heldBack(j),
       found: cells.map((cell) => effects.of(j, cell)),
       allErrors: cells.map((cell) => effects.errorsOf(j, cell)),
     };
   });
   return classes.map((label, option) =>
-    byModel.flatMap(({ effects, color, found, allErrors, isMonotone }) => {
+    byModel.flatMap(({ effects, color, found, allErrors, heldBack }) => {
       const k = effects.model.classes.indexOf(label);
       if (k < 0) return [];
       const values = found.map((ofClasses) => ofClasses[k]);
@@ -91,7 +91,7 @@ function seriesOf(
       return {
         look,
         values,
-        isMonotone,
+        heldBack,
         interval: errors.includes(undefined) ? undefined : { low: edge(-1), high: edge(1) },
       };
     })
@@ -130,14 +130,12 @@ function quantilesOf({ cells, shares }: Distribution): number[] {
   });
 }
 
-/** Where a monotone curve is held level: rounding apart, its neighbouring points are equal. */
-function heldMarks({ look, values, isMonotone }: Series, x: readonly number[]): Trace[] {
-  const isLevel = (i: number): boolean => Math.abs(values[i] - values[i - 1]) < 1e-12;
-  const held = isMonotone ? indicesWhere(x.length, (i) => isLevel(i) || isLevel(i + 1)) : [];
+function heldMarks({ look, values, heldBack }: Series, x: readonly number[]): Trace[] {
+  const held = indicesWhere(x.length, (i) => heldBack.some(([low, high]) => x[i] >= low && x[i] <= high));
   if (held.length === 0) return [];
   return [{
     kind: "points",
-    name: HELD_LEVEL,
+    name: HELD_BACK,
     option: look.option,
     x: held.map((i) => x[i]),
     y: held.map((i) => drawable(values[i])),

@@ -17,7 +17,7 @@ import { presentClasses } from "../recipe/tally.ts";
 import { asSpelt } from "../schema/apply/labels.ts";
 import { Figure } from "../view/figure.ts";
 import { A_CLASS, leftOut } from "./common.ts";
-import { featurePanel, HELD_LEVEL, onOneScale, pairPanel, type ShownFeature, usualCells } from "./effect_panels.ts";
+import { featurePanel, HELD_BACK, onOneScale, pairPanel, type ShownFeature, usualCells } from "./effect_panels.ts";
 import { AN_IMPORTANCE } from "./importance.ts";
 import { MOST_OPTIONS } from "./lines.ts";
 
@@ -141,8 +141,8 @@ export function effects(
           : "Ticks mark every 5% of a normal curve."),
       shown.some(({ step, rows }) => step.form !== "codes" && usualCells(rows).length < rows.cells.length) &&
         "Far values, at most 1% at either end, are left out.",
-      panels.some(({ marks }) => marks.some((mark) => "name" in mark && mark.name === HELD_LEVEL)) &&
-        "Dots mark where monotone holds a curve level, since the rows alone would go the other way.",
+      panels.some(({ marks }) => marks.some((mark) => "name" in mark && mark.name === HELD_BACK)) &&
+        "Dots mark where monotone holds a curve back, since the rows alone would go the other way.",
       has("cells") && "A heat map is what a pair adds to its two features: blue for, orange against.",
       all.some(({ model }) => model.recipe.steps.some(isProduct)) && "Interactions are not drawn.",
       leftOut(features.length - shown.length, "feature"),

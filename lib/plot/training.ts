@@ -32,7 +32,9 @@ function courseOf(caller: string, model: LogisticRegression): Course {
   const steps = model.history;
   if (steps.length) return { model, steps };
   throw new ClasslabError(
-    `plot.${caller}: this model has no steps to show. It came from a file, or started at its optimum.`,
+    model.options.l1
+      ? `plot.${caller}: the lasso has no steps to show, but plot.path draws how its weights came about.`
+      : `plot.${caller}: this model has no steps to show. It came from a file, or started at its optimum.`,
   );
 }
 

@@ -4,6 +4,7 @@ import { runJob } from "../core/job.ts";
 import { isShownInCell } from "../core/jupyter.ts";
 import { checkArgument, checkOptions, is } from "../core/options.ts";
 import { distinctWarnings, type Reporter, type Warning } from "../core/reporter.ts";
+import { finder } from "../core/spelling.ts";
 import { runSync } from "../core/task.ts";
 import type { Data } from "../data/dataset.ts";
 import type { Table } from "../data/table.ts";
@@ -17,6 +18,7 @@ import { repeatedShare, warnOfRepeats } from "../evaluate/repeats.ts";
 import { Segments } from "../evaluate/segments.ts";
 import { runTrial, warnOfUnlabelled } from "../evaluate/trials.ts";
 import type { Classifier } from "../models/contract/classifier.ts";
+import { withAllDerived } from "../models/contract/deriving.ts";
 import type { Block } from "../view/blocks.ts";
 import { Displayable } from "../view/displayable.ts";
 import { conclude } from "./conclusion.ts";
@@ -47,7 +49,11 @@ export class Report extends Displayable {
     const { model, train, result } = tested;
     const standing = standingOf(tested);
     const importance = heldOutImportance(tested, reporter);
-    const groupings = segmentNames.map((name) => segmentsOf(result.outcomes.data, name));
+    const isDerived = (name: string): boolean => finder(Object.keys(model.options.derive ?? {}))(name) >= 0;
+    const { data } = result.outcomes;
+    const groupings = segmentNames.map((name) =>
+      segmentsOf(isDerived(name) ? withAllDerived(data, train, model.options.derive) : data, name)
+    );
     const focus = standing.focus === undefined ? undefined : result.placeOf(standing.focus);
     const segments = groupings.length > 0 ? new Segments(groupings, answersOf(result.outcomes, focus)) : undefined;
     const all = [...train.parts.warnings ?? [], ...result.outcomes.data.parts.warnings ?? [], ...reporter.warnings]

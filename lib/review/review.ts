@@ -109,8 +109,9 @@ function reviewTable(
 ): Review {
   const { segments = [], time, tested } = options;
   if (data.length === 0) throw new ClasslabError("There are no rows to review.");
-  const groupings = [...new Set(segments)].filter((name) => name !== time).map((name) => segmentsOf(data, name));
-  if (time !== undefined) groupings.push(periodsOf(data, time));
+  const features = model.featuresOf(data);
+  const groupings = [...new Set(segments)].filter((name) => name !== time).map((name) => segmentsOf(features, name));
+  if (time !== undefined) groupings.push(periodsOf(features, time));
   const reader = model.reader(reporter, { isReview: true });
   const outcomes = outcomesFor(model, data, reader, reporter);
   const hasClasses = outcomes.actual.some((k) => k < outcomes.classes.length);

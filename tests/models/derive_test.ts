@@ -233,3 +233,23 @@ Deno.test("a model file's expressions are checked, and are only data", () => {
     assert.throws(withExpression(wrong), /derivation/);
   }
 });
+
+Deno.test("a derived column can be a segment, but not the groups of folds, and an empty one is named", async () => {
+  const model = new LDA({ derive: DERIVE });
+  const sizes = (segments) => [...segments].map(({ value, rows }) => [value, rows]);
+  const expected = [["AB", 80], ["CD", 80], ["EF", 80]];
+  assert.deepEqual(sizes(report(model, LOANS, { segments: ["area"], drop: ["area", "zip"] }).segments), expected);
+  assert.deepEqual(sizes(review(model.train(LOANS), LOANS, { segments: ["area"] }).segments), expected);
+  assert.throws(() => crossValidate(model, LOANS, { groups: "area" }), /"area" is derived inside the model/);
+
+  const folder = folderWith({ "loans.csv": csvOf(LOANS) });
+  const flags = ["--derive", "area=left(zip, 2)", "--features", "area,debt", "--segments", "area"];
+  const { code, stderr } = await task(folder, "lda", "loans.csv", ...flags, "--report", "r.html", "--save", "m.json");
+  assert.equal(code, 0, stderr);
+  const { stdout } = await task(folder, "review", "m.json", "loans.csv", "--segments", "area", "--json");
+  assert.deepEqual(sizes(JSON.parse(stdout).segments), expected);
+  assert.match(
+    String((await withWarnings(() => new LDA({ derive: { x: "debt / 0" } }).train(LOANS)))[1]),
+    /"x" is missing in every row/,
+  );
+});

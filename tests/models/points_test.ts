@@ -32,6 +32,8 @@ function isOn(values, cell) {
     if (typeof cell === "string") return value === cell;
     const [first, second] = value.replace(/[$,]/g, "").match(/-?[\d.]+/g)?.map(Number) ?? [];
     if (value.startsWith("under")) return cell < first;
+    if (value.endsWith("or less")) return Math.floor(cell) <= first;
+    if (/^-?\d+( to -?\d+)?$/.test(value)) return Math.floor(cell) >= first && Math.floor(cell) <= (second ?? first);
     return value.endsWith("or more") ? cell >= first : value === "any value" || (cell >= first && cell < second);
   });
 }
@@ -49,9 +51,12 @@ function byPencil(text, row) {
     assert.ok(found.length <= 1, `${name} ${row[name]} is on two lines`);
     return (found[0] ?? lines.find(({ values }) => values.includes("any other"))).points;
   }));
-  const percents = text.match(/[<>]?[\d.]+%/g).map((percent) => parseFloat(percent.replace(/[<>]/, "")));
+  // The cell in the line for the tens that starts under the heading for the units.
+  const lines = text.slice(text.indexOf("\ntotal ") + 1).split("\n");
+  const line = lines.find((own) => parseInt(own) === total - total % 10);
+  const percent = parseFloat(line.slice(lines[0].indexOf(`+${total % 10}`)).replace(/^[<>]/, "").match(/^\S*/));
   const [, positive, least, negative] = text.match(/Predict "(\w+)" at (\d+) points? or more, and otherwise "(\w+)"/);
-  return { total, probability: percents[total] / 100, prediction: total >= Number(least) ? positive : negative };
+  return { total, probability: percent / 100, prediction: total >= Number(least) ? positive : negative };
 }
 
 Deno.test("a card's printed points sum to its score, and its table gives the probability and the class", () =>
@@ -63,7 +68,7 @@ Deno.test("a card's printed points sum to its score, and its table gives the pro
     const anyRow = fc.record({
       contract: fc.constantFrom("Monthly", "One year", "Two years", "New", null),
       plan: fc.constantFrom("Basic", "Plus", "Family", null),
-      months: whole(80),
+      months: fc.oneof(whole(80), fc.integer({ min: 0, max: 80 }).map((months) => months + 0.5)),
       "monthly bill": fc.option(fc.integer({ min: 0, max: 200 }).map((halves) => halves / 2)),
       "support calls": whole(7),
       autopay: fc.constantFrom("no", "yes", null),
@@ -82,7 +87,7 @@ Deno.test("a card's printed points sum to its score, and its table gives the pro
 
 Deno.test("equal totals have the very same probability, in a long table, a file and classlab/predict", async () => {
   const model = new PointsModel().train(churn);
-  const expected = model.card().totals.column("probability");
+  const expected = Object.fromEntries([...model.card().totals].map(({ total, probability }) => [total, probability]));
   const ofRows = model.points(churn).map((total) => expected[total]);
   const path = join(folderWith(), "card.json");
   await saveModel(model, path);
@@ -173,7 +178,7 @@ Deno.test("dates, gaps and weights go on a card, text is left out, and noise may
 
   const blank = Dataset.from(range(40).map((i) => ({ x: i >> 2 & 1, y: i % 4 ? "no" : "yes" })));
   const empty = new PointsModel().train(blank);
-  assert.match(String(empty), /No feature earned any points[^]*25\.0%[^]*Predict "no" at every total/);
+  assert.match(String(empty), /No feature earned any points. The probability of "yes" is 25\.0%/);
   assertClose(modelFrom(parsedFileOf(empty)).predictProba({ x: 1 }).yes, 0.25, 1e-6);
 });
 
@@ -188,4 +193,29 @@ Deno.test("classlab points prints the card, and compare says what it costs", asy
   const { stdout: ofThree, stderr } = await task(folder, "compare", "iris");
   assert.doesNotMatch(ofThree + stderr, /card/);
   assert.match((await task(folder, "points", "iris")).stderr, /A points card needs two classes, and these rows have 3/);
+});
+
+Deno.test("many labels, and labels that look like the card's own words, can be told apart", async () => {
+  const tableOf = (labels) =>
+    Dataset.from(
+      range(4000).map((i) => ({
+        x: labels[i % labels.length],
+        y: i % 11 < 1 + 3 * (i % labels.length % 4) ? "yes" : "no",
+      })),
+      { types: { x: "nominal" } },
+    );
+  const odd = new PointsModel().train(tableOf(["a", "b", "a; b", "any other or missing"])).card().column("value");
+  assert.deepEqual(odd.map((value) => value.replace(/; any other or missing$/, "")), [
+    "a",
+    "b",
+    '"a; b"',
+    '"any other or missing"',
+  ]);
+
+  const states = range(48).map((i) => `state ${i}`);
+  const text = String(new PointsModel().train(tableOf(states)).card());
+  assert.deepEqual(text.match(/state \d+/g).sort(), states.toSorted());
+  assert.ok(text.split("\n").every((line) => line.length <= 100));
+  const [, warnings] = await withWarnings(() => new PointsModel().train(tableOf(range(120).map((i) => `town ${i}`))));
+  assert.match(String(warnings), /"x" has too many rare labels for a card/);
 });

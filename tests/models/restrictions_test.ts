@@ -16,7 +16,7 @@ import {
   seededRandom,
 } from "classlab";
 import { range } from "../../lib/math/vectors.ts";
-import { assertClose, folderWith, probabilities, quietly, SEEDED, task } from "../support/helpers.ts";
+import { assertClose, folderWith, probabilities, quietly, SEEDED, task, withWarnings } from "../support/helpers.ts";
 import { csvOf } from "../support/loans.ts";
 import { featuresOf, FIVE, fiveOfMany, simulated } from "../support/simulated.ts";
 import { inChunks, mixed } from "../support/tables.ts";
@@ -176,7 +176,7 @@ Deno.test("a monotone curve is level where isotonic regression is, and the effec
     0.005,
   );
   assert.deepEqual([...model.effects()].filter(({ monotone }) => monotone).map(({ value }) => value), [3, 4]);
-  const held = plot.effects(model).chart.panels[0].marks.find(({ name }) => name === "held level");
+  const held = plot.effects(model).chart.panels[0].marks.find(({ name }) => name === "held back");
   assert.deepEqual([held.x[0], held.x.at(-1)], [2, 4]);
   assert.match(
     String(new LogisticRegression({ monotone: { months: "down" } }).train(data)),
@@ -250,7 +250,7 @@ Deno.test("what cannot hold is refused by name", () => {
       mixed().select({ drop: ["note"] }),
     );
     const plain = two.select({ drop: ["note"] });
-    refused(Model, { monotone: { sise: "up" } }, /no column is named "sise"/, plain);
+    refused(Model, { monotone: { sise: "up" } }, /"sise" is not a feature/, plain);
     refused(Model, { monotone: { colour: "up" } }, /"colour" is not a number, a date, or yes and no/, plain);
     refused(Model, { monotone: { size: "higher" } }, /"up" or "down"/, plain);
     refused(Model, { monotone: { size: "up", SIZE: "down" } }, /named twice/, plain);
@@ -266,4 +266,46 @@ Deno.test("what cannot hold is refused by name", () => {
   refused(LogisticRegression, { monotone: { size: "up" }, eta: 0.1 }, /eta or monotone/);
   refused(LogisticRegression, { monotone: { size: "up" }, interactions: [["size", "flag"]] }, /in an interaction/);
   refused(AdditiveModel, { maxFeatures: 1, pairs: [["size", "flag"]] }, /2 features, and maxFeatures is only 1/);
+});
+
+Deno.test("costs cannot turn the directions round, and a direction that the rows go clearly against is named", async () => {
+  const rows = wavy(600, 14);
+  for (const Model of KINDS) {
+    const options = { monotone: { a: "up" }, costs: { no: 2 } };
+    assert.throws(() => new Model(options).train(rows), /costs make "no" the positive class/);
+    const warningsOf = async (more) =>
+      String((await withWarnings(() => new Model({ ...options, ...more }).train(rows)))[1]);
+    assert.equal(await warningsOf({ positive: "yes" }), "");
+    assert.match(
+      await warningsOf({ positive: "no", maxFeatures: 2 }),
+      /"a" is to go "up", but in these rows the probability of "no" falls/,
+    );
+  }
+  const smokers = range(400).map((i) => ({
+    smoker: i % 2 ? "yes" : "no",
+    y: i % 10 < 7 === (i % 2 === 1) ? "sick" : "well",
+  }));
+  assert.match(
+    String((await withWarnings(() => new LogisticRegression({ monotone: { smoker: "up" } }).train(smokers)))[1]),
+    /"well" falls/,
+  );
+});
+
+Deno.test("with pairs too, the effects show where the rows pull the other way, and nowhere else", () => {
+  const data = simulated(8000, 3, 15, (x) => (x(0) < 0.5 ? 1.5 * x(0) : 1.5 - 1.5 * x(0)) + 0.7 * x(0) * x(1) + x(2));
+  const model = new AdditiveModel({ monotone: { x0: "up", x2: "up" }, pairs: [["x0", "x1"], ["x1", "x2"]] }).train(
+    data,
+  );
+  const held = [...model.effects()].filter(({ monotone, value }) => monotone && Math.abs(value) < 1.5);
+  assert.ok(held.length >= 3 && held.every(({ term, value }) => term === "x0" && value > -0.3), JSON.stringify(held));
+});
+
+Deno.test("a command says what it chose", async () => {
+  const folder = folderWith({ "t.csv": csvOf([...simulated(300, 6, 16, (x) => 2 * x(1) - 2 * x(4))]) });
+  assert.match(
+    (await task(folder, "gam", "t.csv", "--max-features", "2")).stdout,
+    /^The features chosen on all training rows: "x1", "x4"\.\n\nAccuracy/,
+  );
+  const { l1, weightsKept } = JSON.parse((await task(folder, "lr", "t.csv", "--l1", "30", "--json")).stdout);
+  assert.deepEqual([l1, weightsKept], [30, 2]);
 });

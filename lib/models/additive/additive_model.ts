@@ -104,7 +104,7 @@ export class AdditiveModel extends Classifier<AdditiveModelOptions, Fitted<Addit
 
   /** Every number of the model: what each knot, label or gap adds to the score, with its standard error. */
   effects(): Table {
-    return effectTable(this.fitted, this.encoding, this.options.monotone);
+    return effectTable(this.fitted, this.encoding);
   }
 
   /** Rows as the columns whose weights are penalised, with the bias last. With `l2`, the model is logistic regression on these. */

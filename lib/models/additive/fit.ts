@@ -22,9 +22,10 @@ import type { Prior } from "../evidence/prior.ts";
 import { drawTrainingSample, sampleClassWeights, type TrainingSample } from "../evidence/training_sample.ts";
 import { pairPlaces } from "../logistic/baselines.ts";
 import type { WeightRun } from "../logistic/parameters.ts";
-import { checkTwoClasses, type Monotone } from "../selection/monotone.ts";
+import { checkDirections, type Monotone } from "../selection/monotone.ts";
 import { AxisChooser, withGrids } from "./axes.ts";
 import { additivePrior } from "./basis.ts";
+import { heldBackColumns } from "./held_back.ts";
 import { findPairs } from "./pairs.ts";
 import type { AdditiveParameters } from "./parameters.ts";
 import { withAveragesInCurves } from "./purify.ts";
@@ -124,7 +125,7 @@ function standardErrorsOf(posterior: Posterior, { terms, bounds }: Prior): Float
 
 export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fit<Fitted<AdditiveParameters>> {
   const tally = yield* tallyRows();
-  if (settings.monotone) checkTwoClasses("monotone", tally);
+  checkDirections(tally, settings.monotone, reporter);
   const sample = yield* drawTrainingSample(tally);
   const { rows, reweighted } = sample;
   const fit = yield* onSample([rows], learnTerms(tally, sample, settings, reporter));
@@ -161,5 +162,12 @@ export function* fitAdditive(settings: AdditiveSettings, reporter: Reporter): Fi
     prior.terms,
     ({ first, count }) => sum(fit.degreesOfFreedom.subarray(first, first + count)),
   );
-  return fittedModel(prior.encoding.recipe, tally, { link: "softmax", runs, degreesOfFreedom, sampleRows: rows.rows });
+  const heldBack = prior.bounds && heldBackColumns(prior, x, runs[0].weights);
+  return fittedModel(prior.encoding.recipe, tally, {
+    link: "softmax",
+    runs,
+    degreesOfFreedom,
+    sampleRows: rows.rows,
+    heldBack,
+  });
 }

@@ -9,6 +9,8 @@ export interface AdditiveParameters extends LogisticParameters {
   readonly degreesOfFreedom: Float64Array;
   /** How many rows the knots, penalties and pairs were learnt from. */
   readonly sampleRows: number;
+  /** With `monotone`, the encoded columns of the nodes at the end of each stretch where it binds. */
+  readonly heldBack?: readonly number[];
 }
 
 export const ADDITIVE_KIND: ModelKind<AdditiveParameters> = {
@@ -19,6 +21,7 @@ export const ADDITIVE_KIND: ModelKind<AdditiveParameters> = {
       ...logisticMembers(encoding),
       degreesOfFreedom: numbers(encoding.steps.length, 0),
       sampleRows: COUNT,
+      heldBack: v.optional(v.array(COUNT)),
     }),
   formula: LOGISTIC_KIND.formula,
 };

@@ -8,7 +8,6 @@ import type { Recipe } from "../../recipe/recipe.ts";
 import { nodeValues } from "../../recipe/steps/grid.ts";
 import type { Fitted } from "../contract/kind.ts";
 import type { Prior } from "../evidence/prior.ts";
-import { type Direction, directionsOf, type Monotone } from "../selection/monotone.ts";
 import type { AdditiveParameters } from "./parameters.ts";
 
 type Model = Fitted<AdditiveParameters>;
@@ -53,23 +52,8 @@ function averageEffect({ step, first, width }: Span, weights: Float64Array): num
   return step.form === "grid" ? dot(step.means, weights.subarray(first, first + width)) : 0;
 }
 
-/** Whether a monotone term is level from the node before this one, which is where the rows pull the other way. */
-function isHeldLevel(
-  { step, first }: Span,
-  node: number,
-  weights: Float64Array,
-  directions: readonly Direction[],
-): boolean {
-  if (step.form !== "grid" || step.axes.length > 1) return false;
-  const [axis] = step.axes;
-  const nodes = ("knots" in axis ? axis.knots : axis.kept).length;
-  return directions[axis.source] !== 0 && node > 0 && node < nodes &&
-    weights[first + node] === weights[first + node - 1];
-}
-
 /** A node that stands for no rows, and adds nothing, is left out. */
-export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: Encoding, monotone?: Monotone): Table {
-  const directions = directionsOf(recipe, monotone);
+export function effectTable({ recipe, parameters: { runs, heldBack } }: Model, { spans }: Encoding): Table {
   // The stored errors are of a class against the rest. Its weight, which is against the mean of all, is this share of that.
   const errorShare = runs.length > 1 ? (runs.length - 1) / runs.length : 1;
   const rows = runs.flatMap(({ class: k, weights, standardErrors }) =>
@@ -85,7 +69,7 @@ export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: 
           ...values,
           effect,
           standardErrors ? errorShare * standardErrors[first + i] : null,
-          isHeldLevel(span, i, weights, directions) ? "held level" : "",
+          heldBack?.includes(first + i) ? "held back" : "",
         ]];
       });
     })
@@ -96,9 +80,11 @@ export function effectTable({ recipe, parameters: { runs } }: Model, { spans }: 
   });
   const notes = [
     "Between two knots the effect is a straight line, and beyond the outer ones it is level.",
-    ...monotone ? ["Where it is held level from the line above, the rows alone would have gone the other way."] : [],
+    ...heldBack
+      ? ["Where it is held back, on the way from the line above, the rows alone would have gone the other way."]
+      : [],
   ];
-  const header = ["class", "term", "value", "and", "effect", "standard error", ...monotone ? ["monotone"] : []];
+  const header = ["class", "term", "value", "and", "effect", "standard error", ...heldBack ? ["monotone"] : []];
   return Table.fromRows(header, [...biases, ...rows], {
     title: "Effects",
     notes,

@@ -42,7 +42,7 @@ import { describeDecision, learnDecision, withPositive } from "../decision/learn
 import { checkOneRule, DECISION_RULES, needsHeldOutRows } from "../decision/options.ts";
 import { type Classes, labelled, labelledFor, tableFor } from "./arguments.ts";
 import type { DebugOutput } from "./debug_output.ts";
-import { startDeriving, warnOfDerivedLeaks } from "./deriving.ts";
+import { startDeriving, warnOfDerived } from "./deriving.ts";
 import { Explanation } from "./explanation.ts";
 import type { Extensions, ToSqlOptions } from "./extensions.ts";
 import { type Fitted, type ModelKind, type ModelOptions, predictorOf, type Start } from "./kind.ts";
@@ -252,7 +252,7 @@ export abstract class Classifier<
     if (!earlier) {
       const checked = rows instanceof Dataset ? rows : sample!;
       warnOfLeaksIn(checked, reporter);
-      warnOfDerivedLeaks(checked, this.options.derive, reporter);
+      warnOfDerived(checked, this.options.derive, reporter);
       return { sample: sample!.parts };
     }
     const { profile } = this;

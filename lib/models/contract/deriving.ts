@@ -4,6 +4,7 @@ import { checkLimit } from "../../core/limits.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { type Task, waitFor } from "../../core/task.ts";
 import { quote } from "../../core/text.ts";
+import { hasValue } from "../../data/columns.ts";
 import { convertField } from "../../data/convert.ts";
 import { Dataset } from "../../data/dataset.ts";
 import { asLabels, textCells } from "../../data/labels.ts";
@@ -66,12 +67,22 @@ export function* startDeriving(rows: Rows, derive: Derive, options: RecipeOption
   return withSteps({ ...plain, derivation, notations: header.notations }, steps);
 }
 
-/** Columns that are harmless each by itself may give the class away together, as the difference of two dates can. */
-export function warnOfDerivedLeaks(table: Dataset, derive: Derive | undefined, reporter: Reporter): void {
+/** Some rows with all the derived columns in front, whether or not a model uses them. `train` has the training rows' columns. */
+export function withAllDerived(rows: Dataset, train: Dataset, derive: Derive | undefined): Dataset {
+  if (!derive) return rows;
+  const recipe = derivingRecipe(train, bindAll(derive, train.attributes, train.target!));
+  return new Dataset(new RecipeReader(recipe, convertField, silentReporter()).withDerived(rows.parts));
+}
+
+/** Warns of a derived column that has no value, and of one that gives the class away, as the difference of two dates can. */
+export function warnOfDerived(table: Dataset, derive: Derive | undefined, reporter: Reporter): void {
   if (!derive) return;
-  const derivation = bindAll(derive, table.attributes, table.target!);
-  const reader = new RecipeReader(derivingRecipe(table, derivation), convertField, silentReporter());
-  const fields = reader.withDerived(table.parts).fields.slice(0, derivation.columns.length)
-    .map((field) => field.attribute.type === "string" ? asLabels(field, table.length) : field);
-  warnOfLeaksIn(new Dataset({ ...table.parts, fields: [...fields, table.Y.field] }), reporter);
+  const fields = withAllDerived(table, table, derive).parts.fields.slice(0, Object.keys(derive).length);
+  for (const { attribute: { name }, column } of fields) {
+    if (!hasValue(column, table.length)) {
+      reporter.warn("blank column", `The derived column ${quote(name)} is missing in every row.`);
+    }
+  }
+  const typed = fields.map((field) => field.attribute.type === "string" ? asLabels(field, table.length) : field);
+  warnOfLeaksIn(new Dataset({ ...table.parts, fields: [...typed, table.Y.field] }), reporter);
 }

@@ -10,7 +10,7 @@ import type { Fitted } from "../contract/kind.ts";
 import { learnPenalty } from "../evidence/one_penalty.ts";
 import { fitLasso } from "../lasso/lasso.ts";
 import type { PathPoint } from "../lasso/path.ts";
-import { boundsOfWeights, checkTwoClasses } from "../selection/monotone.ts";
+import { boundsOfWeights, checkDirections } from "../selection/monotone.ts";
 import type { Restrictions } from "../selection/restrictions.ts";
 import { chooseBaselines, productSteps, type References } from "./baselines.ts";
 import { ascend, type AscentOptions } from "./gradient_ascent.ts";
@@ -75,7 +75,7 @@ export function* fitLogistic(
   const recipe = learnRecipe(tally);
   const encoding = new Encoding(recipe);
   const { eta, l1, interactions = [], monotone } = options;
-  if (monotone) checkTwoClasses("monotone", tally);
+  checkDirections(tally, monotone, reporter);
   const bounds = boundsOfWeights(encoding, monotone);
   const reference = referencesIn(recipe, options);
   const baselines = chooseBaselines(recipe, reference);

@@ -264,6 +264,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
   /** Per classifier, each iteration's delta and L1 norm, and the weights after iterations 1 and 2 and at the end. */
   override debugView(): Block[] {
     const { history } = this;
+    if (this.fitted.path) return [...this.path().view(), ...this.details()];
     return this.runs.flatMap((run) =>
       debugBlocks(run, history.filter((step) => step.class === run.class), this.weightsOf(run.class))
     );

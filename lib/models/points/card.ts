@@ -5,7 +5,7 @@ import { counted, grouped, percent, quote } from "../../core/text.ts";
 import { isClock, numberTexts, withUnit } from "../../core/value_texts.ts";
 import { Table } from "../../data/table.ts";
 import type { Derive } from "../../derive/bind.ts";
-import { largestSize, range, rowOf, sum } from "../../math/vectors.ts";
+import { largestSize, range, rowOf } from "../../math/vectors.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { Predictions } from "../../predict/predictions.ts";
 import type { Predictor } from "../../predict/predictor.ts";
@@ -36,6 +36,13 @@ strong { font-size: 1.3em }
 }
 </style>`;
 
+/** In characters. */
+const LINE_WIDTH = 50;
+const GREATEST_COUNT = 200;
+
+/** What a feature's numbers are. */
+type Look = ReturnType<typeof axisUnit>;
+
 /** The values that get some points, and those points. */
 type CardLine = [values: string, points: number];
 
@@ -45,48 +52,81 @@ function percentText(probability: number): string {
 }
 
 /** Bounds in full, since a rounded one would put some rows in the wrong range. */
-function boundTexts(bounds: readonly number[], { isTime, unit }: { isTime?: boolean; unit?: string }): string[] {
+function boundTexts(bounds: readonly number[], { isTime, unit }: Look): string[] {
   if (isTime) return bounds.map((bound) => plainText(new Date(bound)));
   const areTimesOfDay = isClock(unit, largestSize(bounds)) && bounds.every((bound) => bound % 60 === 0);
   if (areTimesOfDay) return numberTexts(bounds, unit);
   return bounds.map((bound) => withUnit(Number.isInteger(bound) ? grouped(bound) : String(bound), unit));
 }
 
-function rangeLines(
-  { knots }: NumberAxis,
-  points: Float64Array,
-  look: { isTime?: boolean; unit?: string },
-): CardLine[] {
-  const bounds = boundTexts([...knots.subarray(1)], look);
-  const [under, orMore] = look.isTime ? ["before", "or later"] : ["under", "or more"];
-  return Array.from(knots, (_, i) => {
-    const [low, high] = [bounds[i - 1], bounds[i]];
-    const values = low && high
-      ? `${low} to ${under} ${high}`
-      : low
-      ? `${low} ${orMore}`
-      : high
-      ? `${under} ${high}`
-      : "any value";
-    return [values, points[i]];
-  });
+/** Such as "0 or less", "1", "2 to 3" and "4 or more". */
+function wholeRanges(bounds: readonly number[], look: Look): string[] {
+  const [firsts, lasts] = [bounds, bounds.map((bound) => bound - 1)].map((ends) => boundTexts(ends, look));
+  const inner = lasts.slice(1).map((last, i) => last === firsts[i] ? last : `${firsts[i]} to ${last}`);
+  return [`${lasts[0]} or less`, ...inner, `${firsts.at(-1)} or more`];
 }
 
+/** Such as "under 0.5", "0.5 to under 2" and "2 or more". */
+function openRanges(bounds: readonly number[], look: Look): string[] {
+  const texts = boundTexts(bounds, look);
+  const [under, orMore] = look.isTime ? ["before", "or later"] : ["under", "or more"];
+  return [
+    `${under} ${texts[0]}`,
+    ...texts.slice(1).map((high, i) => `${texts[i]} to ${under} ${high}`),
+    `${texts.at(-1)} ${orMore}`,
+  ];
+}
+
+/** Whole numbers with few values between the bounds read best as counts. Round bounds such as 30,000 read best as they are. */
+function readsAsCounts({ knots }: NumberAxis, isWhole: boolean): boolean {
+  return isWhole && knots.length > 1 && knots.every(Number.isInteger) &&
+    largestSize(knots.subarray(1)) < GREATEST_COUNT;
+}
+
+function rangeLines(axis: NumberAxis, points: Float64Array, isWhole: boolean, look: Look): CardLine[] {
+  const bounds = [...axis.knots.subarray(1)];
+  const texts = bounds.length === 0
+    ? ["any value"]
+    : (readsAsCounts(axis, isWhole) ? wholeRanges : openRanges)(bounds, look);
+  return texts.map((text, i) => [text, points[i]]);
+}
+
+/** A label that could be taken for two, or for one of the card's own words, is quoted. */
+function labelText(label: string): string {
+  return /[;"]|^\s|\s$|^$|any other|^missing$/.test(label) ? JSON.stringify(label) : label;
+}
+
+/** Labels with equal points share a line, as far as it has room. */
 function labelLines({ kept }: LabelAxis, points: Float64Array, step: RecipeStep): CardLine[] {
-  const distinct = [...new Set(points.subarray(0, kept.length))].sort((a, b) => a - b);
-  return distinct.map((
-    own,
-  ) => [kept.filter((_, node) => points[node] === own).map((code) => labelsOf(step)[code]).join("; "), own]);
+  const lines: CardLine[] = [];
+  for (const node of range(kept.length).sort((a, b) => points[a] - points[b])) {
+    const text = labelText(labelsOf(step)[kept[node]]);
+    const last = lines.at(-1);
+    if (last?.[1] === points[node] && last[0].length + text.length < LINE_WIDTH) last[0] += `; ${text}`;
+    else lines.push([text, points[node]]);
+  }
+  return lines;
 }
 
 /** Missing shares the line of a range that has its points. For labels, it goes with any that the card does not name. */
-function featureLines(recipe: Recipe, { axes: [axis] }: GridStep, points: Float64Array): CardLine[] {
+function featureLines(recipe: Recipe, { axes: [axis] }: GridStep, points: Float64Array, isWhole: boolean): CardLine[] {
   const step = recipe.steps[axis.source];
-  const lines = "knots" in axis ? rangeLines(axis, points, axisUnit(recipe, step)) : labelLines(axis, points, step);
+  const lines = "knots" in axis
+    ? rangeLines(axis, points, isWhole, axisUnit(recipe, step))
+    : labelLines(axis, points, step);
   const rest = "knots" in axis ? "missing" : "any other or missing";
-  const same = lines.find(([, own]) => own === points.at(-1));
+  const same = lines.findLast(([, own]) => own === points.at(-1));
   if (same) same[0] += `; ${rest}`;
   return same ? lines : [...lines, [rest, points.at(-1)!]];
+}
+
+/** The totals that some row can have, ascending. */
+function possibleTotals(features: readonly (readonly CardLine[])[]): number[] {
+  let totals = [0];
+  for (const lines of features) {
+    totals = [...new Set(totals.flatMap((total) => lines.map(([, points]) => total + points)))];
+  }
+  return totals.sort((a, b) => a - b);
 }
 
 /** The points of each value of each feature. It shows itself together with its `totals`, and saves itself as one page. */
@@ -96,19 +136,20 @@ export class Card extends Table {
   readonly #title: string;
   readonly #positive: string;
   readonly #formulas: readonly string[];
+  readonly #hasCounts: boolean;
 
   /** @internal */
   constructor(fitted: Fitted<PointsParameters>, predictor: Predictor, derive: Derive = {}) {
-    const { recipe, parameters: { points, intercept, slope } } = fitted;
+    const { recipe, parameters: { points, intercept, slope, areWhole } } = fitted;
     const features = recipe.grids!.map((grid, f) => {
       const { first, width } = predictor.encoding.spans[f];
-      return { name: grid.name, lines: featureLines(recipe, grid, points.subarray(first, first + width)) };
+      return { name: grid.name, lines: featureLines(recipe, grid, points.subarray(first, first + width), areWhole[f]) };
     });
     const rows = features.flatMap(({ name, lines }) => lines.map((line) => [name, ...line]));
     super(["feature", "value", "points"].map((name, j) => [name, rows.map((row) => row[j])]));
 
     const k = orderedClasses(recipe, fitted)[1];
-    const totals = range(1 + sum(features.map(({ lines }) => Math.max(...lines.map(([, own]) => own)))));
+    const totals = possibleTotals(features.map(({ lines }) => lines));
     const scores = new Float64Array(recipe.classes.length * totals.length);
     scores.set(totals.map((total) => intercept + slope * total), k * totals.length);
     const given = { first: 0, rows: totals.length, pitch: totals.length, scores };
@@ -122,6 +163,7 @@ export class Card extends Table {
       ["probability", rowOf(predictions.probabilities(), k, totals.length)],
       ["prediction", predictions.labels()],
     ], { rows: Infinity });
+    this.#hasCounts = recipe.grids!.some(({ axes: [axis] }, f) => "knots" in axis && readsAsCounts(axis, areWhole[f]));
     this.#positive = recipe.classes[k];
     this.#title = `Points for ${recipe.target} = ${this.#positive}`;
     this.#formulas = recipe.derivation?.columns.map(({ name }) => `${name} = ${derive[name]}`) ?? [];
@@ -131,9 +173,9 @@ export class Card extends Table {
     const predictions = this.totals.column("prediction");
     const first = predictions.indexOf(this.#positive);
     if (first <= 0) return `Predict ${quote(String(predictions[0]))} at every total.`;
-    return `Predict ${quote(this.#positive)} at ${counted(first, "point")} or more, and otherwise ${
-      quote(String(predictions[0]))
-    }.`;
+    return `Predict ${quote(this.#positive)} at ${
+      counted(this.totals.row(first).total as number, "point")
+    } or more, and otherwise ${quote(String(predictions[0]))}.`;
   }
 
   /** The points, with each feature's name once, and then the probability at each total. */
@@ -143,13 +185,21 @@ export class Card extends Table {
       i,
       all,
     ) => [feature === all[i - 1]?.feature ? "" : feature, value, points]);
-    const percents = this.totals.column("probability").map((probability) => percentText(probability as number));
+    const percents: string[] = [];
+    for (const { total, probability } of this.totals) percents[total as number] = percentText(probability as number);
+    if (rows.length === 0) {
+      const text = `No feature earned any points. The probability of ${quote(this.#positive)} is ${
+        percents[0]
+      } in every row.`;
+      return [{ heading: this.#title }, { text }];
+    }
     const units = range(Math.min(TOTALS_PER_LINE, percents.length));
     const tens = range(Math.ceil(percents.length / TOTALS_PER_LINE)).map((line) => line * TOTALS_PER_LINE);
     return [
       { heading: this.#title },
       ...this.#formulas.map((text) => ({ text })),
-      rows.length > 0 ? { grid: { header: this.columns, rows } } : { text: "No feature earned any points." },
+      { grid: { header: this.columns, rows } },
+      ...this.#hasCounts ? [{ text: "Where the lines are whole numbers, round a fraction down." }] : [],
       { text: `Add up one line of each feature. The probability of ${quote(this.#positive)} at each total is:` },
       {
         grid: {

@@ -10,19 +10,22 @@
 //
 // A large table is sampled (../evidence/training_sample.ts).
 import type { Reporter } from "../../core/reporter.ts";
+import { quote } from "../../core/text.ts";
+import { dense } from "../../data/columns.ts";
 import { indicesWhere, pick, range } from "../../math/vectors.ts";
 import { allScores } from "../../passes/panels/scoring.ts";
 import { type Fit, onSample } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { linearScore } from "../../predict/linear.ts";
+import { columnAt } from "../../recipe/batch.ts";
 import { learnRecipe, type Tally, withSteps } from "../../recipe/recipe.ts";
-import { type GridAxis, newGrid, nodeCount } from "../../recipe/steps/grid.ts";
+import { type GridAxis, type GridStep, newGrid, nodeCount } from "../../recipe/steps/grid.ts";
 import { withGrids } from "../additive/axes.ts";
 import { correctBiases, learnTerms } from "../additive/fit.ts";
 import { fittedModel, tallyRows } from "../contract/fitting.ts";
 import type { Fitted } from "../contract/kind.ts";
 import { drawTrainingSample, type TrainingSample } from "../evidence/training_sample.ts";
-import { checkTwoClasses, type Monotone } from "../selection/monotone.ts";
+import { checkDirections, checkTwoClasses, type Monotone } from "../selection/monotone.ts";
 import type { PointsParameters } from "./parameters.ts";
 import { binFeatures, type GroupedFeature, groupFeatures } from "./ranges.ts";
 import { fitWholePoints } from "./whole_points.ts";
@@ -32,6 +35,9 @@ const PRECISION = 2 ** -30;
 
 /** The share of a target that is the probability. The rest is the class, which can show a step that a curve has blurred. */
 const SMOOTH_SHARE = 0.85;
+
+/** A larger share of rows whose labels the card does not name is worth a warning. */
+const MOST_UNNAMED_SHARE = 0.2;
 
 /** Step 4 for one feature: its axis, and the points of each node. */
 function joined({ axis, groups }: GroupedFeature, ofGroups: readonly number[]): { axis: GridAxis; points: number[] } {
@@ -59,9 +65,18 @@ function* smoothProbabilities(
   return logOdds.map((z) => 1 / (1 + Math.exp(-z)));
 }
 
+function warnOfUnnamedLabels({ name, axes: [axis], means }: GridStep, reporter: Reporter): void {
+  if (!("kept" in axis) || means[axis.kept.length] < MOST_UNNAMED_SHARE) return;
+  reporter.warn(
+    "labels merged",
+    `Column ${quote(name)} has too many rare labels for a card, so many rows count as "any other".`,
+  );
+}
+
 export function* fitPoints(monotone: Monotone | undefined, reporter: Reporter): Fit<Fitted<PointsParameters>> {
   const tally = yield* tallyRows();
   checkTwoClasses("A points card", tally);
+  checkDirections(tally, monotone, reporter);
   const sample = yield* drawTrainingSample(tally);
   const batch = sample.reweighted ?? sample.rows;
   const learnt = learnRecipe(tally);
@@ -78,6 +93,7 @@ export function* fitPoints(monotone: Monotone | undefined, reporter: Reporter): 
     card.slope > 0 && points.some(Boolean)
   );
   const { grids = [] } = yield* withGrids(learnt, items.map(({ axis }) => newGrid(learnt.steps, [axis])), sample);
+  for (const grid of grids) warnOfUnnamedLabels(grid, reporter);
   const recipe = {
     ...withSteps(learnt, items.map(({ axis }) => learnt.steps[axis.source])),
     grids: grids.map((grid, source) => ({ ...grid, axes: [{ ...grid.axes[0], source }] })),
@@ -85,9 +101,13 @@ export function* fitPoints(monotone: Monotone | undefined, reporter: Reporter): 
   const [intercept, slope] = [card.intercept, Math.max(0, card.slope)].map((value) =>
     Math.round(value / PRECISION) * PRECISION
   );
+  const points = Float64Array.from(items.flatMap((item) => item.points));
+  const isWhole = (source: number): boolean =>
+    learnt.steps[source].kind === "number" && dense(columnAt(batch, source), batch.rows).every((cell) => !(cell % 1));
   return fittedModel(recipe, tally, {
-    points: Float64Array.from(items.flatMap(({ points }) => points)),
+    points,
     intercept,
     slope,
+    areWhole: items.map(({ axis }) => isWhole(axis.source)),
   });
 }

@@ -15,6 +15,8 @@ export interface PointsParameters {
   /** The positive class's log-odds are intercept + slope × the total. */
   readonly intercept: number;
   readonly slope: number;
+  /** For each feature, whether its values were all whole numbers, so that a range can be written as "1 to 3". */
+  readonly areWhole: readonly boolean[];
 }
 
 function formula(fitted: Fitted<PointsParameters>, encoding: Encoding): Additive {
@@ -31,7 +33,12 @@ export const POINTS_KIND: ModelKind<PointsParameters> = {
   isCard: true,
   schema: ({ width, steps }, totals) =>
     v.pipe(
-      v.strictObject({ points: numbers(width, 0), intercept: FINITE, slope: NOT_NEGATIVE }),
+      v.strictObject({
+        points: numbers(width, 0),
+        intercept: FINITE,
+        slope: NOT_NEGATIVE,
+        areWhole: v.array(v.boolean()),
+      }),
       v.check(
         ({ points }) =>
           points.every((own) => Number.isInteger(own) && own < 100) && steps.every(({ form }) => form === "grid") &&

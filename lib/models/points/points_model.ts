@@ -69,13 +69,19 @@ export class PointsModel extends Classifier<PointsModelOptions, Fitted<PointsPar
 
   /** @internal */
   protected override *fitting(rows: Rows, whole: Recipe, reporter: Reporter): Task<Fitted<PointsParameters>> {
-    const { maxFeatures = FEATURES.usual, monotone } = this.options;
+    const { maxFeatures = FEATURES.usual } = this.options;
     const texts = whole.steps.filter(({ form }) => form === "bag").map(({ name }) => name);
     if (texts.length > 0) {
       reporter.warn("column left out", `A points card has no place for text, so it leaves out ${listOf(texts)}.`);
     }
     const recipe = withSteps(whole, whole.steps.filter(({ form }) => form !== "bag"));
-    const chosen = yield* restrictedRecipe(rows, recipe, { maxFeatures, monotone }, { hasCurves: true }, reporter);
+    const chosen = yield* restrictedRecipe(
+      rows,
+      recipe,
+      { ...this.options, maxFeatures },
+      { hasCurves: true },
+      reporter,
+    );
     return yield* super.fitting(rows, chosen, reporter);
   }
 

@@ -36,7 +36,7 @@ const MOST_RANGES = 5;
 /** A range, or a label that is named, has at least this share of the weight. */
 const LEAST_SHARE = 0.005;
 const MOST_BINS = 24;
-const MOST_LABELS = 15;
+const MOST_LABELS = 60;
 /** A range must lower the loss by this much. The targets have little noise, so this only spares a line that says nothing. */
 const CHARGE = 0.2;
 /** The share of Newton's step that each round takes. It starts small, so that the first feature does not take what several share. */

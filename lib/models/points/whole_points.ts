@@ -17,8 +17,10 @@ import { RIDGE } from "./segments.ts";
 export const MOST_POINTS = 9;
 /** How many points the widest feature's scores are spread over at the start. Above the most, its rarest groups are cut short. */
 const SCALES = [2, 3, 5, 7, 9, 12, 16];
-/** A card with larger numbers must lower the loss by this much. */
+/** A card with larger numbers must lower the loss by this much, or by a tenth of all that a card gains. */
 const LEAST_GAIN_OF_SCALE = 1;
+/** A card with any points must lower it by this much. */
+const LEAST_GAIN_OF_CARD = 0.05;
 const LEAST_GAIN = 1e-3;
 const MOST_NEWTON_STEPS = 30;
 
@@ -199,5 +201,12 @@ export function fitWholePoints(features: readonly GroupedFeature[], rows: CardRo
     improved(items, items.map((item) => item.rounded(widest > 0 ? scale / widest : 0)), rows)
   );
   const least = Math.min(...cards.map(({ loss }) => loss));
-  return cards.find(({ loss }) => loss <= least + LEAST_GAIN_OF_SCALE)!;
+  const empty = improved([], [], rows);
+  if (empty.loss < least + LEAST_GAIN_OF_CARD) {
+    return {
+      ...empty,
+      points: features.map(({ groups }) => groups.map(() => 0)),
+    };
+  }
+  return cards.find(({ loss }) => loss <= least + Math.min(LEAST_GAIN_OF_SCALE, (empty.loss - least) / 10))!;
 }

@@ -37,11 +37,12 @@ export function checkRestrictions({ maxFeatures, monotone, numeric }: Restrictio
 export function* restrictedRecipe(
   rows: Rows,
   recipe: Recipe,
-  { maxFeatures: count = Infinity, monotone }: Restrictions,
+  options: Restrictions & ModelOptions,
   { hasCurves, paired = [] }: { hasCurves: boolean; paired?: readonly number[] },
   reporter: Reporter,
 ): Task<Recipe> {
-  if (monotone) checkMonotone(recipe, monotone);
+  const { maxFeatures: count = Infinity, monotone } = options;
+  if (monotone) checkMonotone(recipe, options);
   const forced = [...new Set(paired)];
   if (forced.length > count) {
     throw new ArgumentError(
@@ -49,8 +50,8 @@ export function* restrictedRecipe(
     );
   }
   if (recipe.steps.length <= count) return recipe;
-  const quiet = reporter.muted(); // The fit that follows gives the warnings.
-  const selection = selectFeatures({ count, forced, hasCurves, monotone }, quiet);
-  const chosen = yield* drive(selection, executorFor(rows, reopenRecipe(recipe), quiet));
+  const selection = selectFeatures({ count, forced, hasCurves, monotone }, reporter);
+  // The fit that follows reads the rows again, and says what there is to say of them.
+  const chosen = yield* drive(selection, executorFor(rows, reopenRecipe(recipe), reporter.muted()));
   return withSteps(recipe, chosen.map((j) => recipe.steps[j]));
 }

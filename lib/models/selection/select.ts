@@ -19,7 +19,7 @@ import { tallyRows } from "../contract/fitting.ts";
 import type { TermPrior } from "../evidence/prior.ts";
 import { drawTrainingSample, sampleClassWeights } from "../evidence/training_sample.ts";
 import { approximate } from "./approximation.ts";
-import { checkTwoClasses, type Monotone } from "./monotone.ts";
+import { checkDirections, type Monotone } from "./monotone.ts";
 import { PENALTY, Subset } from "./subset.ts";
 import { bestSubset, evidenceOfOne, occamCharge } from "./subset_search.ts";
 
@@ -47,7 +47,7 @@ function* fitSubset(subset: Subset, start: Float64Array): Fit<Float64Array> {
 }
 
 /** The variance over the rows of the column of a term's unknown `r`. For a label or a word it is taken to be its mean. */
-function varianceOf({ basis, span: { step, width } }: TermPrior, r: number): number {
+function columnVariance({ basis, span: { step, width } }: TermPrior, r: number): number {
   if (step.form === "numbers") return 1;
   return basis ? dot(rowOf(basis, r, width).map((value) => value ** 2), step.means) : step.means[r];
 }
@@ -61,7 +61,7 @@ function screen({ fit: { prior }, classWeights }: Subset, { gradient }: Point, h
     let evidence = 0;
     for (let r = 0, place = term.first; r < term.count; r++, place++) {
       if (held.has(place)) continue;
-      const variance = varianceOf(term, r);
+      const variance = columnVariance(term, r);
       curvatures.forEach((curvature, k) =>
         evidence += evidenceOfOne(gradient[k * prior.size + place], curvature * variance + PENALTY)
       );
@@ -103,7 +103,7 @@ function* search(all: Subset, { count, forced }: Selection, reporter: Reporter):
 export function* selectFeatures(selection: Selection, reporter: Reporter): Fit<readonly number[]> {
   const tally = yield* tallyRows();
   const { steps } = tally.recipe;
-  if (selection.monotone) checkTwoClasses("monotone", tally);
+  checkDirections(tally, selection.monotone, reporter);
   const sample = yield* drawTrainingSample(tally);
   let recipe = learnRecipe(tally);
   if (selection.hasCurves) {

@@ -32,7 +32,7 @@ export const JOB_FLAGS: Flags = {
   report: ["FILE.html", "write a one-file report"],
   segments: ["A,B", "columns for whose groups the report gives the figures apart"],
   counts: [undefined, "the numeric columns are word counts"],
-  derive: ["NAME=EXPRESSION", 'one more feature, such as "share=debt / income"'],
+  derive: ["NAME=EXPRESSION", "one more feature, such as 'share=debt / income'"],
   ...DECISION_FLAGS,
   ...COLUMN_FLAGS,
   ...FORMAT_FLAGS,
@@ -100,11 +100,12 @@ export async function readJob(
   const mayStream = !report && !hasKeys && !call.has("l1") && (!needsRows || source.test !== undefined);
   let asked: KeyOptions = {};
   let unused: readonly string[] = [];
+  let segments: string[] | undefined;
   const derived = namesInDerive([deriveOption(call)]);
   const widen = (given: TypeOptions, names: readonly string[]): TypeOptions => {
-    const reading = keepingInputs(given, names, derived);
-    unused = reading.unused;
-    return keepingKeys(asked = { ...reading.options, groups, time, segments: call.names("segments", names) });
+    segments = call.names("segments", [...names, ...derived.made]);
+    ({ options: asked, unused } = keepingInputs({ ...given, groups, time, segments }, names, derived));
+    return keepingKeys(asked);
   };
   const read = await readRows(
     source.train,
@@ -113,7 +114,6 @@ export async function readJob(
     reporter,
   );
   const train = withoutFeatures(read instanceof Dataset ? withKeys(read, asked) : read, unused, derived.made);
-  const { segments } = asked;
   if (source.test === undefined) return { train, foldSpec, segments };
   const test = await readRows(source.test, call, { mayStream: !needsRows, like: headerOf(train) }, reporter);
   const { target } = headerOf(train);

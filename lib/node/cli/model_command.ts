@@ -13,10 +13,10 @@ import { runTrial } from "../../evaluate/trials.ts";
 import type { ModelClass } from "../../models/catalogue.ts";
 import type { Classifier } from "../../models/contract/classifier.ts";
 import type { LogisticRegression } from "../../models/logistic/logistic_regression.ts";
-import type { PointsModel } from "../../models/points/points_model.ts";
 import { toPlainText } from "../../view/plain_text.ts";
 import { replaceFiles } from "../replace.ts";
 import { type Call, type Command, optionValue } from "./arguments.ts";
+import { choicesOf, makesChoices } from "./choices.ts";
 import { commonOptions, decisionLine, deriveOption } from "./decision_flags.ts";
 import { DATA_NOTES, JOB_FLAGS, keepResults, planJob, readJob, trialOf } from "./job.ts";
 import { labReport } from "./lab_format.ts";
@@ -67,11 +67,12 @@ async function inferenceTables(model: Inferring, train: Rows, reporter: Reporter
 async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<void> {
   // --missing has spellings, and for a model that can, the word "drop".
   const dropsRows = "missing" in new Model().rules && call.claim("missing", "drop");
-  const { kind } = createModel(Model, call, dropsRows); // Its options are checked before any file is read.
+  const blank = createModel(Model, call, dropsRows); // Its options are checked before any file is read.
+  const { kind } = blank;
   const folder = call.has("out") ? typedPath(call.text("out")!) : homePath("output");
   const labelsOf = ({ name }: Source): string => join(folder, kind.command.toUpperCase(), `${name}.labels`);
   const planned = planJob(call, labelsOf);
-  const job = { ...planned, needsModel: planned.needsModel || Boolean(kind.isCard) };
+  const job = { ...planned, needsModel: planned.needsModel || makesChoices(blank) };
   const labels = labelsOf(job.source);
   const tables = await readJob(job, call, reporter);
   const names = [
@@ -102,21 +103,25 @@ async function run(Model: ModelClass, call: Call, reporter: Reporter): Promise<v
     ? (await import("../../debug/debug.ts")).debugOutput(model, tables.test as Dataset | undefined, silentReporter())
     : undefined;
   if (!tables.test) tell(`No test file, so this is ${result.method}.`);
-  const card = kind.isCard ? (model as PointsModel).card() : undefined;
+  const choices = makesChoices(model) ? choicesOf(model) : undefined;
   if (call.has("json")) {
     const { evaluationJson } = await import("./json.ts");
     return await printAll(
       evaluationJson(result, reporter.warnings, {
         ...inference,
-        card,
-        totals: card?.totals,
+        ...choices?.json,
         debug: debug?.debugging.quantities(),
       }),
     );
   }
   const after = Object.values(inference).map((table) => `\n${toPlainText(table.view(Infinity))}\n`);
   await print(
-    [debug ?? card ? `${debug ?? card}\n\n` : "", labReport(result), decisionLine(result, model.options), ...after]
+    [
+      debug || choices ? `${debug ?? choices!.text}\n\n` : "",
+      labReport(result),
+      decisionLine(result, model.options),
+      ...after,
+    ]
       .join(""),
   );
 }

@@ -1,4 +1,5 @@
 import type { Reporter } from "../../core/reporter.ts";
+import { finder } from "../../core/spelling.ts";
 import { runAsync } from "../../core/task.ts";
 import type { ReadOptions } from "../../data/reading/source.ts";
 import type { TypeOptions } from "../../data/roles.ts";
@@ -20,7 +21,8 @@ async function run(call: Call, reporter: Reporter): Promise<void> {
   let segments: string[] = [];
   const widen = (options: TypeOptions, names: readonly string[]): ReadOptions => {
     segments = call.names("segments", names) ?? [];
-    return { ...options, others: [segments, time ?? []].flat() };
+    const findDerived = finder(model.recipe.derivation?.columns.map(({ name }) => name) ?? []);
+    return { ...options, others: [segments, time ?? []].flat().filter((name) => findDerived(name) < 0) };
   };
   const rows = await readRows(file, call, { mayStream: true, like: model, isPredicted: true, widen }, reporter);
   const review = await reporter.during(

@@ -49,10 +49,14 @@ function choice(types: readonly ValueType[], apply: Apply, takesGaps?: boolean):
   return types.map((type) => ({ takes: [type, type], gives: type, apply, takesGaps }));
 }
 
+/** JavaScript counts such a character, as most emoji are, as two. */
+const HAS_LONG_CHARACTER = /[\u{10000}-\u{10ffff}]/u;
+
 /** Characters are counted from 1, as in SQL. */
 function substring(text: string, start: number, count: number): string {
   const first = Math.max(1, Math.floor(start)) - 1;
-  return [...text].slice(first, first + Math.max(0, Math.floor(count))).join("").trim();
+  const end = first + Math.max(0, Math.floor(count));
+  return (HAS_LONG_CHARACTER.test(text) ? [...text].slice(first, end).join("") : text.slice(first, end)).trim();
 }
 
 export const OPERATIONS: Readonly<Record<string, readonly Operation[]>> = {
@@ -95,7 +99,7 @@ export const OPERATIONS: Readonly<Record<string, readonly Operation[]>> = {
   day: ofDate((date) => date.getUTCDate()),
   weekday: ofDate((date) => date.getUTCDay() || 7),
   hour: ofDate((date) => date.getUTCHours()),
-  length: one(["text"], N, (text) => [...text].length),
+  length: one(["text"], N, (text) => (HAS_LONG_CHARACTER.test(text) ? [...text] : text).length),
   substr: one(["text", N, N], "text", substring),
   contains: one(["text", "text"], N, (text, part) => text.includes(part)),
   label: one([N], "text", (x) => Math.abs(x) < GREATEST_LABEL ? String(Math.floor(x)) : null),

@@ -61,7 +61,7 @@ export function effectTable({ recipe, parameters: { runs, heldBack } }: Model, {
       const { step, first } = span;
       const average = averageEffect(span, weights);
       return columnValues(step, recipe).flatMap((values, i) => {
-        const isIdle = step.means[i] === 0 && step.form !== "numbers" && weights[first + i] === 0;
+        const isIdle = step.means[i] === 0 && step.form !== "numbers" && Math.abs(weights[first + i]) < 1e-12;
         const effect = weights[first + i] - average;
         return isIdle ? [] : [[
           recipe.classes[k],

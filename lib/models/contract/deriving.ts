@@ -4,11 +4,12 @@ import { checkLimit } from "../../core/limits.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { type Task, waitFor } from "../../core/task.ts";
 import { quote } from "../../core/text.ts";
-import { hasValue } from "../../data/columns.ts";
+import { type Field, hasValue } from "../../data/columns.ts";
 import { convertField } from "../../data/convert.ts";
-import { Dataset } from "../../data/dataset.ts";
+import { Dataset, takeRows } from "../../data/dataset.ts";
 import { asLabels, textCells } from "../../data/labels.ts";
 import { matchFields } from "../../data/match_fields.ts";
+import { samplePlaces } from "../../data/row_sample.ts";
 import { eachChunk, headerOf, type Rows } from "../../data/rows.ts";
 import { bindAll, type Derive } from "../../derive/bind.ts";
 import { type Derivation, type Expression, typesOf } from "../../derive/expression.ts";
@@ -20,6 +21,9 @@ import type { RecipeOptions } from "../../recipe/step.ts";
 import { sortLabels } from "../../schema/apply/labels.ts";
 import type { Attribute } from "../../schema/attribute.ts";
 import { warnOfLeaksIn } from "./leaks.ts";
+
+/** The check for leaks looks at no more rows than this anyway. */
+const ROWS_CHECKED = 20_000;
 
 /** The labels of an expression that only chooses among constants, in the order of its text. Undefined for any other. */
 function constantLabels(expression: Expression): string[] | undefined {
@@ -77,12 +81,16 @@ export function withAllDerived(rows: Dataset, train: Dataset, derive: Derive | u
 /** Warns of a derived column that has no value, and of one that gives the class away, as the difference of two dates can. */
 export function warnOfDerived(table: Dataset, derive: Derive | undefined, reporter: Reporter): void {
   if (!derive) return;
-  const fields = withAllDerived(table, table, derive).parts.fields.slice(0, Object.keys(derive).length);
-  for (const { attribute: { name }, column } of fields) {
+  const derivedIn = (rows: Dataset): Field[] =>
+    withAllDerived(rows, table, derive).parts.fields.slice(0, Object.keys(derive).length);
+  const sample = takeRows(table, samplePlaces(table.length, ROWS_CHECKED));
+  const fields = derivedIn(sample);
+  const mayBeBlank = fields.some(({ column }) => !hasValue(column, sample.length));
+  for (const { attribute: { name }, column } of mayBeBlank ? derivedIn(table) : []) {
     if (!hasValue(column, table.length)) {
       reporter.warn("blank column", `The derived column ${quote(name)} is missing in every row.`);
     }
   }
-  const typed = fields.map((field) => field.attribute.type === "string" ? asLabels(field, table.length) : field);
-  warnOfLeaksIn(new Dataset({ ...table.parts, fields: [...typed, table.Y.field] }), reporter);
+  const typed = fields.map((field) => field.attribute.type === "string" ? asLabels(field, sample.length) : field);
+  warnOfLeaksIn(new Dataset({ ...sample.parts, fields: [...typed, sample.Y.field] }), reporter);
 }

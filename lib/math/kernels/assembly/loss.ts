@@ -25,13 +25,14 @@ function line(a: f64, b: f64, x: v128): v128 {
   return mix(f64x2.splat(a), f64x2.splat(b), x);
 }
 
-/** Sum over rows of weight * (margin - ln total). Without weights, one logarithm serves a product of many totals. */
+/** Sum over rows of weight * (margin - ln total). Where weights are 1, one logarithm serves a product of many totals. */
 function logLikelihood(margins: usize, totals: usize, weights: usize, rows: usize): f64 {
   let sum = 0.0;
   let product = 1.0;
   for (let r: usize = 0; r < rows * 8; r += 8) {
-    if (weights) {
-      sum += load<f64>(weights + r) * (load<f64>(margins + r) - Math.log(load<f64>(totals + r)));
+    const weight = weights ? load<f64>(weights + r) : 1;
+    if (weight != 1) {
+      if (weight != 0) sum += weight * (load<f64>(margins + r) - Math.log(load<f64>(totals + r)));
       continue;
     }
     sum += load<f64>(margins + r);

@@ -61,6 +61,8 @@ export interface HessianBlock {
   readonly means: Float64Array;
   /** From now on these unknowns, by their places among all, are taken to be fixed, and all others to be free. */
   hold(held: ReadonlySet<number>): void;
+  /** ln det(A) */
+  logDeterminant(): number;
   /** A^-1 g */
   solve(gradient: Float64Array): Float64Array;
   /** For each unknown, 1 - penalty * variance: near 1 where the rows decide it, and near 0 where the prior does. */
@@ -133,6 +135,10 @@ export class DenseBlock implements HessianBlock {
     return this.#cachedFactor = new Cholesky(matrix, this.#reporter);
   }
 
+  logDeterminant(): number {
+    return this.#factor.logDeterminant;
+  }
+
   solve(gradient: Float64Array): Float64Array {
     return this.#factor.solve(gradient);
   }
@@ -202,6 +208,10 @@ export class DiagonalBlock implements HessianBlock {
 
   /** No unknown here depends on another, so the others are not changed by it. */
   hold(): void {}
+
+  logDeterminant(): number {
+    return sum(this.hessian.map((h, i) => Math.log(h + this.#penalties[i])));
+  }
 
   solve(gradient: Float64Array): Float64Array {
     return gradient.map((cell, i) => cell / (this.hessian[i] + this.#penalties[i]));

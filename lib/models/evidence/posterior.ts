@@ -6,7 +6,7 @@
 //
 // Source: Bishop, Pattern Recognition and Machine Learning (2006), sections 4.4 and 4.5.
 import type { Reporter } from "../../core/reporter.ts";
-import { addScaled, dot, pick, rowOf } from "../../math/vectors.ts";
+import { addScaled, dot, pick, rowOf, sum } from "../../math/vectors.ts";
 import type { BlockLayout, ClassHessians } from "../../passes/class_hessians.ts";
 import { DenseBlock, DiagonalBlock, type HessianBlock } from "./blocks.ts";
 import type { Prior, TermPrior } from "./prior.ts";
@@ -32,6 +32,11 @@ export class Posterior {
     const held = new Set(places);
     for (const block of this.#blocks) block.hold(held);
     return this;
+  }
+
+  /** ln det(A), without the bias. */
+  logDeterminant(): number {
+    return sum(this.#blocks.map((block) => block.logDeterminant()));
   }
 
   /** A^-1 g, which is minus Newton's step. The blocks' columns are centred, and g and the result are not. */

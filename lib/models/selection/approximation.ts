@@ -39,22 +39,17 @@ function quadraticLoss(block: DenseBlock, point: OutputPoint): QuadraticLoss {
   return { matrix: block.precision, vector };
 }
 
-/** For each unknown of the terms that keep only their diagonal, its log evidence and its Occam charge. */
-function diagonalFigures(
-  blocks: readonly DiagonalBlock[],
-  points: readonly OutputPoint[],
-): { evidences: Float64Array; charges: Float64Array } {
+/** The log evidence of each unknown of the terms that keep only their diagonal. */
+function diagonalEvidences(blocks: readonly DiagonalBlock[], points: readonly OutputPoint[]): Float64Array {
   const evidences = new Float64Array(points[0].x.length);
-  const charges = new Float64Array(points[0].x.length);
   blocks.forEach((block, k) =>
     centredGradient(block, points[k]).forEach((slope, i) => {
       const place = block.places[i];
       const a = block.hessian[i] + PENALTY;
       evidences[place] += evidenceOfOne(a * points[k].x[place] - slope, a);
-      charges[place] += Math.log(a) / 2;
     })
   );
-  return { evidences, charges };
+  return evidences;
 }
 
 /** A candidate for each of the pool's features. `point` is that of all features, and its `held` unknowns are left out. One pass. */
@@ -74,12 +69,12 @@ export function* approximate(
   const blocks = hessianBlocks(sums, layout, prior, prior.penaltiesOf(new Map()), reporter);
   const points = byOutput(objective.unknowns, x, pick(point.gradient, places));
 
-  const { evidences, charges } = diagonalFigures(blocks.map(({ diagonal }) => diagonal), points);
+  const evidences = diagonalEvidences(blocks.map(({ diagonal }) => diagonal), points);
   const inMatrix = new Map(Array.from(blocks[0].dense[0].places, (place, i) => [place, i]));
   const candidates = terms.map((term): Candidate => {
     const own = range(term.count).map((r) => term.first + r);
     if (isTooWide(term)) {
-      return { places: [], ownEvidence: sum(pick(evidences, own)), ownCharge: sum(pick(charges, own)) };
+      return { places: [], ownEvidence: sum(pick(evidences, own)) };
     }
     const free = own.filter((place) => !held.has(places[place]));
     // A constant, or a feature that would only go the wrong way, comes after all others.

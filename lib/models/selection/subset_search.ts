@@ -11,9 +11,8 @@
 //
 // Sources: Goodnight, "A tutorial on the SWEEP operator" (1979); Miller, Subset Selection in Regression (2002), chapter 3.
 import { checkStop } from "../../core/stop.ts";
-import { Cholesky } from "../../math/cholesky.ts";
 import { submatrix } from "../../math/matrices.ts";
-import { addScaled, greatest, pick, rowOf, sum } from "../../math/vectors.ts";
+import { addScaled, greatest, pick, rowOf } from "../../math/vectors.ts";
 
 /** A and b of one class. A is symmetric, and is held in full. */
 export interface QuadraticLoss {
@@ -26,8 +25,6 @@ export interface Candidate {
   readonly places: readonly number[];
   /** For a feature too wide to be in A: its log evidence, which is taken not to depend on the others. */
   readonly ownEvidence?: number;
-  /** The Occam charge that is part of that. */
-  readonly ownCharge?: number;
 }
 
 /** An exchange must gain this much, so that two features that are alike do not change places for ever. */
@@ -64,16 +61,6 @@ function changeBy(losses: readonly QuadraticLoss[], places: readonly number[]): 
     });
   }
   return change;
-}
-
-/** ln det(A_SS) / 2 for a subset. K classes have the weights of only K - 1, so their sum is scaled down. */
-export function occamCharge(losses: readonly QuadraticLoss[], subset: readonly Candidate[]): number {
-  const places = subset.flatMap((candidate) => candidate.places);
-  const ofMatrices = losses.map(({ matrix, vector }) =>
-    new Cholesky(submatrix(matrix, vector.length, places)).logDeterminant / 2
-  );
-  const total = sum(ofMatrices) + sum(subset.map(({ ownCharge = 0 }) => ownCharge));
-  return losses.length > 1 ? total * (1 - 1 / losses.length) : total;
 }
 
 /**

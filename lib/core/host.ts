@@ -29,7 +29,7 @@ export interface FileSystem {
 export type Write = (path: string, text: string) => Promise<void>;
 
 /** Those that synchronous code needs, and so cannot wait for with `import()`. */
-export type PackageName = "nodejs-polars" | "date-fns/parse" | "@date-fns/utc" | "jsep";
+export type PackageName = "nodejs-polars" | "date-fns/parse" | "@date-fns/utc/date/mini" | "jsep";
 
 export interface Host {
   readonly files: FileSystem;

@@ -222,7 +222,7 @@ export class Dataset extends Displayable {
 function weightsIn(field: Field, { rows, weights }: DatasetParts): Float64Array {
   const { column } = field.attribute.type === "numeric" ? field : convertField(field, rows, "numeric", {});
   const own = dense(column, rows);
-  askAll(weightQuestions(field.attribute.name, own, (row) => row), inRow, false);
+  askAll(weightQuestions(field.attribute.name, own, (row) => row), inRow);
   return weights ? own.map((weight, row) => weight * weights[row]) : own;
 }
 

@@ -5,8 +5,8 @@ import { DatePattern } from "../schema/notation/date_pattern.ts";
 
 export function loadDateLibrary(): DateLibrary {
   const { parse } = host.requirePackage("date-fns/parse") as DateLibrary;
-  const { utc } = host.requirePackage("@date-fns/utc") as DateLibrary;
-  return { parse, utc };
+  const { UTCDateMini } = host.requirePackage("@date-fns/utc/date/mini") as DateLibrary;
+  return { parse, UTCDateMini };
 }
 
 export function datePattern(text: string): DatePattern {

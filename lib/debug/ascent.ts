@@ -9,6 +9,7 @@ import type { Step } from "../models/logistic/step.ts";
 import { allScores } from "../passes/panels/scoring.ts";
 import { linearScore } from "../predict/linear.ts";
 import { type Batch, sliceBatch } from "../recipe/batch.ts";
+import { namesWithBias } from "../recipe/encoded_columns.ts";
 import type { Encoding } from "../recipe/encoding.ts";
 import { type Grid, layOut } from "../view/blocks.ts";
 import type { AscentFrame, AscentPage } from "./browser/ascent_view.ts";
@@ -112,7 +113,7 @@ export function ascentPage(ascent: Ascent, results: (most: number) => Grid | und
   };
   const pageRuns = runs.map(({ label, steps }) => ({ label, frames: framesOf(steps) }));
   const grid = results(PAGE.rows);
-  const names = encoding.namesWithBias;
+  const names = namesWithBias(encoding);
   return {
     eta: Number(tidy(eta)),
     tolerance,
@@ -166,5 +167,5 @@ export function ascentQuantities(ascent: Ascent): Record<string, unknown> {
   function* runs(): Generator<object> {
     for (const { label, steps } of ascent.runs) yield { class: label, iterations: iterations(label, steps) };
   }
-  return { eta, columns: encoding.namesWithBias, trainingRows: sample.numbers, runs: runs() };
+  return { eta, columns: namesWithBias(encoding), trainingRows: sample.numbers, runs: runs() };
 }

@@ -13,7 +13,7 @@ if (false) {
   import("nodejs-polars");
   import("plotly.js-cartesian-dist-min");
   import("date-fns/parse");
-  import("@date-fns/utc");
+  import("@date-fns/utc/date/mini");
   import("jsep");
 }
 

@@ -1,5 +1,5 @@
 // Reading strings as numbers and dates without the kernels. The rules are those of every other path.
-import { utc } from "@date-fns/utc";
+import { UTCDateMini } from "@date-fns/utc/date/mini";
 import { parse } from "date-fns/parse";
 import type { Reporter } from "../core/reporter.ts";
 import type { Field } from "../data/columns.ts";
@@ -32,10 +32,10 @@ export function convertPlainly(
     type,
     trained,
     missing: trained.missing ?? [],
-    dateLibrary: () => ({ parse, utc }),
+    dateLibrary: () => ({ parse, UTCDateMini }),
   };
   const schemas = follow([{ survey, context }], false);
-  askAll(questionsIn(schemas), inRow, false);
+  askAll(questionsIn(schemas), inRow);
   reportDoubts(schemas, reporter);
   const [schema] = schemas;
   const column = new CellConverter(schema, context).convert({ storage: "dictionary", codes }, spellings, (row) => row);

@@ -1,5 +1,4 @@
 // What `classlab/predict` gives: a model that predicts from records, with plain JavaScript alone.
-import { silentReporter } from "../core/job.ts";
 import { checkArgument, isRecord, rule } from "../core/options.ts";
 import { Reporter, type Warning, warnOnConsole } from "../core/reporter.ts";
 import { finder } from "../core/spelling.ts";
@@ -109,7 +108,7 @@ export class SavedModel {
   explain(row: Row): Account {
     checkArgument("explain", "the row", row, A_RECORD);
     const fields = this.#fieldsOf([row]);
-    const features = new RecipeReader(this.#recipe, convertPlainly, silentReporter()).withDerived({ fields, rows: 1 });
+    const features = new RecipeReader(this.#recipe, convertPlainly, new Reporter()).withDerived({ fields, rows: 1 });
     return accountFor(this.#predictions(fields, 1), this.#recipe, features.fields);
   }
 }

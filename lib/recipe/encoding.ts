@@ -1,16 +1,13 @@
 // The encoded columns of a recipe's steps, side by side: the x that the weights of a linear model multiply.
 import { infiniteValue } from "../core/errors.ts";
-import { distinctNames } from "../core/text.ts";
-import { type Codes, dense, grown } from "../data/columns.ts";
+import { type Codes, dense } from "../data/columns.ts";
 import { standardised } from "../math/moments.ts";
-import { dot } from "../math/vectors.ts";
 import { forEachEntry } from "./bag.ts";
 import { bagAt, type Batch, columnAt } from "./batch.ts";
 import { type StepWithTally, withTallies } from "./features.ts";
-import { kindOf, type Recipe, type Tally } from "./recipe.ts";
+import type { Recipe, Tally } from "./recipe.ts";
 import type { CodesStep, NumbersStep, RecipeStep } from "./step.ts";
 import { cornersOf, gridCells, type GridStep, sourcesOf } from "./steps/grid.ts";
-import { unitOf } from "./units.ts";
 
 /** @internal */
 export type EncodedStep = RecipeStep | GridStep;
@@ -56,40 +53,6 @@ export class Encoding {
     this.width = first;
     this.means = new Float64Array(first);
     for (const { step, first } of spans) this.means.set(step.means, first);
-  }
-
-  /** Such as "Outlook=Sunny" and "age". */
-  get names(): string[] {
-    const ofGrid = ({ name, means }: GridStep): string[] => Array.from(means, (_, node) => `${name}[${node}]`);
-    return this.steps.flatMap((step) => step.form === "grid" ? ofGrid(step) : kindOf(step).columnNames(step));
-  }
-
-  /** The same, and "bias" last. A feature of that name is "bias (2)". */
-  get namesWithBias(): string[] {
-    const [bias, ...names] = distinctNames(["bias", ...this.names]);
-    return [...names, bias];
-  }
-
-  /** For each column, what turns the data's own units into encoded ones: (x - center) * scale. Dates are in days. */
-  get scaling(): { centers: Float64Array; scales: Float64Array } {
-    const centers = new Float64Array(this.width);
-    const scales = new Float64Array(this.width).fill(1);
-    for (const { step, first } of this.spans) {
-      if (step.form !== "numbers") continue;
-      centers[first] = step.center / unitOf(step);
-      scales[first] = step.scale * unitOf(step);
-    }
-    return { centers, scales };
-  }
-
-  /** Weights, with the bias last, for columns in the data's own units. */
-  inOwnUnits(weights: Float64Array): Float64Array {
-    const { centers, scales } = this.scaling;
-    const slopes = scales.map((scale, j) => weights[j] * scale);
-    const intercept = weights[this.width] - dot(slopes, centers);
-    const own = grown(slopes, this.width + 1);
-    own[this.width] = intercept;
-    return own;
   }
 
   /** Each column's mean within each class, a row per class. A class without rows gets the overall means. */

@@ -68,7 +68,7 @@ export function questionsAbout(context: ColumnContext, problems: readonly (reado
   return [{ column, cell, says: says + more, answers }, ...questions];
 }
 
-type Chosen = readonly [column: string, answer: Answer];
+export type Chosen = readonly [column: string, answer: Answer];
 
 /** Some answers as the options of a call. */
 function asOptions(chosen: readonly Chosen[]): string {
@@ -86,22 +86,11 @@ function asOptions(chosen: readonly Chosen[]): string {
   return `{ ${options.join(", ")} }`;
 }
 
-/** The same as arguments of a command. In a list, a backslash keeps a comma from ending an item. */
-function asFlags(chosen: readonly Chosen[]): string[] {
-  const flag = (name: string, value: string): string[] =>
-    value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value];
-  const listed = (items: readonly string[]): string => items.map((item) => item.replaceAll(",", "\\,")).join(",");
-  const firstMark = chosen.find(([, { option }]) => option === "decimal");
-  return chosen.flatMap((each) => {
-    const [column, { option, value }] = each;
-    if (option === "decimal") return each === firstMark ? flag("decimal", value) : [];
-    if (option === "dateFormat") return flag("date-format", `${column}=${value}`);
-    return option === "missing" ? flag("missing", listed(value)) : flag(value ?? "drop", listed([column]));
-  });
-}
+/** Writes some answers as the arguments of a command. */
+type FlagWriter = (chosen: readonly Chosen[]) => string[];
 
-function howToGive(chosen: readonly Chosen[], hasFlags: boolean): string {
-  return asOptions(chosen) + (hasFlags ? ` or ${asFlags(chosen).map(shellWord).join(" ")}` : "");
+function howToGive(chosen: readonly Chosen[], asFlags?: FlagWriter): string {
+  return asOptions(chosen) + (asFlags ? ` or ${asFlags(chosen).map(shellWord).join(" ")}` : "");
 }
 
 function meaningOf({ option, value }: Answer): string {
@@ -119,11 +108,11 @@ function meaningOf({ option, value }: Answer): string {
   }
 }
 
-/** Throws one error for all of a table's questions, if it has any. `hasFlags` says that the command line can read such a table. */
-export function askAll(questions: readonly Question[], locate: Locate, hasFlags: boolean): void {
+/** Throws one error for all of a table's questions, if it has any. `asFlags` is given if the command line can read it. */
+export function askAll(questions: readonly Question[], locate: Locate, asFlags?: FlagWriter): void {
   if (questions.length === 0) return;
   const wordsOf = ({ column, cell, says, answers }: Question): string => {
-    const advice = answers.map((answer) => `${meaningOf(answer)}, pass ${howToGive([[column, answer]], hasFlags)}.`);
+    const advice = answers.map((answer) => `${meaningOf(answer)}, pass ${howToGive([[column, answer]], asFlags)}.`);
     return [`column ${quote(column)}`, ...cell ? [`has ${quote(cell.text)},`] : [], says, ...advice].join(" ");
   };
   const isSettled = questions.every(({ answers }) => answers.length > 0);
@@ -137,6 +126,6 @@ export function askAll(questions: readonly Question[], locate: Locate, hasFlags:
     ...others.length > shown.length ? [`… and ${counted(others.length - shown.length, "more question")}.`] : [],
     ...others.length > 0 && isSettled ? [`For the first answer to each, pass ${asOptions(firstAnswers)}.`] : [],
   ].join("\n");
-  if (isSettled && hasFlags) error.settlingFlags = asFlags(firstAnswers);
+  if (isSettled && asFlags) error.settlingFlags = asFlags(firstAnswers);
   throw error;
 }

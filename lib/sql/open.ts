@@ -98,7 +98,7 @@ async function open(run: SqlQuery, from: SqlSource, options: SqlTableOptions, re
 
   const { columns: surveyed, rows } = await surveyTable(newScan, asked);
   const schemas = decide(surveyed, rows, true);
-  askAll(questionsIn(schemas), (problem) => inRow(problem), false);
+  askAll(questionsIn(schemas), (problem) => inRow(problem));
   const target = schemas[asked.findIndex(({ context }) => context.isClass)].attribute;
   if (target.type === "numeric" || target.type === "date") throw continuousClass(target.name);
   const all = await applySchemas(newScan(), surveyed, schemas);

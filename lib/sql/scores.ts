@@ -3,6 +3,7 @@ import { columnOf, range, rowOf } from "../math/vectors.ts";
 import type { Predictor } from "../predict/predictor.ts";
 import type { Quadratic } from "../predict/quadratic.ts";
 import type { Additive, Term } from "../predict/terms.ts";
+import { encodedNames } from "../recipe/encoded_columns.ts";
 import type { Encoding } from "../recipe/encoding.ts";
 import { type GridStep, nodeCount } from "../recipe/steps/grid.ts";
 import type { SqlInputs } from "./inputs.ts";
@@ -85,7 +86,7 @@ function quadraticSql(inputs: SqlInputs, { columns, gaussians }: Quadratic, enco
   const { query } = inputs;
   const { mean, units, factor, peak, ridge } = gaussians[k]!;
   const encoded = encodedColumns(inputs, encoding);
-  const { names } = encoding;
+  const names = encodedNames(encoding);
   const d = columns.map((j, i) =>
     query.column(`${names[j]} offset`, `(${encoded[j]} - ${query.number(mean[i])}) * ${query.number(units[i])}`)
   );

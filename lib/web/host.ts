@@ -1,5 +1,5 @@
 // A web page as the library's host. It has no paths and no workers, and a file that is saved becomes a download.
-import * as dateUtc from "@date-fns/utc";
+import { UTCDateMini } from "@date-fns/utc/date/mini";
 import { sha256 } from "@noble/hashes/sha2";
 import { parse } from "date-fns/parse";
 import * as jsep from "jsep";
@@ -47,7 +47,7 @@ async function replaceFiles<T>(produce: (write: Write) => Promise<T>): Promise<T
 
 function requirePackage(name: PackageName): unknown {
   if (name === "date-fns/parse") return { parse };
-  if (name === "@date-fns/utc") return dateUtc;
+  if (name === "@date-fns/utc/date/mini") return { UTCDateMini };
   if (name === "jsep") return jsep;
   throw new ClasslabError("polars does not run in a page. A Dataset and a Table give their rows with row(i).");
 }

@@ -9,6 +9,7 @@ import { cellAt, isSparse } from "../columns.ts";
 import { textCells } from "../labels.ts";
 import { loadDateLibrary } from "../lazy_dates.ts";
 import type { DatasetParts } from "../parts.ts";
+import { asFlags } from "./answer_flags.ts";
 import { ClassCounter, WholeCounter } from "./whole_counter.ts";
 
 /** The columns that no model should use, each with the reason. Those that the user has chosen are used whatever they are. */
@@ -36,6 +37,6 @@ export function identifiersIn(
     return [{ context, survey: { ...survey, classCounts: classes.counts } }];
   });
   const schemas = judge(columns, rows);
-  askAll(questionsIn(schemas), locate, true);
+  askAll(questionsIn(schemas), locate, asFlags);
   return new Map(schemas.flatMap(({ attribute, leftOut }) => leftOut ? [[attribute.name, leftOut]] : []));
 }

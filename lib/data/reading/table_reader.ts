@@ -13,6 +13,7 @@ import type { ColumnSurvey } from "../../schema/survey.ts";
 import type { Field } from "../columns.ts";
 import type { DatasetParts } from "../parts.ts";
 import { weightQuestions } from "../weights.ts";
+import { asFlags } from "./answer_flags.ts";
 import type { CellSpace } from "./cell_space.ts";
 import type { RowSharing } from "./column_part.ts";
 import { type ColumnPlan, planColumns } from "./column_plan.ts";
@@ -141,7 +142,7 @@ export class TableReader {
   }
 
   #ask(questions: readonly Question[]): void {
-    askAll(questions, this.#source.locate, this.#source.file !== undefined);
+    askAll(questions, this.#source.locate, this.#source.file === undefined ? undefined : asFlags);
   }
 
   reportDoubts(reporter: Reporter): void {

@@ -9,6 +9,7 @@ import { addScaled, difference, greatest, range, rowOf, sum } from "../../math/v
 import { encodedProducts } from "../../passes/products.ts";
 import type { ScatterSums } from "../../passes/scatter.ts";
 import type { TrainingBatch } from "../../recipe/batch.ts";
+import { encodedNames } from "../../recipe/encoded_columns.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import { shownMean } from "../../recipe/units.ts";
@@ -99,5 +100,5 @@ export function classMeanTable({ encoding, classWeights, classMeans }: ClassLayo
       : new Float64Array(encoding.width).fill(NaN);
     return [label, [classWeights[k] / total, ...cellsOf(means)]] as const;
   });
-  return new Table([["column", ["(prior)", ...encoding.names]], ...columns], { title: "Class means" });
+  return new Table([["column", ["(prior)", ...encodedNames(encoding)]], ...columns], { title: "Class means" });
 }

@@ -11,6 +11,7 @@ import { difference, dot, rowOf, sum } from "../../math/vectors.ts";
 import { ask, type Fit } from "../../passes/requests.ts";
 import { SAMPLE } from "../../passes/sample.ts";
 import { orderedClasses } from "../../predict/decision.ts";
+import { scalingOf } from "../../recipe/encoded_columns.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Tally } from "../../recipe/recipe.ts";
 import type { LogisticParameters } from "../logistic/parameters.ts";
@@ -24,9 +25,10 @@ import { isLong, SharedHessian } from "./shared_hessian.ts";
 function withCentredNumbers(
   weights: Float64Array,
   ofDesign: Encoding,
-  { scaling: { centers, scales } }: Encoding,
+  ofModel: Encoding,
 ): Float64Array {
-  const shifts = difference(centers, ofDesign.scaling.centers).map((shift, j) => shift * scales[j]);
+  const { centers, scales } = scalingOf(ofModel);
+  const shifts = difference(centers, scalingOf(ofDesign).centers).map((shift, j) => shift * scales[j]);
   return weights.with(-1, weights.at(-1)! + dot(shifts, weights));
 }
 

@@ -19,6 +19,7 @@ import { allScores } from "../../passes/panels/scoring.ts";
 import type { Fit } from "../../passes/requests.ts";
 import { orderedClasses } from "../../predict/decision.ts";
 import { linearScore } from "../../predict/linear.ts";
+import { encodedNames, scalingOf, weightsInOwnUnits } from "../../recipe/encoded_columns.ts";
 import { presentClasses } from "../../recipe/tally.ts";
 import { unitNotes } from "../../recipe/units.ts";
 import type { Block } from "../../view/blocks.ts";
@@ -87,10 +88,10 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
     const { sums } = this.fitted.parameters;
     if (!sums) throw tooWideToKeep("covariance");
     const matrix = pooledScatter({ products: sums.products }, this.#layout, silentReporter()).matrix!;
-    const { names, width, scaling } = this.encoding;
-    const deviations = scaling.scales.map((scale) => scale > 0 ? 1 / scale : 0);
+    const names = encodedNames(this.encoding);
+    const deviations = scalingOf(this.encoding).scales.map((scale) => scale > 0 ? 1 / scale : 0);
     const inOwnUnits = (i: number): Float64Array =>
-      rowOf(matrix, i, width).map((cell, j) => cell * deviations[i] * deviations[j]);
+      rowOf(matrix, i, names.length).map((cell, j) => cell * deviations[i] * deviations[j]);
     const columns = names.map((name, i) => [name, inOwnUnits(i)] as const);
     return new Table([["column", names], ...columns], { title: "Pooled covariance", notes: unitNotes(this.recipe) });
   }
@@ -101,12 +102,12 @@ export class LDA extends Classifier<LDAOptions, Fitted<LdaParameters>> {
       throw new ClasslabError(`w and b exist for two classes, and this model has ${present.length}.`);
     }
     const [negative, positive] = present.map((k) => rowOf(this.fitted.parameters.weights, k, this.encoding.width + 1));
-    return this.encoding.inOwnUnits(difference(positive, negative));
+    return weightsInOwnUnits(difference(positive, negative), this.encoding);
   }
 
   /** For two classes, the w of P(positive class) = sigmoid(w . x + b), in the data's own units. */
   get w(): Weights {
-    return new Weights(this.encoding.names, this.#logOdds());
+    return new Weights(encodedNames(this.encoding), this.#logOdds());
   }
 
   /** For two classes, the b of P(positive class) = sigmoid(w . x + b). */

@@ -24,6 +24,7 @@ import { CompleteRows, completeRows } from "../../passes/complete_rows.ts";
 import { drive } from "../../passes/driver.ts";
 import { executorFor } from "../../passes/executors.ts";
 import type { Fit } from "../../passes/requests.ts";
+import { namesWithBias } from "../../recipe/encoded_columns.ts";
 import { type Recipe, reopenRecipe } from "../../recipe/recipe.ts";
 import { asSpelt } from "../../schema/apply/labels.ts";
 import type { Block } from "../../view/blocks.ts";
@@ -188,7 +189,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
 
   /** @internal */
   get columns(): string[] {
-    return this.encoding.namesWithBias;
+    return namesWithBias(this.encoding);
   }
 
   /** The weights of the encoded columns, in which numbers are standardised: a column for each class that has any. */
@@ -242,7 +243,7 @@ export class LogisticRegression extends Classifier<LogisticRegressionOptions, Lo
     const { encoding } = this;
     const batch = runJob("Encoding", (reporter) => this.read(data, reporter));
     const cells = encoding.expand(batch);
-    const columns = encoding.namesWithBias.slice(0, -1).map((name, j) =>
+    const columns = namesWithBias(encoding).slice(0, -1).map((name, j) =>
       [name, columnOf(cells, j, encoding.width)] as const
     );
     return new Table([...columns, ["bias", new Float64Array(batch.rows).fill(1)]], { rows: 15 });

@@ -1,6 +1,7 @@
 import { formatNumber } from "../../core/text.ts";
 import { l1Norm } from "../../math/vectors.ts";
 import type { Fit, Update } from "../../passes/requests.ts";
+import { namesWithBias } from "../../recipe/encoded_columns.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Block } from "../../view/blocks.ts";
 import { Displayable } from "../../view/displayable.ts";
@@ -66,7 +67,7 @@ export class Step extends Displayable {
 
   /** The weights by name, with the bias last. Empty for most late steps of a model with very many weights. */
   get weights(): Weights {
-    return new Weights(this.values ? this.#encoding.namesWithBias : [], this.values!);
+    return new Weights(this.values ? namesWithBias(this.#encoding) : [], this.values!);
   }
 
   /** The figures and the weights. */

@@ -8,6 +8,7 @@ import { minimise, type Minimum } from "../../math/solvers/minimise.ts";
 import type { Preconditioner, Problem } from "../../math/solvers/problem.ts";
 import { columnOf, greatest, indicesWhere, largestSize, range, rowOf, squaredLength, sum } from "../../math/vectors.ts";
 import type { Fit, PassRequest, Update } from "../../passes/requests.ts";
+import { encodedNames } from "../../recipe/encoded_columns.ts";
 import type { Encoding } from "../../recipe/encoding.ts";
 import type { Totals } from "../../recipe/tally.ts";
 import { labelShares } from "./baselines.ts";
@@ -85,7 +86,7 @@ export function* maximiseLikelihood(
 }
 
 export function separationWarning({ encoding, unknowns }: Objective, direction: Float64Array): string {
-  const { names } = encoding;
+  const names = encodedNames(encoding);
   const speeds = names.map((_, j) => largestSize(columnOf(direction, j, unknowns.size)));
   const fastest = largestSize(speeds);
   const blamed = greatest(speeds, speeds.length).filter((j) => speeds[j] > BLAMED_SPEED * fastest);

@@ -1,6 +1,6 @@
 // Java's date patterns, read by date-fns. Its letters are nearly Java's, but stricter: where Java's letter takes several
 // spellings, each becomes a pattern of its own.
-import type { utc } from "@date-fns/utc";
+import type { UTCDateMini } from "@date-fns/utc/date/mini";
 import type { parse } from "date-fns/parse";
 import { DAY_MS } from "./dates.ts";
 import { shapeOf } from "./digits.ts";
@@ -8,7 +8,8 @@ import { zoneOffset } from "./zones.ts";
 
 export interface DateLibrary {
   readonly parse: typeof parse;
-  readonly utc: typeof utc;
+  /** A date whose local time is UTC. */
+  readonly UTCDateMini: typeof UTCDateMini;
 }
 
 /** Reads one date, or gives NaN. */
@@ -120,7 +121,7 @@ export function libraryParser(tokens: readonly string[], library: DateLibrary, h
     : { weekStartsOn: 0, firstWeekContainsDate: 1 } as const;
   const options = {
     ...weeks,
-    in: library.utc,
+    in: (time: Date | number | string): Date => new library.UTCDateMini(+new Date(time)),
     useAdditionalDayOfYearTokens: true,
     useAdditionalWeekYearTokens: true,
   };

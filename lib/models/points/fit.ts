@@ -12,6 +12,7 @@
 import type { Reporter } from "../../core/reporter.ts";
 import { quote } from "../../core/text.ts";
 import { dense } from "../../data/columns.ts";
+import { sigmoid } from "../../math/probability.ts";
 import { indicesWhere, pick, range } from "../../math/vectors.ts";
 import { allScores } from "../../passes/panels/scoring.ts";
 import { type Fit, onSample } from "../../passes/requests.ts";
@@ -62,7 +63,7 @@ function* smoothProbabilities(
   correctBiases(fit, tally, sample);
   const { encoding } = fit.prior;
   const logOdds = allScores(linearScore(encoding, fit.prior.weightsOf(fit.x)), encoding, sample.rows, reporter);
-  return logOdds.map((z) => 1 / (1 + Math.exp(-z)));
+  return logOdds.map(sigmoid);
 }
 
 function warnOfUnnamedLabels({ name, axes: [axis], means }: GridStep, reporter: Reporter): void {

@@ -2,6 +2,7 @@
 // fit what the others leave (segments.ts), and that goes round several times.
 import { checkStop } from "../../core/stop.ts";
 import { dense, numberAt, weighCodes } from "../../data/columns.ts";
+import { sigmoid } from "../../math/probability.ts";
 import { addScaled, dot, greatest, range, sum } from "../../math/vectors.ts";
 import { type Batch, columnAt } from "../../recipe/batch.ts";
 import { countValues, quantileKnots } from "../../recipe/knots.ts";
@@ -91,7 +92,7 @@ export function groupFeatures(features: readonly BinnedFeature[], { targets, wei
     const { binOfRow } = feature;
     const [pulls, curvatures, sizes] = range(3).map(() => new Float64Array(scores.length));
     for (let row = 0; row < logOdds.length; row++) {
-      const p = 1 / (1 + Math.exp(-logOdds[row]));
+      const p = sigmoid(logOdds[row]);
       const bin = binOfRow[row];
       pulls[bin] += weights[row] * (targets[row] - p);
       curvatures[bin] += weights[row] * p * (1 - p);

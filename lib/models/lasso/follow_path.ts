@@ -102,43 +102,63 @@ function pathPoint(l1: number, x: Float64Array, heldOutLoss?: number): PathPoint
   return { l1, places, weights: pick(x, places), heldOutLoss };
 }
 
-/** Follows the path to the l1 that is given or, with folds, on past the best. Leaves `whole` at the optimum for that l1. */
+/** The least l1 at which every weight is 0: the strongest pull on any that its bound lets move. */
+function highestL1({ minimum }: PathFit, bounds: Bounds | undefined): number {
+  const pulls = minimum.point.gradient.map((slope, j) => (bounds?.[j] ?? 0) * slope > 0 ? 0 : slope);
+  return largestSize(pulls) * (1 + 1e-9);
+}
+
+/** Takes `whole` from `highest` to just short of `end`. */
+function leadTo(end: number, highest: number, whole: PathFit, reporter: Reporter): PathPoint[] {
+  const path: PathPoint[] = [];
+  for (let l1 = highest; l1 > end; l1 *= STRIDE.leading) {
+    reporter.progress(`l1 ${formatNumber(l1)}`);
+    whole.moveTo(l1, TOLERANCE.onPath * whole.nullLoss);
+    path.push(pathPoint(l1, whole.minimum.point.x));
+  }
+  return path;
+}
+
+/** Takes `whole` and the folds from `highest` on past the l1 with the least held-out loss, and puts `whole` back there. */
+function chooseL1(
+  highest: number,
+  whole: PathFit,
+  folds: readonly PathFit[],
+  weights: Float64Array,
+  reporter: Reporter,
+): { path: PathPoint[]; l1: number } {
+  const testedWeight = sum(folds.map(({ tested }) => sum(pick(weights, tested))));
+  const path: PathPoint[] = [];
+  let best = { l1: highest, minimum: whole.minimum, loss: Infinity };
+  let lastClearGain = 0;
+  for (let l1 = highest; l1 > SEARCH.lowest * highest; l1 *= STRIDE.choosing) {
+    reporter.progress(`l1 ${formatNumber(l1)}`);
+    for (const fit of [whole, ...folds]) fit.moveTo(l1, TOLERANCE.onPath * whole.nullLoss);
+    const loss = sum(folds.map(({ minimum }) => minimum.point.heldOutLoss));
+    path.push(pathPoint(l1, whole.minimum.point.x, loss / testedWeight));
+    if (loss < best.loss - SEARCH.leastGain * whole.nullLoss) lastClearGain = path.length;
+    if (loss < best.loss) best = { l1, minimum: whole.minimum, loss };
+    if (path.length - lastClearGain >= SEARCH.patience) break;
+  }
+  whole.minimum = best.minimum;
+  return { path, l1: best.l1 };
+}
+
+/** Follows the path to the l1 that is given, or to the one that the folds choose, and finds the exact minimum there. */
 export function followPath(
-  logLoss: LogLoss,
+  { batch }: LogLoss,
   newFit: (rows: FoldRows) => PathFit,
   settings: LassoSettings,
   reporter: Reporter,
 ): { path: PathPoint[]; l1: number; minimum: ProximalMinimum<LossPoint> } {
-  const { batch } = logLoss;
   const weights = batch.weights ?? new Float64Array(batch.rows).fill(1);
   const whole = newFit({ weights, tested: [] });
-  const folds = settings.folds ? foldRows(settings.folds, batch).map(newFit) : [];
-  const testedWeight = sum(folds.map(({ tested }) => sum(pick(weights, tested))));
-  const tolerance = TOLERANCE.onPath * whole.nullLoss;
-  const pulls = whole.minimum.point.gradient.map((slope, j) => (settings.bounds?.[j] ?? 0) * slope > 0 ? 0 : slope);
-  const highest = largestSize(pulls) * (1 + 1e-9);
-  const given = settings.l1 === "auto" ? undefined : settings.l1;
+  const highest = highestL1(whole, settings.bounds);
+  const { path, l1 } = settings.l1 === "auto"
+    ? chooseL1(highest, whole, foldRows(settings.folds!, batch).map(newFit), weights, reporter)
+    : { path: leadTo(settings.l1, highest, whole, reporter), l1: settings.l1 };
 
-  const path: PathPoint[] = [];
-  let best = { l1: given ?? highest, minimum: whole.minimum, loss: Infinity, stride: 0 };
-  for (let l1 = highest; l1 > (given ?? SEARCH.lowest * highest); l1 *= given ? STRIDE.leading : STRIDE.choosing) {
-    reporter.progress(`l1 ${formatNumber(l1)}`);
-    for (const fit of [whole, ...folds]) fit.moveTo(l1, tolerance);
-    const loss = sum(folds.map(({ minimum }) => minimum.point.heldOutLoss));
-    path.push(pathPoint(l1, whole.minimum.point.x, given ? undefined : loss / testedWeight));
-    if (given) best = { ...best, minimum: whole.minimum };
-    else if (loss < best.loss) {
-      best = {
-        l1,
-        minimum: whole.minimum,
-        loss,
-        stride: loss < best.loss - SEARCH.leastGain * whole.nullLoss ? path.length : best.stride,
-      };
-    }
-    if (!given && path.length - best.stride >= SEARCH.patience) break;
-  }
-  whole.minimum = best.minimum;
-  whole.moveTo(best.l1, TOLERANCE.last * whole.nullLoss / batch.rows);
-  if (given) path.push(pathPoint(given, whole.minimum.point.x));
-  return { path, l1: best.l1, minimum: whole.minimum };
+  whole.moveTo(l1, TOLERANCE.last * whole.nullLoss / batch.rows);
+  if (settings.l1 !== "auto") path.push(pathPoint(l1, whole.minimum.point.x));
+  return { path, l1, minimum: whole.minimum };
 }
